@@ -1,0 +1,30 @@
+# The warnings and definitions of the product's own source.
+# Symbols stay visible: with -fvisibility=hidden, openvdb::initialize() of 10.0.1 crashes.
+function(voxflow_product_source target)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-semantic-interposition -fno-math-errno
+                                             $<$<BOOL:${VOXFLOW_WERROR}>:-Werror>)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        target_compile_options(${target} PRIVATE -Wno-restrict) # GCC 12 raises it for "text" + std::string
+    endif()
+    target_compile_definitions(${target} PRIVATE VOXFLOW_VERSION="${PROJECT_VERSION}")
+endfunction()
+
+# A shipped plugin, from all sources in the folder of its name. They are compiled once, into `voxflow_NAME_code`,
+# which the tests link too; only plugin.cpp, with the manifest, is the library's alone.
+function(voxflow_shipped_plugin name)
+    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/plugin\\.cpp$")
+    add_library(voxflow_${name}_code OBJECT ${sources})
+    set_target_properties(voxflow_${name}_code PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(voxflow_${name}_code PRIVATE ${name})
+    target_link_libraries(voxflow_${name}_code PUBLIC voxflow::sdk ${ARGN})
+    voxflow_product_source(voxflow_${name}_code)
+
+    add_library(voxflow_${name}_plugin MODULE ${name}/plugin.cpp)
+    set_target_properties(voxflow_${name}_plugin PROPERTIES
+                          PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/voxflow)
+    target_link_libraries(voxflow_${name}_plugin PRIVATE voxflow_${name}_code)
+    target_link_options(voxflow_${name}_plugin PRIVATE LINKER:--no-undefined LINKER:--as-needed)
+    voxflow_product_source(voxflow_${name}_plugin)
+    add_dependencies(voxflow_plugins voxflow_${name}_plugin)
+endfunction()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <voxflow/triangulation.hpp>
+
+/// The three steps of `triangulate_rings`.
+namespace voxflow::detail {
+
+/// Rings as linked lists over their points.
+struct Rings {
+    static constexpr std::size_t gone = SIZE_MAX;
+
+    std::span<const Vec2> points;
+    std::vector<std::size_t> next = {}, previous = {}; ///< `gone` for a point that has been taken out
+    std::vector<std::size_t> order = {};               ///< the remaining points, by x and then y
+
+    int turn_at(std::size_t point) const {
+        return orientation(points[previous[point]], points[point], points[next[point]]);
+    }
+};
+
+/// Links the rings such that no side has zero length or doubles back, and the wedges at a shared position do not
+/// overlap. Adds the flat triangles that make up for the changes.
+Rings untangled_rings(std::span<const Vec2> points, std::span<const std::size_t> ring_starts,
+                      std::vector<CornerTriangle>& triangles);
+
+void sweep_rings(const Rings& rings, std::vector<CornerTriangle>& triangles);
+
+/// Flips inner edges while that fattens their triangles, up to a number of flips that grows as n log n.
+void flip_towards_delaunay(std::span<const Vec2> points, std::span<CornerTriangle> triangles);
+
+} // namespace voxflow::detail

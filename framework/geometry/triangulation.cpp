@@ -1,0 +1,81 @@
+#include "geometry/rings.hpp"
+
+#include <voxflow/error.hpp>
+
+namespace voxflow {
+namespace {
+
+/// Takes the shorter diagonal, unless it runs outside the quad.
+void triangulate_quad(std::span<const Vec3> points, std::span<const VertexIndex> face,
+                      std::vector<CornerTriangle>& triangles) {
+    const Vec3 a = points[face[0]], b = points[face[1]], c = points[face[2]], d = points[face[3]],
+               normal = cross(c - a, d - b);
+    // The share of the area in the smaller triangle, times the normal's square.
+    const double first = std::min(dot(cross(b - a, c - a), normal), dot(cross(c - a, d - a), normal));
+    const double second = std::min(dot(cross(c - b, d - b), normal), dot(cross(d - b, a - b), normal));
+    const bool both_fit = std::min(first, second) > 1e-3 * dot(normal, normal);
+    const std::size_t start =
+        (both_fit ? dot(c - a, c - a) <= dot(d - b, d - b) * (1 + 1e-9) : first >= second) ? 0 : 1;
+    triangles.push_back({start, start + 1, start + 2});
+    triangles.push_back({start, start + 2, (start + 3) % 4});
+}
+
+/// A flat face just loses a coordinate, which rounds nothing. A warped one is seen along its normal.
+std::vector<Vec2> flattened(std::span<const Vec3> points, std::span<const VertexIndex> face, Vec3 area) {
+    const Vec3 normal = normalized(area), origin = points[face[0]];
+    double warp = 0;
+    for (const VertexIndex vertex : face) warp = std::max(warp, std::abs(dot(points[vertex] - origin, normal)));
+    const bool flat = warp * warp <= 1e-10 * length(area);
+    const int axis = main_axis(normal);
+    const auto tangents = tangents_of(normal);
+    std::vector<Vec2> outline;
+    outline.reserve(face.size());
+    for (const VertexIndex vertex : face) {
+        const Vec3 point = points[vertex];
+        const Vec2 seen = seen_along(axis, point);
+        outline.push_back(!flat              ? Vec2{dot(point - origin, tangents[0]), dot(point - origin, tangents[1])}
+                          : normal[axis] > 0 ? seen
+                                             : Vec2{seen.y, seen.x});
+    }
+    return outline;
+}
+
+} // namespace
+
+std::vector<CornerTriangle> triangulate_rings(std::span<const Vec2> points, std::span<const std::size_t> ring_starts) {
+    if (!std::ranges::all_of(points, [](Vec2 point) { return std::abs(point.x) < 1e150 && std::abs(point.y) < 1e150; }))
+        throw Error("a polygon has a coordinate that is not finite, or beyond 1e150");
+    std::vector<CornerTriangle> triangles;
+    triangles.reserve(points.size());
+    const detail::Rings rings = detail::untangled_rings(points, ring_starts, triangles);
+    detail::sweep_rings(rings, triangles);
+    detail::flip_towards_delaunay(points, triangles);
+    return triangles;
+}
+
+Vec3 area_vector(std::span<const Vec3> points, std::span<const VertexIndex> face) {
+    Vec3 sum;
+    for (std::size_t corner = 2; corner < face.size(); ++corner)
+        sum += cross(points[face[corner - 1]] - points[face[0]], points[face[corner]] - points[face[0]]);
+    return sum;
+}
+
+std::array<Vec3, 2> tangents_of(Vec3 normal) {
+    Vec3 across;
+    across[(main_axis(normal) + 1) % 3] = 1;
+    const Vec3 first = normalized(across - normal * dot(across, normal));
+    return {first, cross(normal, first)};
+}
+
+void triangulate_face(std::span<const Vec3> points, std::span<const VertexIndex> face,
+                      std::vector<CornerTriangle>& triangles) {
+    if (face.size() == 4) return triangulate_quad(points, face, triangles);
+    if (const Vec3 area = area_vector(points, face); face.size() > 4 && std::isnormal(length(area))) {
+        const auto found = triangulate_rings(flattened(points, face, area), std::array{std::size_t{0}, face.size()});
+        if (found.size() == face.size() - 2) return void(triangles.insert(triangles.end(), found.begin(), found.end()));
+    }
+    // A triangle, or a face that has no area or crosses itself, and so has no better answer.
+    for (std::size_t corner = 2; corner < face.size(); ++corner) triangles.push_back({0, corner - 1, corner});
+}
+
+} // namespace voxflow

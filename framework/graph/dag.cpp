@@ -1,0 +1,134 @@
+#include "graph/dag.hpp"
+
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/strong_components.hpp>
+#include <boost/graph/topological_sort.hpp>
+#include <fmt/format.h>
+
+namespace voxflow::detail {
+namespace {
+
+/// An edge leads from a node to one that it depends on.
+using Dag = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS>;
+
+Dag dag_of(const std::vector<Node>& nodes) {
+    Dag dag(nodes.size());
+    for (std::size_t index = 0; index < nodes.size(); ++index)
+        for (const std::size_t dependency : nodes[index].dependencies()) boost::add_edge(index, dependency, dag);
+    return dag;
+}
+
+bool report_cycles(const Dag& dag, const std::vector<Node>& nodes, Faults& faults) {
+    std::vector<std::size_t> component_of(nodes.size());
+    std::vector<std::vector<std::size_t>> components(boost::strong_components(dag, component_of.data()));
+    for (std::size_t index = 0; index < nodes.size(); ++index) components[component_of[index]].push_back(index);
+    bool found = false;
+    for (const auto& members : components) {
+        const Node& first = nodes[members.front()];
+        if (members.size() == 1 && !boost::edge(members.front(), members.front(), dag).second) continue;
+        std::string names;
+        for (const std::size_t member : members) names += (names.empty() ? "\"" : ", \"") + nodes[member].name + '"';
+        faults.add(first.line, first.about("it depends on itself, through a cycle of " + excerpt(names)));
+        found = true;
+    }
+    return found;
+}
+
+/// `order` has each node after those that it depends on.
+void lead_past_disabled(std::vector<Node>& nodes, const std::vector<std::size_t>& order) {
+    for (const std::size_t index : order)
+        for (auto& links : nodes[index].inputs)
+            for (Link& link : links) {
+                const Node& source = nodes[link.node];
+                if (source.disabled() && !source.declaration->sink && link.output == 0 && !source.inputs.empty() &&
+                    !source.inputs.front().empty())
+                    link = source.inputs.front().front();
+            }
+}
+
+void check_types(const Node& node, const std::vector<Node>& nodes, Faults& faults) {
+    for (std::size_t input = 0; input < node.inputs.size(); ++input)
+        for (const Link& link : node.inputs[input]) {
+            const Node& source = nodes[link.node];
+            if (source.declaration == nullptr) continue;
+            const InputSpec& spec = node.declaration->inputs[input];
+            const auto& outputs = source.declaration->outputs;
+            if (spec.accepts(outputs[link.output].type)) continue;
+            const auto fitting = std::ranges::find_if(outputs, [&](const auto& one) { return spec.accepts(one.type); });
+            const std::string hint =
+                fitting == outputs.end() ? "" : fmt::format("; did you mean \"{}.{}\"?", source.name, fitting->name);
+            faults.add(node.line, node.about(fmt::format("input \"{}\" takes a {}, but \"{}\" gives a {}{}", spec.name,
+                                                         fmt::join(spec.types, " or a "), source.name,
+                                                         outputs[link.output].type, hint)));
+        }
+}
+
+bool is_sink(const Node& node) { return node.declaration != nullptr && node.declaration->sink; }
+
+/// Warns of nodes that no sink would need even if all were switched on.
+void warn_of_idle_nodes(Pipeline& pipeline, const std::vector<std::size_t>& order) {
+    const auto& nodes = pipeline.nodes;
+    std::vector<bool> useful(nodes.size());
+    for (auto index = order.rbegin(); index != order.rend(); ++index) {
+        useful[*index] = useful[*index] || is_sink(nodes[*index]);
+        if (useful[*index])
+            for (const std::size_t dependency : nodes[*index].dependencies()) useful[dependency] = true;
+    }
+    for (std::size_t index = 0; index < nodes.size(); ++index)
+        if (!useful[index]) pipeline.warnings.emplace_back(index, "no sink needs it, so it is skipped");
+}
+
+void mark_needed(std::vector<Node>& nodes, const std::vector<std::size_t>& order, Faults& faults) {
+    for (auto index = order.rbegin(); index != order.rend(); ++index) {
+        Node& node = nodes[*index];
+        node.needed = (node.needed || is_sink(node)) && !node.disabled();
+        if (!node.needed) continue;
+        for (const std::size_t dependency : node.dependencies()) {
+            nodes[dependency].needed = true;
+            if (nodes[dependency].disabled())
+                faults.add(node.line,
+                           node.about(fmt::format("it needs what \"{}\" makes, but that node is switched off",
+                                                  nodes[dependency].name)));
+        }
+        for (const std::size_t source : node.enabled.fact_sources) nodes[source].facts_used = true;
+        for (const Argument& argument : node.arguments)
+            for (const std::size_t source : argument.fact_sources) nodes[source].facts_used = true;
+    }
+}
+
+void check_output_paths(const std::vector<Node>& nodes, Faults& faults) {
+    std::map<std::filesystem::path, const Node*> writers;
+    for (const Node& node : nodes) {
+        if (!node.needed || node.enabled.waits()) continue; // the run catches those
+        for (const std::string& path : node.output_paths()) {
+            const auto [place, is_new] = writers.emplace(resolved(path), &node);
+            if (!is_new)
+                faults.add(node.line,
+                           node.about(fmt::format("it writes {}, and so does \"{}\"", path, place->second->name)));
+        }
+    }
+}
+
+} // namespace
+
+void check_dag(Pipeline& pipeline, const std::vector<Reservations>& reservations, Faults& faults) {
+    auto& nodes = pipeline.nodes;
+    const Dag dag = dag_of(nodes);
+    std::vector<std::size_t> order;
+    if (report_cycles(dag, nodes, faults)) {
+        for (Node& node : nodes) node.needed = !node.disabled();
+    } else {
+        boost::topological_sort(dag, std::back_inserter(order));
+        warn_of_idle_nodes(pipeline, order);
+        lead_past_disabled(nodes, order);
+        mark_needed(nodes, order, faults);
+    }
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        if (!nodes[index].disabled()) check_types(nodes[index], nodes, faults);
+        if (nodes[index].needed)
+            for (const auto& [line, message] : reservations[index]) faults.add(line, message);
+    }
+    check_output_paths(nodes, faults);
+}
+
+} // namespace voxflow::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace voxflow::detail {
+
+/// A pipeline that cannot run. The message has one line for each fault.
+class GraphError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// What is wrong with one pipeline file.
+class Faults {
+public:
+    explicit Faults(std::string file) : file_(std::move(file)) {}
+
+    /// Line 0 means the file as a whole.
+    void add(int line, const std::string& message) { faults_.emplace_back(line, message); }
+    std::size_t count() const { return faults_.size(); }
+    /// Throws a `GraphError` with the faults in the order of their lines, if there are any.
+    void throw_if_any();
+
+private:
+    std::string file_;
+    std::vector<std::pair<int, std::string>> faults_;
+};
+
+/// "file:line: message".
+std::string located(std::string_view file, int line, std::string_view message);
+
+/// `; did you mean "min"?` if a candidate is close to the word, else nothing.
+std::string suggestion(std::string_view word, std::span<const std::string> candidates);
+/// The same, or else all candidates: `; it has "min", "max"`.
+std::string suggestion_or_list(std::string_view word, std::span<const std::string> candidates);
+
+/// The start of a text that may be too long for a message.
+std::string excerpt(std::string_view text);
+
+} // namespace voxflow::detail

@@ -1,0 +1,186 @@
+#include "graph/graph_parameters.hpp"
+
+#include "graph/convert.hpp"
+#include "graph/expression.hpp"
+
+namespace voxflow::detail {
+namespace {
+
+std::size_t weight_of(const Datum& datum, std::size_t depth = 0) {
+    if (depth > Document::max_depth) throw Error("values are nested deeper than the limit of {}", Document::max_depth);
+    std::size_t weight = 32;
+    if (const auto* text = datum.get_if<std::string>()) weight += text->size();
+    if (const auto* list = datum.get_if<Datum::List>())
+        for (const Datum& item : *list) weight += weight_of(item, depth + 1);
+    if (const auto* object = datum.get_if<Datum::Object>())
+        for (const Member& member : *object) weight += member.name.size() + weight_of(member.value, depth + 1);
+    return weight;
+}
+
+/// Text from the command line stays text, unless it is exactly how a number or, for a flag, a flag is written.
+Datum typed(const std::string& text, const Datum& fallback) {
+    if (const auto number = number_in(text); number && number->text() == text) return *number;
+    if (fallback.get_if<bool>() != nullptr && (text == "true" || text == "false")) return text == "true";
+    return text;
+}
+
+/// "scan" for "data/scan.nrrd" and for "scan.nii.gz".
+std::string stem_of(std::filesystem::path path) {
+    if (!path.has_filename()) path = path.parent_path();
+    return (has_suffix(path, ".gz") ? path.stem().stem() : path.stem()).string();
+}
+
+} // namespace
+
+GraphParameters::GraphParameters(const Document& document, const std::vector<Setting>& settings,
+                                 const std::filesystem::path& folder, Faults& faults) {
+    static const Datum::Object none;
+    const Datum* section = document.root().find("params");
+    const auto* declared = section == nullptr || section->is_null() ? &none : section->get_if<Datum::Object>();
+    if (declared == nullptr) {
+        faults.add(document.line({"params"}), "\"params\" must be an object of names and defaults");
+        declared = &none;
+    }
+    for (const Member& parameter : *declared) declare(parameter, document.line({"params", parameter.name}), faults);
+
+    for (const Setting& setting : settings) {
+        const auto found = entries_.find(setting.name);
+        if (found == entries_.end())
+            faults.add(0, fmt::format("--set: the pipeline has no parameter \"{}\"{}", setting.name,
+                                      suggestion_or_list(setting.name, names_)));
+        else found->second = {typed(setting.value, found->second.value), Entry::State::resolved, setting.value.size()};
+    }
+    entries_.try_emplace("graph_dir", Entry{folder.string(), Entry::State::resolved, folder.native().size()});
+
+    for (const Member& parameter : *declared) {
+        if (entries_.at(parameter.name).state != Entry::State::faulty) continue;
+        const Datum* help = parameter.value.find("help");
+        faults.add(document.line({"params", parameter.name}),
+                   fmt::format("parameter \"{0}\"{1} is required; give it with --set {0}=VALUE", parameter.name,
+                               help != nullptr ? " (" + help->text() + ")" : ""));
+    }
+    for (const std::string& name : names_) {
+        try {
+            find(name);
+        } catch (const Error& error) {
+            faults.add(document.line({"params", name}), fmt::format("parameter \"{}\": {}", name, error.what()));
+        } catch (const Unknown&) { // its cause has been reported
+        }
+    }
+}
+
+void GraphParameters::declare(const Member& parameter, int line, Faults& faults) {
+    names_.push_back(parameter.name);
+    Entry& entry = entries_[parameter.name];
+    const Datum* fallback = parameter.value.find("default");
+    if (fallback == nullptr && parameter.value.find("help") == nullptr) {
+        entry.value = parameter.value;
+        return;
+    }
+    entry = fallback != nullptr ? Entry{*fallback} : Entry{{}, Entry::State::faulty};
+    const std::vector<std::string> keys{"help", "default"};
+    for (const Member& member : parameter.value.get<Datum::Object>())
+        if (member.name != "help" && member.name != "default")
+            faults.add(line, fmt::format("parameter \"{}\" takes no key \"{}\"{}", parameter.name, member.name,
+                                         suggestion_or_list(member.name, keys)));
+}
+
+const Datum* GraphParameters::find(const std::string& name) {
+    const auto found = entries_.find(name);
+    if (found == entries_.end()) return nullptr;
+    Entry& entry = found->second;
+    if (entry.state == Entry::State::faulty || growth_ > max_growth) throw Unknown();
+    if (entry.state == Entry::State::resolving) throw Error("the default of \"{}\" depends on itself", name);
+    if (entry.state == Entry::State::written) {
+        if (depth_ == Document::max_depth)
+            throw Error("defaults refer to each other deeper than the limit of {}", Document::max_depth);
+        entry.state = Entry::State::resolving;
+        ++depth_;
+        try {
+            entry.value = substituted(entry.value);
+            entry.weight = weight_of(entry.value);
+        } catch (...) {
+            entry.state = Entry::State::faulty;
+            --depth_;
+            throw;
+        }
+        entry.state = Entry::State::resolved;
+        --depth_;
+    }
+    growth_ += entry.weight;
+    if (growth_ > max_growth) throw Error("parameters expand past the limit of {} MiB", max_growth >> 20);
+    return &entry.value;
+}
+
+Datum GraphParameters::value_of(const std::string& name) {
+    constexpr std::string_view stem = "_stem";
+    if (const Datum* value = find(name)) return *value;
+    if (const Datum* path = name.ends_with(stem) ? find(name.substr(0, name.size() - stem.size())) : nullptr)
+        return path->is_null() ? Datum() : stem_of(path->text());
+    throw Error("the pipeline has no parameter \"{}\"{}", excerpt(name), suggestion_or_list(name, names_));
+}
+
+Datum GraphParameters::substituted_text(const std::string& text) {
+    std::string result;
+    bool absent = false;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::string_view rest = std::string_view(text).substr(at);
+        if (rest.starts_with("$${")) {
+            result += "${";
+            at += 3;
+        } else if (rest.starts_with("${")) {
+            const std::size_t close = rest.find('}');
+            if (close == std::string_view::npos)
+                throw Error("\"{}\" has a ${{ without a }}; write $${{ for a literal one", excerpt(text));
+            Datum value = value_of(std::string(rest.substr(2, close - 2)));
+            if (close + 1 == text.size()) return value;
+            if (expression_text(value) != nullptr)
+                throw Error("{} is an expression, which cannot be part of a text", rest.substr(0, close + 1));
+            absent = absent || value.is_null();
+            result += value.text();
+            at += close + 1;
+        } else {
+            result += text[at++];
+        }
+    }
+    return absent ? Datum() : Datum(result);
+}
+
+Datum GraphParameters::substituted_expression(const std::string& text) {
+    Datum inner = substituted_text(text);
+    if (inner.is_null() || expression_text(inner) != nullptr) return inner;
+    bool absent = false;
+    const std::string result = replace_names(inner.text(), [&](const std::string& name) -> std::string {
+        const DottedName parts(name);
+        const bool of_node = parts.tail.size() > 1 || (!parts.tail.empty() && parts.tail < "x");
+        const Datum* value = of_node ? nullptr : find(parts.head);
+        if (value == nullptr && (!parts.tail.empty() || name == "pi")) return name;
+        if (value == nullptr)
+            throw Error("the pipeline has no parameter \"{}\" (a fact is written node.fact){}", name,
+                        suggestion(name, names_));
+        const auto* list = value->get_if<Datum::List>();
+        const bool indexed = list != nullptr && list->size() == 3 && !parts.tail.empty();
+        const Datum& part = indexed ? (*list)[std::size_t(parts.tail[0] - 'x') % 3] : *value;
+        if (const std::string* nested = expression_text(part)) return "(" + *nested + ")";
+        absent = absent || is_absent(part, {});
+        try {
+            return absent ? name : fmt::format("({})", numeric_value(part, indexed ? "" : parts.tail));
+        } catch (const Error& error) {
+            throw Error("\"{}\" {}", parts.head, error.what());
+        }
+    });
+    return absent ? Datum() : Datum(Datum::Object{{"$expr", result}});
+}
+
+Datum GraphParameters::substituted(const Datum& datum) {
+    if (const auto* text = datum.get_if<std::string>()) return substituted_text(*text);
+    if (const auto* text = expression_text(datum)) return substituted_expression(*text);
+    Datum result = datum;
+    if (auto* list = result.get_if<Datum::List>())
+        for (Datum& item : *list) item = substituted(item);
+    if (auto* object = result.get_if<Datum::Object>())
+        for (Member& member : *object) member.value = substituted(member.value);
+    return result;
+}
+
+} // namespace voxflow::detail

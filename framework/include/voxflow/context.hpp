@@ -1,0 +1,107 @@
+#pragma once
+
+#include <voxflow/parameter.hpp>
+#include <voxflow/port.hpp>
+#include <voxflow/store.hpp>
+#include <voxflow/work.hpp>
+
+namespace voxflow {
+
+namespace detail {
+struct NodeArguments;
+struct NodeCall;
+} // namespace detail
+
+/// A node's parameters, converted and within their limits.
+class Arguments {
+public:
+    explicit Arguments(const detail::NodeArguments& arguments) : arguments_(&arguments) {}
+    Arguments(const Arguments&) = delete;
+    Arguments& operator=(const Arguments&) = delete;
+
+    template <class T>
+    T operator[](const Parameter<T>& parameter) const {
+        return detail::ParameterTraits<T>::from(argument(parameter.index()));
+    }
+
+    /// Whether the pipeline links anything to this input.
+    template <class T>
+    bool is_linked(const Input<T>& input) const {
+        return has_links(input.index());
+    }
+
+    /// The format that some plugin offers for this file's suffix, such as a `VolumeFormat`; null if none does.
+    template <class Format>
+    const Format* format_of(const std::filesystem::path& path) const {
+        return static_cast<const Format*>(find_format(Format::kind, path));
+    }
+    /// The suffixes that have such a format, for a message: ".nrrd, .vdb".
+    template <class Format>
+    std::string suffixes_of() const {
+        return list_suffixes(Format::kind);
+    }
+
+private:
+    const Datum& argument(std::size_t index) const;
+    bool has_links(std::size_t input) const;
+    const void* find_format(std::string_view kind, const std::filesystem::path& path) const;
+    std::string list_suffixes(std::string_view kind) const;
+
+    const detail::NodeArguments* arguments_;
+};
+
+/// What a running operator gets and gives. It lasts until the operator returns: recipes must not hold it.
+class Context : public Arguments {
+public:
+    explicit Context(detail::NodeCall& call);
+
+    using Arguments::operator[];
+    template <class T>
+    decltype(auto) operator[](const Input<T>& input) const {
+        return detail::InputTraits<T>::from(linked(input.index()));
+    }
+
+    /// Whether some node takes this output. Others may be left unset.
+    template <class T>
+    bool wants(const Output<T>& output) const {
+        return wanted(output.index());
+    }
+    template <class T>
+    void set(const Output<T>& output, std::type_identity_t<T> value) {
+        give(output.index(), Value(std::move(value)));
+    }
+
+    /// Records a declared fact for the report and for `$expr`.
+    void fact(std::string_view name, Datum value);
+    /// Whether an `$expr` uses this node's facts.
+    bool facts_are_used() const;
+    void warn(std::string message);
+    /// A line for standard output. What nodes say is printed when the run ends, in the order of the pipeline file.
+    void say(std::string line);
+    /// The node's name in the pipeline.
+    const std::string& name() const;
+
+    /// How far the node is, from 0 to 1. Throws `Cancelled` if the run is being stopped.
+    /// The SDK's loops over bricks and chunks do this themselves.
+    void progress(double fraction);
+
+    /// A new, empty file, which takes its place at `path` when the whole run has succeeded.
+    File& create(const std::filesystem::path& path);
+    /// Names a file that the node reads, beside its `InputPath` parameters.
+    void depends_on(const std::filesystem::path& path);
+
+    /// Data to keep for each of `count` bricks.
+    template <class Make>
+    auto store(std::size_t count, Make make) const {
+        return Store<decltype(make(count))>(count, std::move(make));
+    }
+
+private:
+    std::span<const Value> linked(std::size_t input) const;
+    bool wanted(std::size_t output) const;
+    void give(std::size_t output, Value value);
+
+    detail::NodeCall* call_;
+};
+
+} // namespace voxflow

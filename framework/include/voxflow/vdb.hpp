@@ -1,0 +1,22 @@
+#pragma once
+
+#include <voxflow/volume.hpp>
+
+#include <openvdb/openvdb.h>
+
+/// Volumes to OpenVDB grids and back, so that any OpenVDB tool can be an operator. Link `voxflow::vdb`.
+///
+/// `Volume::grid` gives a MaskGrid, BoolGrid, FloatGrid, DoubleGrid, Int32Grid or Int64Grid, with uniform regions as
+/// tiles. Voxels are active where they differ from the background, or for an sdf where they are within it. The bounds,
+/// sample type and space go along as metadata.
+namespace voxflow {
+
+/// The volume that a grid of one of those types holds. The grid is shared, not copied, and must not change after this.
+/// A level set is an sdf and a MaskGrid or BoolGrid is a mask. The bounds are the box of the active voxels, and of
+/// the metadata if there are any. Throws for other types and for a frustum transform.
+Volume from_grid(const openvdb::GridBase::ConstPtr& grid);
+
+/// The whole volume as the grid type that holds its samples exactly.
+openvdb::GridBase::ConstPtr natural_grid(const Volume& volume);
+
+} // namespace voxflow

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+/// Parallel loops that know which node they serve: they report its progress, charge it their time, and stop
+/// between steps when the run is cancelled. They work outside a run too.
+namespace voxflow {
+
+/// Throws `Cancelled` if the run is being stopped. Call it at least every tenth of a second in long loops of your own.
+void check_cancelled();
+
+/// Calls `step(i)` for each i below `count`, on all threads.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& step);
+
+namespace detail {
+void in_order(std::size_t count, const std::function<std::shared_ptr<void>(std::size_t)>& make,
+              const std::function<void(void*)>& take);
+} // namespace detail
+
+/// Calls `make(i)` for each i below `count` on all threads, and `take(result)` one at a time in the order of i.
+/// Only a few results exist at once.
+template <class Make, class Take>
+void in_order(std::size_t count, Make&& make, Take&& take) {
+    using Result = decltype(make(std::size_t{}));
+    detail::in_order(
+        count, [&](std::size_t index) { return std::make_shared<Result>(make(index)); },
+        [&](void* result) { take(std::move(*static_cast<Result*>(result))); });
+}
+
+} // namespace voxflow

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace voxflow::detail {
+
+/// What `VOXFLOW_PLUGIN` wrote into a library: lines of a key, a space and a value.
+struct Manifest {
+    struct Entry {
+        std::string kind, name;
+    };
+
+    std::string name, version, sdk, openvdb, cxx;
+    std::vector<Entry> entries; ///< operators and formats
+
+    static Manifest parse(std::string_view text);
+    /// Reads the library's `.voxflow` section, and runs none of its code. Throws if it is no plugin.
+    static Manifest read(const std::filesystem::path& library);
+
+    /// Throws, naming both versions, unless this runner can load the plugin.
+    void require_compatible() const;
+};
+
+} // namespace voxflow::detail

@@ -1,0 +1,135 @@
+#include "data/account.hpp"
+
+#include <voxflow/bricks.hpp>
+#include <voxflow/work.hpp>
+
+namespace voxflow {
+namespace {
+
+/// A map without a halo reads about this many bytes at a time, which then stay in the processor's cache.
+constexpr std::int64_t piece_bytes = 256 << 10;
+
+void require_inputs(const std::vector<Volume>& inputs, const Halo& halo) {
+    if (inputs.empty()) throw Error("a brick operation needs at least one volume");
+    if (halo.voxels < 0 || halo.voxels > Lattice::max_size)
+        throw Error("a halo of {} voxels is not possible", halo.voxels);
+}
+
+/// The one value that `volume.read(box, edge)` would hold, if the source can tell.
+std::optional<double> uniform_value(const Volume& volume, const Box& box, EdgeRule edge) {
+    const Box inner = box & volume.bounds();
+    if (inner.empty()) return edge == EdgeRule::background ? std::optional(volume.background()) : std::nullopt;
+    const auto value = volume.uniform(inner);
+    return inner == box || edge == EdgeRule::repeat || value == volume.background() ? value : std::nullopt;
+}
+
+bool all_sparse(const std::vector<Volume>& inputs) { return std::ranges::all_of(inputs, &Volume::sparse); }
+
+void count_brick() {
+    if (const auto account = detail::current_account()) ++account->job->bricks;
+}
+
+struct LocalOperator {
+    std::vector<Volume> inputs;
+    MapOptions options;
+    BrickMap map;
+
+    /// The result for uniform inputs, from one voxel. `value_of(i)` gives input i's value, if it has one.
+    template <class ValueOf>
+    std::optional<double> uniform_result(Index3 voxel, ValueOf&& value_of) const {
+        const Box one{voxel, voxel};
+        std::vector<Block> blocks;
+        for (std::size_t input = 0; input < inputs.size(); ++input) {
+            const std::optional<double> value = value_of(input);
+            if (!value) return std::nullopt;
+            blocks.push_back(Block::filled(one.grown(options.halo.voxels), inputs[input].type(), *value));
+        }
+        return map(one, blocks).at(voxel);
+    }
+
+    std::optional<double> uniform(const Box& box) const {
+        return uniform_result(box.min, [&](std::size_t input) {
+            return uniform_value(inputs[input], box.grown(options.halo.voxels), options.halo.edge);
+        });
+    }
+
+    Block piece(const Box& box) const {
+        const std::vector<Block> blocks = read_brick(inputs, {.box = box}, options.halo);
+        if (options.position_independent)
+            if (const auto value = uniform_result(box.min, [&](std::size_t input) { return blocks[input].uniform(); }))
+                return Block::filled(box, options.type, *value);
+        Block result = map(box, blocks);
+        if (result.box() != box) throw Error("a brick function returned another box than it was asked for");
+        return result.converted(options.type);
+    }
+
+    Block make(const Box& box) const {
+        std::int64_t bytes_per_voxel = 0;
+        for (const Volume& input : inputs)
+            bytes_per_voxel += input.type() == SampleType::bit ? 0 : std::int64_t(size_of(input.type()));
+        const std::int64_t slice_bytes = bytes_per_voxel * box.size().x * box.size().y;
+        if (options.halo.voxels > 0 || slice_bytes <= 2 * piece_bytes / box.size().z) return piece(box);
+        const int slices = int(std::max<std::int64_t>(1, piece_bytes / slice_bytes));
+        Block result(box, options.type);
+        for (int z = box.min.z; z <= box.max.z; z += slices)
+            result.paste(piece(box & Box{{box.min.x, box.min.y, z}, {box.max.x, box.max.y, z + slices - 1}}));
+        return result;
+    }
+};
+
+} // namespace
+
+Volume map_bricks(std::vector<Volume> inputs, const MapOptions& options, BrickMap map) {
+    require_inputs(inputs, options.halo);
+    const auto local = std::make_shared<LocalOperator>(LocalOperator{std::move(inputs), options, std::move(map)});
+    if (options.kind == Kind::mask) local->options.type = SampleType::bit;
+    const Volume& first = local->inputs.front();
+    RecipeOptions recipe{first.brick_shape(), options.background};
+    if (options.position_independent && all_sparse(local->inputs))
+        recipe.uniform = [local](const Box& box) { return local->uniform(box); };
+    return Volume::recipe(
+        first.lattice(), options.kind, local->options.type, [local](const Box& box) { return local->make(box); },
+        recipe);
+}
+
+BrickPlan plan_bricks(const std::vector<Volume>& inputs, const Halo& halo) {
+    require_inputs(inputs, halo);
+    std::function<bool(const Box&)> is_tile;
+    if (all_sparse(inputs))
+        is_tile = [&](const Box& box) {
+            return std::ranges::all_of(inputs, [&](const Volume& input) {
+                return uniform_value(input, box.grown(halo.voxels), halo.edge).has_value();
+            });
+        };
+    return {inputs.front().bounds(), inputs.front().brick_shape(), is_tile};
+}
+
+BrickPlan plan_bricks(const Volume& volume, const Box& region, Index3 shape) {
+    if (!volume.sparse()) return {region, shape};
+    return {region, shape, [&](const Box& box) { return volume.uniform(box).has_value(); }};
+}
+
+std::vector<Block> read_brick(const std::vector<Volume>& inputs, const Brick& brick, const Halo& halo) {
+    const Box box = brick.box.grown(halo.voxels);
+    std::vector<Block> blocks;
+    blocks.reserve(inputs.size());
+    for (const Volume& input : inputs)
+        blocks.push_back(brick.tile ? Block::filled(box, input.type(), uniform_value(input, box, halo.edge).value())
+                                    : input.read(box, halo.edge));
+    return blocks;
+}
+
+void detail::reduce_bricks(const BrickPlan& plan, const std::function<std::string(const Brick&)>& part,
+                           const std::function<void(std::string_view)>& merge) {
+    voxflow::in_order(
+        plan.size(), [&](std::size_t index) { return count_brick(), part(plan[index]); }, merge);
+}
+
+void for_each_brick(const Volume& volume, const std::function<void(const Block&)>& take) {
+    const std::vector<Volume> inputs{volume};
+    const BrickPlan plan = plan_bricks(inputs);
+    in_order(
+        plan.size(), [&](std::size_t index) { return count_brick(), read_brick(inputs, plan[index]).front(); }, take);
+}
+
+} // namespace voxflow

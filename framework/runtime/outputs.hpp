@@ -1,0 +1,41 @@
+#pragma once
+
+#include <voxflow/files.hpp>
+
+#include <list>
+#include <mutex>
+#include <vector>
+
+namespace voxflow::detail {
+
+/// Files that appear whole or not at all. Each is written without a name on the file system of its destination,
+/// so that not even a killed process leaves a trace, and all get their names in `commit`. Where a file system has no
+/// nameless files (NFS), a hidden name stands in until then.
+class Outputs {
+public:
+    /// Safe from any thread. Throws if the path cannot be written or has been asked for before.
+    File& create(const std::filesystem::path& path);
+
+    /// Makes the missing folders and moves every file into place. Returns their paths, as they were given.
+    std::vector<std::string> commit();
+    /// Removes what has not been committed.
+    void discard();
+
+    Outputs() = default;
+    Outputs(const Outputs&) = delete;
+    Outputs& operator=(const Outputs&) = delete;
+    ~Outputs() { discard(); }
+
+private:
+    struct Draft {
+        File file;
+        std::filesystem::path target;
+        std::filesystem::path hidden_name; ///< empty while the file has none
+        bool to_stream = false;            ///< the target is a pipe or a device, which is copied to and not replaced
+    };
+
+    std::mutex mutex_;
+    std::list<Draft> drafts_;
+};
+
+} // namespace voxflow::detail

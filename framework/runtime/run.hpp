@@ -1,0 +1,46 @@
+#pragma once
+
+#include "graph/pipeline.hpp"
+#include "runtime/report.hpp"
+
+namespace voxflow::detail {
+
+struct RunOptions {
+    int threads = 0;                    ///< 0 for one on each core
+    std::filesystem::path scratch = {}; ///< empty for the system's temporary folder
+    /// Gets each warning as it arises, one at a time.
+    std::function<void(const std::string&)> warn = nullptr;
+};
+
+/// One run of a pipeline. A node starts when those it depends on are done, independent ones run side by side, and
+/// a value is dropped when its last consumer has taken it. All methods but `execute` are safe from other threads.
+class Run {
+public:
+    struct Activity {
+        std::string node;
+        double fraction = 0;
+    };
+
+    /// The pipeline must outlive the run.
+    Run(const Pipeline& pipeline, RunOptions options);
+    ~Run();
+
+    /// Runs the needed nodes and, if all succeed, moves their files into place. Call it once.
+    void execute();
+
+    /// Asks the nodes to stop.
+    void interrupt();
+    /// For a process that is about to end without waiting for its nodes: makes sure that no file appears.
+    /// Returns false if it is too late, as the files are being moved into place.
+    bool abandon();
+
+    Report report() const;
+    /// The nodes that are running.
+    std::vector<Activity> activity() const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace voxflow::detail
