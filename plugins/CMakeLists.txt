@@ -1,0 +1,10 @@
+add_custom_target(voxflow_plugins)
+
+voxflow_shipped_plugin(flood_fill voxflow_simd)
+voxflow_shipped_plugin(io ZLIB::ZLIB ${TEEM_LIBRARY})
+target_compile_definitions(voxflow_io_code PUBLIC ZLIB_CONST)
+voxflow_shipped_plugin(marching_cubes voxflow_simd)
+voxflow_shipped_plugin(measure)
+voxflow_shipped_plugin(shapes voxflow_simd)
+voxflow_shipped_plugin(vdb voxflow::vdb)
+voxflow_shipped_plugin(volume)

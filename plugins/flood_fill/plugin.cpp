@@ -1,0 +1,90 @@
+#include "components.hpp"
+#include "flood_fill.hpp"
+
+#include <voxflow/mesh.hpp>
+#include <voxflow/plugin.hpp>
+
+namespace voxflow::flood {
+namespace {
+
+Input<Volume> mask_input(Operator& op) {
+    return op.input<Volume>("mask", "a mask; an sdf counts as its inside, another volume as its non-zero voxels");
+}
+
+Parameter<std::int64_t> connectivity_parameter(Operator& op) {
+    return op
+        .param<std::int64_t>("connectivity", "voxels touch by faces (6), also by edges (18), or also by corners (26)")
+        .one_of({6, 18, 26})
+        .or_default(6);
+}
+
+void declare_flood_fill(Operator& op) {
+    op.help("Find the voxels that can be reached from seeds or from sides of the volume.");
+    auto mask = mask_input(op);
+    auto points = op.input<std::optional<Mesh>>("points", "further seeds, in world units");
+    auto seeds = op.param<std::vector<Index3>>("seeds", "voxel indices to start from").or_default(Datum::List{});
+    auto faces = op.param<std::vector<std::string>>("faces", "sides of the volume to flood in from")
+                     .one_of({"x-", "x+", "y-", "y+", "z-", "z+"})
+                     .or_default(Datum::List{});
+    auto through =
+        op.param<std::string>("through", "which voxels let the flood pass").one_of({"off", "on"}).or_default("off");
+    auto connectivity = connectivity_parameter(op);
+    auto reached = op.output<Volume>("mask", "the voxels reached");
+    op.check([=](const Arguments& arguments) {
+        if (arguments[seeds].empty() && arguments[faces].empty() && !arguments.is_linked(points))
+            throw Error(R"(flood_fill has nowhere to start; give "seeds" or "faces", or link "points")");
+    });
+    op.run([=](Context& context) {
+        FloodOptions options{.seeds = context[seeds],
+                             .through = context[through] == "on" ? Phase::on : Phase::off,
+                             .connectivity = Connectivity(context[connectivity])};
+        if (const auto cloud = context[points]) options.points = cloud->whole().points;
+        for (const std::string& face : context[faces]) {
+            const int axis = face[0] - 'x';
+            options.sides |= side(axis, face[1] == '+');
+            if (context[mask].bounds().size()[axis] == 1)
+                context.warn(fmt::format("the volume is one voxel long in {}, so it has no face {}", face[0], face));
+        }
+        context.set(reached, flood_fill(context[mask], options));
+    });
+}
+
+void declare_fill_holes(Operator& op) {
+    op.help("Find and fill the off voxels that the border of the volume cannot reach.");
+    auto mask = mask_input(op);
+    auto connectivity = connectivity_parameter(op);
+    auto filled = op.output<Volume>("filled", "the mask and its holes");
+    auto holes = op.output<Volume>("holes", "the holes alone");
+    op.run([=](Context& context) {
+        const FilledHoles result = fill_holes(context[mask], Connectivity(context[connectivity]));
+        context.set(filled, result.filled);
+        context.set(holes, result.holes);
+    });
+}
+
+void declare_components(Operator& op) {
+    op.help("Label and measure the connected parts of a mask.");
+    auto mask = mask_input(op);
+    auto connectivity = connectivity_parameter(op);
+    auto min_voxels = op.param<std::int64_t>("min_voxels", "drop smaller parts").at_least(0).or_default(1);
+    auto keep_largest = op.param<std::optional<std::int64_t>>("keep_largest", "keep only so many parts").at_least(0);
+    auto labels = op.output<Volume>("labels", "the parts, numbered from 1 by falling size; 0 elsewhere");
+    auto kept = op.output<Volume>("mask", "the voxels of the parts that were kept");
+    auto table = op.output<Table>("table", "a row for each part: its size, centre and box");
+    op.fact("count", "how many parts were kept");
+    op.run([=](Context& context) {
+        const Components parts(context[mask],
+                               {Connectivity(context[connectivity]), context[min_voxels], context[keep_largest]});
+        context.fact("count", parts.count());
+        if (context.wants(labels)) context.set(labels, parts.labels());
+        if (context.wants(kept)) context.set(kept, parts.mask());
+        context.set(table, parts.table());
+    });
+}
+
+} // namespace
+
+VOXFLOW_PLUGIN("flood_fill", VOXFLOW_VERSION, operation("flood_fill", declare_flood_fill),
+               operation("fill_holes", declare_fill_holes), operation("components", declare_components))
+
+} // namespace voxflow::flood

@@ -1,0 +1,164 @@
+#include "segmentation.hpp"
+
+#include <voxflow/bricks.hpp>
+#include <voxflow/disjoint_sets.hpp>
+#include <voxflow/masks.hpp>
+
+namespace voxflow::flood {
+namespace {
+
+/// Two touching pieces, one in each of two bricks.
+struct Contact {
+    std::size_t a, b;
+    friend auto operator<=>(const Contact&, const Contact&) = default;
+};
+
+/// Adds the contacts between a row of `a` and a row of `b`. With `slack` 1, diagonal neighbours along x touch.
+void add_row_contacts(const BrickRuns& a, BrickRuns::Range in_a, const BrickRuns& b, BrickRuns::Range in_b, int slack,
+                      std::vector<Contact>& contacts) {
+    const int shift = b.box.min.x - a.box.min.x;
+    while (in_a.begin < in_a.end && in_b.begin < in_b.end) {
+        const Run one = a.runs[in_a.begin], other = b.runs[in_b.begin];
+        const Contact contact{a.piece_of[in_a.begin], b.piece_of[in_b.begin]};
+        if (one.begin < other.end + shift + slack && other.begin + shift < one.end + slack &&
+            (contacts.empty() || contacts.back() != contact))
+            contacts.push_back(contact);
+        ++(one.end < other.end + shift ? in_a : in_b).begin;
+    }
+}
+
+/// The pieces of two neighbouring bricks that touch, numbered within their bricks. `a` is not solid.
+std::vector<Contact> run_contacts(const BrickRuns& a, const BrickRuns& b, int reach) {
+    std::vector<Contact> contacts;
+    for_each_row(a.box & b.box.grown(1), [&](int y, int z) {
+        const Box rows = b.box & Box{{b.box.min.x, y - 1, z - 1}, {b.box.min.x, y + 1, z + 1}};
+        for_each_row(rows, [&](int other_y, int other_z) {
+            const int left = reach - (other_y != y ? 1 : 0) - (other_z != z ? 1 : 0), slack = std::min(left, 1);
+            if (left < 0) return;
+            const auto near = a.row(y, z, b.box.min.x - slack, b.box.max.x + slack);
+            if (near.begin == near.end) return;
+            if (!b.solid)
+                return add_row_contacts(a, near, b, b.row(other_y, other_z, a.box.min.x - 1, a.box.max.x + 1), slack,
+                                        contacts);
+            for (std::uint32_t run = near.begin; run < near.end; ++run) contacts.push_back({a.piece_of[run], 0});
+        });
+    });
+    std::ranges::sort(contacts);
+    contacts.erase(std::unique(contacts.begin(), contacts.end()), contacts.end());
+    return contacts;
+}
+
+std::vector<Contact> contacts_between(const BrickRuns& a, const BrickRuns& b, int reach) {
+    if (!a.solid) return run_contacts(a, b, reach);
+    if (b.solid) return {{0, 0}};
+    std::vector<Contact> contacts = run_contacts(b, a, reach);
+    for (Contact& contact : contacts) std::swap(contact.a, contact.b);
+    return contacts;
+}
+
+int axes_apart(const Box& a, const Box& b) {
+    int count = 0;
+    for (int axis = 0; axis < 3; ++axis) count += a.max[axis] < b.min[axis] || b.max[axis] < a.min[axis] ? 1 : 0;
+    return count;
+}
+
+std::size_t rim_index(const BrickRuns& brick, std::size_t piece) {
+    return std::size_t(std::ranges::lower_bound(brick.rim, piece, {}, &RimPiece::piece) - brick.rim.begin());
+}
+
+Store<BrickRuns> runs_of(const Volume& mask, const BrickPlan& plan, Phase phase, Connectivity connectivity) {
+    return {plan.size(), [=](std::size_t index) {
+                const Block bits = read_brick({mask}, plan[index]).front();
+                return label_runs(phase == Phase::on ? bits : inverted(bits), connectivity,
+                                  sides_touched(mask.bounds(), mask.bounds()));
+            }};
+}
+
+} // namespace
+
+Sides sides_touched(const Box& box, const Box& bounds) {
+    Sides sides = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (bounds.size()[axis] == 1) continue;
+        if (box.min[axis] == bounds.min[axis]) sides |= side(axis, false);
+        if (box.max[axis] == bounds.max[axis]) sides |= side(axis, true);
+    }
+    return sides;
+}
+
+Segmentation::Segmentation(const Volume& mask, Phase phase, Connectivity connectivity)
+    : lattice_(mask.lattice()), shape_(lowest(mask.brick_shape(), BrickRuns::max_shape)),
+      plan_(plan_bricks(as_mask(mask), mask.bounds(), shape_)),
+      runs_(runs_of(as_mask(mask), plan_, phase, connectivity)) {
+    list_pieces();
+    join_bricks(connectivity);
+}
+
+/// Until the bricks are joined, each rim piece is a region of its own.
+void Segmentation::list_pieces() {
+    first_piece_ = first_rim_ = {0};
+    reduce_bricks(
+        plan_,
+        [&](const Brick& brick) {
+            const auto runs = runs_[brick.index];
+            return BrickRuns{
+                .box = runs->box, .piece_count = runs->piece_count, .solid = runs->solid, .rim = runs->rim};
+        },
+        [&](const BrickRuns& outline) {
+            const Sides outer = sides_touched(outline.box, lattice_.bounds);
+            for (const RimPiece& rim : outline.rim) {
+                rim_.push_back({first_piece_.back() + rim.piece, rim_.size()});
+                region_sides_.push_back(Sides(rim.sides & outer));
+            }
+            solid_.push_back(outline.solid);
+            first_piece_.push_back(first_piece_.back() + outline.piece_count);
+            first_rim_.push_back(rim_.size());
+        });
+}
+
+void Segmentation::join_bricks(Connectivity connectivity) {
+    const int reach = reach_of(connectivity);
+    const auto has_rim = [&](const Brick& brick) { return first_rim_[brick.index] != first_rim_[brick.index + 1]; };
+    const auto contacts_with_earlier = [&](const Brick& brick) {
+        std::vector<Contact> contacts;
+        if (!has_rim(brick)) return contacts;
+        const auto own = runs_[brick.index];
+        for (const Brick& neighbour : plan_.overlapping(brick.box.grown(1))) {
+            if (neighbour.index >= brick.index || !has_rim(neighbour) || axes_apart(brick.box, neighbour.box) > reach)
+                continue;
+            const auto other = runs_[neighbour.index];
+            for (const Contact& contact : contacts_between(*own, *other, reach))
+                contacts.push_back({first_rim_[brick.index] + rim_index(*own, contact.a),
+                                    first_rim_[neighbour.index] + rim_index(*other, contact.b)});
+        }
+        return contacts;
+    };
+    DisjointSets<std::size_t> sets(rim_.size());
+    reduce_bricks(plan_, contacts_with_earlier, [&](const std::vector<Contact>& contacts) {
+        for (const Contact& contact : contacts) sets.join(contact.a, contact.b);
+    });
+
+    const auto regions = std::move(sets).numbered();
+    std::vector<Sides> sides(regions.count);
+    for (std::size_t index = 0; index < rim_.size(); ++index) {
+        rim_[index].region = regions.set_of[index];
+        sides[rim_[index].region] |= region_sides_[index];
+    }
+    region_sides_ = std::move(sides);
+}
+
+std::optional<std::size_t> Segmentation::piece_at(Index3 voxel) const {
+    const std::size_t brick = plan_.overlapping({voxel, voxel}).at(0).index;
+    const auto runs = runs_[brick];
+    if (runs->piece_count == 0) return std::nullopt;
+    if (runs->solid) return first_piece_[brick];
+    const auto [begin, end] = runs->row(voxel.y, voxel.z, voxel.x, voxel.x);
+    return begin == end ? std::nullopt : std::optional(first_piece_[brick] + runs->piece_of[begin]);
+}
+
+std::optional<std::size_t> Segmentation::region_of(std::size_t piece) const {
+    const auto found = std::ranges::lower_bound(rim_, piece, {}, &Rim::piece);
+    return found != rim_.end() && found->piece == piece ? std::optional(found->region) : std::nullopt;
+}
+
+} // namespace voxflow::flood

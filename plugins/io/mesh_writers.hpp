@@ -1,0 +1,25 @@
+#pragma once
+
+#include <voxflow/files.hpp>
+#include <voxflow/mesh.hpp>
+
+namespace voxflow::io {
+
+struct MeshWriteOptions {
+    bool ascii = false;   ///< where the format has both forms
+    bool doubles = false; ///< for positions, where the format has them
+};
+
+/// Whether rounding to float would move some vertex by more than 1e-6 of the mesh's diagonal.
+bool needs_doubles(const Mesh& mesh);
+
+/// Keeps all attributes and groups. A group is a property `group_NAME`; a corner attribute is a list on each face.
+void write_ply(const Mesh& mesh, File& file, const MeshWriteOptions& options);
+
+/// Keeps normals, UVs, vertex colours and groups. A vertex group becomes `p` elements.
+void write_obj(const Mesh& mesh, File& file, const MeshWriteOptions& options);
+
+/// Keeps only triangles.
+void write_stl(const Mesh& mesh, File& file, const MeshWriteOptions& options);
+
+} // namespace voxflow::io

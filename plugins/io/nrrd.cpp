@@ -1,0 +1,193 @@
+#include "nrrd.hpp"
+
+#include "dense_file.hpp"
+
+#include <teem/biff.h>
+#include <teem/nrrd.h>
+
+#include <unistd.h>
+
+#include <mutex>
+
+namespace fs = std::filesystem;
+
+namespace voxflow::io {
+namespace {
+
+struct TypeName {
+    int teem;
+    SampleType ours;
+};
+
+constexpr std::array<TypeName, 10> types{{{nrrdTypeUChar, SampleType::uint8},
+                                          {nrrdTypeChar, SampleType::int8},
+                                          {nrrdTypeUShort, SampleType::uint16},
+                                          {nrrdTypeShort, SampleType::int16},
+                                          {nrrdTypeUInt, SampleType::uint32},
+                                          {nrrdTypeInt, SampleType::int32},
+                                          {nrrdTypeULLong, SampleType::uint64},
+                                          {nrrdTypeLLong, SampleType::int64},
+                                          {nrrdTypeFloat, SampleType::float32},
+                                          {nrrdTypeDouble, SampleType::float64}}};
+
+/// The root cause in Teem's pile of messages, which is the last: "[nrrd] function: cause".
+std::string teem_error() {
+    const std::unique_ptr<char, decltype(&free)> pile(biffGetDone(NRRD), free);
+    std::string_view text = pile.get();
+    if (text.ends_with('\n')) text.remove_suffix(1);
+    text.remove_prefix(text.rfind('\n') + 1);
+    const std::size_t colon = text.find(": ");
+    return std::string(colon == std::string_view::npos ? text : text.substr(colon + 2));
+}
+
+/// A header as Teem reads it, with the data file open at the first sample or gzip byte.
+class Header {
+public:
+    explicit Header(const fs::path& path) {
+        static std::mutex teem; // it keeps its messages in a global
+        const std::lock_guard lock(teem);
+        state_->skipData = state_->keepNrrdDataFileOpen = AIR_TRUE;
+        if (nrrdLoad(nrrd_.get(), fs::absolute(path).c_str(), state_.get()) != 0)
+            throw Error("not a valid NRRD file: {}", teem_error());
+        data_.reset(state_->dataFile);
+        if (!data_) throw Error("samples in several files are not supported");
+    }
+
+    const Nrrd& nrrd() const { return *nrrd_; }
+    const NrrdIoState& state() const { return *state_; }
+    FILE* data() const { return data_.get(); }
+
+private:
+    std::unique_ptr<Nrrd, decltype(&nrrdNuke)> nrrd_{nrrdNew(), nrrdNuke};
+    std::unique_ptr<NrrdIoState, decltype(&nrrdIoStateNix)> state_{nrrdIoStateNew(), nrrdIoStateNix};
+    std::unique_ptr<FILE, decltype(&fclose)> data_{nullptr, fclose};
+};
+
+Vec3 space_vector(const double* components, unsigned dimension) {
+    Vec3 vector;
+    for (unsigned axis = 0; axis < std::min(dimension, 3U); ++axis) vector[int(axis)] = components[axis];
+    return vector;
+}
+
+/// The axes that hold space, in order. Any other must be one long, or come last and hold frames.
+std::vector<const NrrdAxisInfo*> spatial_axes(const Nrrd& nrrd, std::uint64_t& frames) {
+    const std::span axes(nrrd.axis, nrrd.dim);
+    const auto has_direction = [](const NrrdAxisInfo& axis) { return !std::isnan(axis.spaceDirection[0]); };
+    const bool oriented = std::ranges::any_of(axes, has_direction);
+    std::vector<const NrrdAxisInfo*> spatial;
+    for (const NrrdAxisInfo& axis : axes) {
+        const bool plain = axis.kind == nrrdKindUnknown || axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
+        if (spatial.size() < 3 && (oriented ? has_direction(axis) : plain)) spatial.push_back(&axis);
+        else if (&axis == &axes.back() && !spatial.empty()) frames = axis.size;
+        else if (axis.size > 1)
+            throw Error("axis {} holds {} values for each voxel, but only volumes of single values can be read",
+                        &axis - axes.data(), axis.size);
+    }
+    return spatial;
+}
+
+Lattice lattice_of(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axes) {
+    Affine map;
+    Vec3 size = Vec3::all(1);
+    for (int index = 0; index < int(axes.size()); ++index) {
+        const NrrdAxisInfo& axis = *axes[std::size_t(index)];
+        Vec3& step = map.axes[std::size_t(index)];
+        size[index] = double(axis.size);
+        if (!std::isnan(axis.spaceDirection[0])) {
+            step = space_vector(axis.spaceDirection, nrrd.spaceDim);
+            continue;
+        }
+        const bool on_nodes = axis.center == nrrdCenterNode;
+        const double spanned = (axis.max - axis.min) / (size[index] - (on_nodes ? 1 : 0));
+        step[index] = !std::isnan(axis.spacing) ? axis.spacing : std::isnormal(spanned) ? spanned : 1;
+        if (!std::isnan(axis.min)) map.origin[index] = axis.min + (on_nodes ? 0 : step[index] / 2);
+    }
+    if (axes.size() == 2) map.axes[2] = nrrd.spaceDim > 2 ? normalized(cross(map.axes[0], map.axes[1])) : Vec3{0, 0, 1};
+    if (nrrd.spaceDim > 0 && !std::isnan(nrrd.spaceOrigin[0]))
+        map.origin = space_vector(nrrd.spaceOrigin, nrrd.spaceDim);
+
+    const auto in = [&](int space, int with_time) { return nrrd.space == space || nrrd.space == with_time; };
+    const bool las = in(nrrdSpaceLeftAnteriorSuperior, nrrdSpaceLeftAnteriorSuperiorTime);
+    if (las)
+        for (Vec3* vector : {map.axes.data(), &map.axes[1], &map.axes[2], &map.origin}) vector->y = 0 - vector->y;
+    const bool lps = las || in(nrrdSpaceLeftPosteriorSuperior, nrrdSpaceLeftPosteriorSuperiorTime);
+    const bool ras = in(nrrdSpaceRightAnteriorSuperior, nrrdSpaceRightAnteriorSuperiorTime);
+    return {checked_bounds(size), map, lps ? Space::lps : ras ? Space::ras : Space::none};
+}
+
+DenseLayout layout_of(const Header& header) {
+    const NrrdIoState& state = header.state();
+    const auto* type = std::ranges::find(types, header.nrrd().type, &TypeName::teem);
+    if (type == types.end()) throw Error("samples of type block are not supported");
+    DenseLayout layout{{}, type->ours, state.endian == airEndianBig ? std::endian::big : std::endian::little};
+    layout.lattice = lattice_of(header.nrrd(), spatial_axes(header.nrrd(), layout.frames));
+    layout.offset = std::uint64_t(ftello(header.data()));
+    layout.gzip = state.encoding == nrrdEncodingGzip;
+    if (!layout.gzip && state.encoding != nrrdEncodingRaw)
+        throw Error("the encoding {} is not supported; raw and gzip are", state.encoding->name);
+    if (layout.gzip && state.byteSkip < 0) throw Error("a negative byte skip is not supported with gzip");
+    if (layout.gzip) layout.skip = std::uint64_t(state.byteSkip); // Teem has skipped those of raw data
+    return layout;
+}
+
+Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context& context) {
+    const File file = File::open(path);
+    std::array<std::byte, 4> magic{};
+    if (file.size() >= magic.size()) file.read_at(0, magic);
+    if (as_text(magic) != "NRRD") throw Error("{}: not a NRRD file: it does not start with \"NRRD\"", path.string());
+    std::optional<File> data;
+    DenseLayout layout;
+    try {
+        const Header header(path);
+        layout = layout_of(header);
+        const bool detached = header.state().dataFNArr->len > 0;
+        const fs::path data_path = detached ? path.parent_path() / header.state().dataFN[0] : path;
+        if (detached) context.depends_on(data_path);
+        data.emplace(dup(fileno(header.data())),
+                     detached ? fmt::format("{} (data file {})", path.string(), data_path.string()) : path.string());
+    } catch (const Error& error) {
+        throw Error("{}: {}", path.string(), error.what());
+    }
+    layout.frame = std::uint64_t(options.frame);
+    return read_dense(std::move(*data), layout);
+}
+
+std::string header_of(const Volume& volume, bool gzip) {
+    const Lattice& lattice = volume.lattice();
+    const auto text = [](Vec3 vector) { return fmt::format("({},{},{})", vector.x, vector.y, vector.z); };
+    const SampleType type = volume.type() == SampleType::bit ? SampleType::uint8 : volume.type();
+    const Index3 size = lattice.bounds.size();
+    const std::string_view space = lattice.space == Space::lps   ? "space: left-posterior-superior"
+                                   : lattice.space == Space::ras ? "space: right-anterior-superior"
+                                                                 : "space dimension: 3";
+    return fmt::format("NRRD0004\ntype: {}\ndimension: 3\n{}\nsizes: {} {} {}\nspace directions: {} {} {}\n"
+                       "kinds: domain domain domain\nendian: little\nencoding: {}\nspace origin: {}\n",
+                       type == SampleType::float32   ? "float"
+                       : type == SampleType::float64 ? "double"
+                                                     : name_of(type),
+                       space, size.x, size.y, size.z, text(lattice.map.axes[0]), text(lattice.map.axes[1]),
+                       text(lattice.map.axes[2]), gzip ? "gzip" : "raw",
+                       text(lattice.map.to_world(to_vec3(lattice.bounds.min))));
+}
+
+void write_nrrd(const Volume& volume, const fs::path& path, const VolumeWriteOptions& options, Context& context) {
+    if (volume.bounds().empty()) throw Error("{}: NRRD cannot hold a volume without voxels; VDB can", path.string());
+    File& file = context.create(path);
+    file.append(header_of(volume, options.compress));
+    if (!has_suffix(path, ".nhdr")) {
+        file.append("\n");
+        return write_dense(volume, file, options.compress);
+    }
+    const fs::path data_path = fs::path(path).replace_extension(options.compress ? ".raw.gz" : ".raw");
+    const std::string name = data_path.filename();
+    if (name.find_first_of("%\r\n") != std::string::npos)
+        throw Error("{}: a NRRD header cannot name a data file with a % or a line break in its name", path.string());
+    file.append(fmt::format("data file: ./{}\n", name));
+    write_dense(volume, context.create(data_path), options.compress);
+}
+
+} // namespace
+
+VolumeFormat nrrd_format() { return {read_nrrd, write_nrrd}; }
+
+} // namespace voxflow::io

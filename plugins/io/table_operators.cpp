@@ -1,0 +1,19 @@
+#include "operators.hpp"
+#include "table_files.hpp"
+
+namespace voxflow::io {
+
+void declare_write_table(Operator& op) {
+    op.help("Write a table as CSV or JSON.");
+    auto table = op.input<Table>("table", "what to write");
+    auto path = op.param<OutputPath>("path", "the file; its suffix tells the format");
+    op.check([=](const Arguments& arguments) {
+        if (!has_suffix(arguments[path], ".csv") && !has_suffix(arguments[path], ".json"))
+            throw Error("{}: the name must end in .csv or .json", arguments[path].string());
+    });
+    op.run([=](Context& context) {
+        (has_suffix(context[path], ".csv") ? write_csv : write_json)(context[table], context.create(context[path]));
+    });
+}
+
+} // namespace voxflow::io

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <voxflow/files.hpp>
+#include <voxflow/work.hpp>
+
+#include <array>
+#include <charconv>
+#include <string>
+
+namespace voxflow::io {
+
+/// Appends the shortest digits that read back as the same number.
+template <class Number>
+void append_number(std::string& text, Number number) {
+    std::array<char, 32> digits; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+}
+
+/// A user's name as one word of a header: blanks, control characters and those that start comments become `_`.
+inline std::string as_word(std::string name) {
+    for (char& letter : name)
+        if (static_cast<unsigned char>(letter) <= ' ' || letter == '#' || letter == '\\' || letter == '\x7f')
+            letter = '_';
+    return name.empty() ? "_" : name;
+}
+
+/// Appends `text_of(i)` for each i, made on all threads.
+template <class TextOf>
+void append_in_order(File& file, std::size_t count, TextOf&& text_of) {
+    in_order(count, text_of, [&](const std::string& text) { file.append(text); });
+}
+
+} // namespace voxflow::io

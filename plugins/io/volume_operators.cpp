@@ -1,0 +1,132 @@
+#include "dense_file.hpp"
+#include "operators.hpp"
+
+#include <voxflow/bricks.hpp>
+#include <voxflow/masks.hpp>
+#include <voxflow/volume_format.hpp>
+
+namespace voxflow::io {
+namespace {
+
+/// Bare samples, whose layout the user states.
+Volume read_raw(const std::filesystem::path& path, DenseLayout layout, Context& context) {
+    File file = File::open(path);
+    layout.frames = layout.frame + 1;
+    layout.gzip = has_suffix(path, ".gz");
+    if (layout.gzip) layout.skip = std::exchange(layout.offset, 0);
+    const std::uint64_t needed = layout.offset + layout.byte_count(), held = file.size();
+    const Index3 size = layout.lattice.bounds.size();
+    const std::string sums = fmt::format("{}: {} x {} x {} samples of {} end at byte {}, but the file holds {}",
+                                         path.string(), size.x, size.y, size.z, name_of(layout.type), needed, held);
+    if (!layout.gzip && held < needed) throw Error("{}", sums);
+    if (!layout.gzip && held > needed) context.warn(sums + "; check size, type and offset");
+    return read_dense(std::move(file), layout);
+}
+
+/// Moves an anatomical volume to the wanted space, and then applies what the user says of its voxels.
+Volume placed(const Volume& volume, Space wanted, const std::optional<Vec3>& spacing,
+              const std::optional<Vec3>& origin) {
+    Affine map = volume.lattice().map;
+    const Space space = volume.lattice().space == Space::none ? Space::none : wanted;
+    if (space != volume.lattice().space)
+        for (Vec3* vector : {map.axes.data(), &map.axes[1], &map.axes[2], &map.origin})
+            *vector = {0 - vector->x, 0 - vector->y, vector->z};
+    for (std::size_t axis = 0; spacing && axis < 3; ++axis)
+        map.axes[axis] = normalized(map.axes[axis]) * (*spacing)[int(axis)];
+    map.origin = origin.value_or(map.origin);
+    return volume.placed(map, space);
+}
+
+Volume as_kind(const Volume& volume, Kind kind) {
+    if (kind == volume.kind()) return volume;
+    if (kind == Kind::mask) return as_mask(volume);
+    const bool real = volume.type() == SampleType::float32 || volume.type() == SampleType::float64;
+    if (kind == Kind::labels && real)
+        throw Error("labels are whole numbers, but the file holds {}", name_of(volume.type()));
+    const SampleType type = kind == Kind::sdf && !real         ? SampleType::float32
+                            : volume.type() == SampleType::bit ? SampleType::uint8
+                                                               : volume.type();
+    return map_bricks({volume},
+                      {.kind = kind, .type = type, .background = volume.background(), .position_independent = true},
+                      [](const Box&, std::span<const Block> in) { return in[0]; });
+}
+
+bool is_raw_name(const std::filesystem::path& path) { return has_suffix(path, ".raw") || has_suffix(path, ".raw.gz"); }
+
+} // namespace
+
+void declare_read_volume(Operator& op) {
+    op.help("Read a volume from a VDB, NRRD or raw file. Samples are fetched when they are needed.");
+    auto path = op.param<InputPath>("path", "the file; its suffix tells the format");
+    auto grid = op.param<std::optional<std::string>>("grid", "which grid of a VDB file: its name, or its index from 0");
+    auto frame = op.param<std::int64_t>("frame", "which volume of a time series").at_least(0).or_default(0);
+    auto spacing = op.param<std::optional<Vec3>>("spacing", "the size of a voxel, in place of the file's").above(0);
+    auto origin = op.param<std::optional<Vec3>>("origin", "the centre of voxel 0, 0, 0, in place of the file's");
+    auto space = op.param<std::string>("space", "the coordinates for a file that has anatomical ones")
+                     .one_of({"lps", "ras"})
+                     .or_default("lps");
+    auto kind = op.param<std::optional<std::string>>("kind", "what the samples mean; scalar unless the file says")
+                    .one_of({"scalar", "sdf", "mask", "labels"});
+    auto size = op.param<std::optional<Index3>>("size", "raw: voxels along each axis, x fastest")
+                    .at_least(1)
+                    .at_most(Lattice::max_size);
+    auto type = op.param<std::optional<std::string>>("type", "raw: the type of a sample")
+                    .one_of({"uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float32",
+                             "float64", "float", "double"});
+    auto endian = op.param<std::string>("endian", "raw: the order of a sample's bytes")
+                      .one_of({"little", "big"})
+                      .or_default("little");
+    auto offset = op.param<std::int64_t>("offset", "raw: bytes to skip").at_least(0).at_most(0x1p60).or_default(0);
+    auto result = op.output<Volume>("volume", "the samples, in the file's type");
+
+    op.check([=](const Arguments& arguments) {
+        const auto* format = arguments.format_of<VolumeFormat>(arguments[path]);
+        const bool known = format != nullptr && format->read;
+        if (known && (arguments[size] || arguments[type] || arguments[offset] != 0 || arguments[endian] != "little"))
+            throw Error("{} has a header; size, type, endian and offset are for raw files", arguments[path].string());
+        if (!known && !(arguments[size] && arguments[type]))
+            throw Error("{}: give \"size\" and \"type\" to read raw samples; the formats with a header are {}",
+                        arguments[path].string(), arguments.suffixes_of<VolumeFormat>());
+    });
+    op.run([=](Context& context) {
+        const auto read = [&] {
+            if (!context[size])
+                return context.format_of<VolumeFormat>(context[path])
+                    ->read(context[path], {context[grid], context[frame]}, context);
+            const std::string name = context[type].value();
+            return read_raw(
+                context[path],
+                {.lattice = {checked_bounds(to_vec3(*context[size]))},
+                 .type = sample_type_named(name).value_or(name == "float" ? SampleType::float32 : SampleType::float64),
+                 .endian = context[endian] == "big" ? std::endian::big : std::endian::little,
+                 .offset = std::uint64_t(context[offset]),
+                 .frame = std::uint64_t(context[frame])},
+                context);
+        };
+        const Volume volume =
+            placed(read(), context[space] == "ras" ? Space::ras : Space::lps, context[spacing], context[origin]);
+        context.set(result, context[kind] ? as_kind(volume, kind_named(*context[kind]).value()) : volume);
+    });
+}
+
+void declare_write_volume(Operator& op) {
+    op.help("Write a volume as VDB, NRRD or raw samples. Dense formats cover the bounds, and hold masks as 0 and 1.");
+    auto volume = op.input<Volume>("volume", "what to write");
+    auto path = op.param<OutputPath>("path", "the file; its suffix tells the format");
+    auto compress = op.param<bool>("compress", "gzip the samples of a NRRD file").or_default(false);
+    op.check([=](const Arguments& arguments) {
+        const auto* format = arguments.format_of<VolumeFormat>(arguments[path]);
+        if ((format == nullptr || !format->write) && !is_raw_name(arguments[path]))
+            throw Error("{}: the name must end in one of {}, .raw, .raw.gz", arguments[path].string(),
+                        arguments.suffixes_of<VolumeFormat>());
+        if (arguments[compress] && has_suffix(arguments[path], ".raw"))
+            throw Error("{}: for compressed raw samples, end the name in .raw.gz", arguments[path].string());
+    });
+    op.run([=](Context& context) {
+        const OutputPath file = context[path];
+        if (is_raw_name(file)) return write_dense(context[volume], context.create(file), has_suffix(file, ".gz"));
+        context.format_of<VolumeFormat>(file)->write(context[volume], file, {context[compress]}, context);
+    });
+}
+
+} // namespace voxflow::io

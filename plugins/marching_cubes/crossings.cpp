@@ -1,0 +1,164 @@
+#include "case_table.hpp"
+#include "patch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "crossings.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// Compiled for each target, for the sake of its bit-counting instructions.
+HWY_BEFORE_NAMESPACE();
+namespace voxflow::surface::HWY_NAMESPACE {
+namespace {
+
+/// A growing list of keys that takes a word's set bits at a time.
+class KeyList {
+public:
+    /// Makes room for `count` more.
+    HWY_INLINE void expect(int count) {
+        if (size_ + std::size_t(count) + batch > keys_.size())
+            keys_.resize(2 * keys_.size() + std::size_t(count) + batch);
+    }
+
+    /// Adds `first` moved along x to each set bit.
+    HWY_INLINE void add(Key first, Word bits) {
+        Key* next = keys_.data() + size_;
+        size_ += std::size_t(std::popcount(bits));
+        do {
+            for (std::size_t index = 0; index < batch; ++index, bits &= bits - 1)
+                *next++ = {first.bits + std::uint32_t(std::countr_zero(bits))};
+        } while (bits != 0);
+    }
+
+    std::span<const Key> keys() const { return {keys_.data(), size_}; }
+
+private:
+    static constexpr std::size_t batch = 4; // written whether or not there are as many, which spares most branches
+    std::vector<Key> keys_;
+    std::size_t size_ = 0;
+};
+
+class Sweep {
+public:
+    Sweep(const Block& inside, const Box& owned)
+        : inside_(inside), size_(inside.box().size()), owned_(owned.size()), words_(inside.words()) {}
+
+    void run() {
+        for (int z = 0; z < size_.z; ++z)
+            for (int y = 0; y < size_.y; ++y) {
+                // A missing row is stood in for by this one, which crosses nothing.
+                const int next_y = std::min(y + 1, size_.y - 1), next_z = std::min(z + 1, size_.z - 1);
+                const std::array rows{row(y, z), row(next_y, z), row(y, next_z), row(next_y, next_z)};
+                if (is_plain(rows)) continue;
+                add_edges(rows, y, z);
+                if (next_y != y && next_z != z) add_cells(rows, y, z);
+            }
+    }
+
+    void store(Patch& patch) const {
+        patch.own_count = own_.keys().size();
+        patch.vertices.reserve(patch.own_count + borrowed_.keys().size());
+        for (const KeyList* list : {&own_, &borrowed_})
+            patch.vertices.insert(patch.vertices.end(), list->keys().begin(), list->keys().end());
+        patch.cells.assign(cells_.keys().begin(), cells_.keys().end());
+        patch.cases.resize(patch.cells.size());
+        const auto& table = case_table();
+        const Word* const first = row(0, 0);
+        const std::ptrdiff_t along_y = words_, along_z = along_y * size_.y;
+        std::size_t triangles = 0;
+        std::uint8_t* next_case = patch.cases.data();
+        for (const Key cell : cells_.keys()) {
+            const Index3 at = cell.offset();
+            const Word* bits = first + at.y * along_y + at.z * along_z;
+            const unsigned corners = pair_at(bits, at.x) | pair_at(bits + along_y, at.x) << 2 |
+                                     pair_at(bits + along_z, at.x) << 4 | pair_at(bits + along_y + along_z, at.x) << 6;
+            *next_case++ = std::uint8_t(corners);
+            triangles += table[corners].triangles;
+        }
+        patch.triangle_count = triangles;
+    }
+
+private:
+    using Rows = std::array<const Word*, 4>;
+
+    HWY_INLINE const Word* row(int y, int z) const {
+        return inside_.bits(inside_.box().min.y + y, inside_.box().min.z + z);
+    }
+
+    /// Bits x and x + 1.
+    static HWY_INLINE unsigned pair_at(const Word* row, int x) {
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(row);
+        return (unsigned(bytes[x >> 3]) | unsigned(bytes[(x + 1) >> 3]) << 8) >> (x & 7) & 3;
+    }
+
+    /// Whether the rows are all off or all on.
+    HWY_INLINE bool is_plain(const Rows& rows) const {
+        const Word first = -(rows[0][0] & 1);
+        for (int word = 0; word < words_; ++word) {
+            const Word plain = first & low_bits(size_.x - word * word_bits);
+            if (((rows[0][word] ^ plain) | (rows[1][word] ^ plain) | (rows[2][word] ^ plain) |
+                 (rows[3][word] ^ plain)) != 0)
+                return false;
+        }
+        return true;
+    }
+
+    HWY_INLINE void add_edges(const Rows& rows, int y, int z) {
+        KeyList& list = y < owned_.y && z < owned_.z ? own_ : borrowed_;
+        own_.expect(3 * size_.x);
+        borrowed_.expect(3 * size_.x);
+        for (int word = 0, x = 0; x < size_.x - 1; ++word, x += word_bits)
+            list.add(Key::of({x, y, z}, 0),
+                     (rows[0][word] ^ next_bits(rows[0], word, words_)) & low_bits(size_.x - 1 - x));
+        for (int axis = 1; axis < 3; ++axis) {
+            const Word *from = rows[0], *to = rows[std::size_t(axis)];
+            for (int word = 0, x = 0; x < owned_.x; ++word, x += word_bits)
+                list.add(Key::of({x, y, z}, axis), (from[word] ^ to[word]) & low_bits(owned_.x - x));
+            if (size_.x > owned_.x && bit_at(from, owned_.x) != bit_at(to, owned_.x))
+                borrowed_.add(Key::of({owned_.x, y, z}, axis), 1);
+        }
+    }
+
+    HWY_INLINE void add_cells(const Rows& rows, int y, int z) {
+        cells_.expect(size_.x);
+        const auto mixed_at = [&](int word) {
+            return (rows[0][word] ^ rows[1][word]) | (rows[0][word] ^ rows[2][word]) | (rows[0][word] ^ rows[3][word]);
+        };
+        Word mixed = mixed_at(0);
+        for (int word = 0, x = 0; x < size_.x - 1; ++word, x += word_bits) {
+            const Word next = word + 1 < words_ ? mixed_at(word + 1) : 0;
+            const Word crossed = mixed | mixed >> 1 | next << 63 | (rows[0][word] ^ next_bits(rows[0], word, words_));
+            cells_.add(Key::of({x, y, z}, 0), crossed & low_bits(size_.x - 1 - x));
+            mixed = next;
+        }
+    }
+
+    const Block& inside_;
+    Index3 size_, owned_;
+    int words_;
+    KeyList own_, borrowed_, cells_;
+};
+
+void sweep(const Block& inside, Patch& patch) {
+    Sweep sweep(inside, patch.owned);
+    sweep.run();
+    sweep.store(patch);
+}
+
+} // namespace
+} // namespace voxflow::surface::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxflow::surface {
+
+HWY_EXPORT(sweep);
+
+Patch find_crossings(const Block& inside, const Box& owned) {
+    Patch patch{owned};
+    if (!inside.uniform()) HWY_DYNAMIC_DISPATCH(sweep)(inside, patch);
+    return patch;
+}
+
+} // namespace voxflow::surface
+#endif

@@ -1,0 +1,48 @@
+#include "marching_cubes.hpp"
+
+#include <voxflow/plugin.hpp>
+
+namespace voxflow::surface {
+namespace {
+
+double default_level(Kind kind) {
+    if (kind != Kind::sdf && kind != Kind::mask)
+        throw Error("a volume of kind {} needs the parameter \"level\", the value at which the surface lies",
+                    name_of(kind));
+    return kind == Kind::sdf ? 0 : 0.5;
+}
+
+void declare_marching_cubes(Operator& op) {
+    op.help("Make the triangle mesh on which a volume has a given value.");
+    auto volume = op.input<Volume>("volume", "any volume");
+    auto level = op.param<std::optional<double>>(
+        "level", "the value at the surface; 0 for an sdf, 0.5 for a mask, else required");
+    auto inside = op.param<std::optional<std::string>>(
+                        "inside", "which side of the level is inside; below for an sdf, else above")
+                      .one_of({"above", "below"});
+    auto closed = op.param<bool>("closed", "shut the surface half a voxel beyond the bounds").or_default(true);
+    auto normals = op.param<bool>("normals", "add normals from the field's gradient").or_default(false);
+    auto snap = op.param<double>(
+                      "snap", "move vertices nearer than this many voxels to a sample onto it, and drop flat triangles")
+                    .at_least(0)
+                    .at_most(0.5)
+                    .or_default(0);
+    auto result = op.output<Mesh>("mesh", "the surface, facing outwards");
+    op.run([=](Context& context) {
+        const Kind kind = context[volume].kind();
+        const bool inside_below = context[inside] ? context[inside] == "below" : kind == Kind::sdf;
+        const SurfaceOptions options{context[level] ? *context[level] : default_level(kind),
+                                     inside_below ? Inside::below : Inside::above, context[closed], context[normals],
+                                     context[snap]};
+        const Mesh mesh = marching_cubes(context[volume], options);
+        if (mesh.counts().faces == 0)
+            context.warn(fmt::format("the mesh is empty: the volume has no surface at level {}", options.level));
+        context.set(result, mesh);
+    });
+}
+
+} // namespace
+
+VOXFLOW_PLUGIN("marching_cubes", VOXFLOW_VERSION, operation("marching_cubes", declare_marching_cubes))
+
+} // namespace voxflow::surface

@@ -1,0 +1,80 @@
+#include "case_table.hpp"
+#include "patch.hpp"
+
+namespace voxflow::surface {
+namespace {
+
+/// The numbers of the vertices in two neighbouring rows of samples, by axis and x, for rows that come in order.
+/// Entries of edges without a vertex are stale; no triangle uses them.
+class RowWindow {
+public:
+    explicit RowWindow(const Patch& patch)
+        : vertices_(patch.vertices.data()), width_(std::size_t(patch.owned.size().x) + 1),
+          numbers_(2 * 3 * width_), cursors_{{{0, patch.own_count}, {patch.own_count, patch.vertices.size()}}} {}
+
+    /// Makes `row` and the next one available.
+    void move_to(std::uint32_t row) {
+        for (Cursor& cursor : cursors_) {
+            std::size_t next = cursor.next;
+            while (next < cursor.end && vertices_[next].row() < row) ++next;
+            for (; next < cursor.end && vertices_[next].row() <= row + 1; ++next) {
+                const Key key = vertices_[next];
+                numbers_[start_of(key.row(), key.axis()) + std::size_t(key.offset().x)] = VertexIndex(next);
+            }
+            cursor.next = next;
+        }
+    }
+
+    const VertexIndex* numbers(std::uint32_t row, int axis) const { return numbers_.data() + start_of(row, axis); }
+
+private:
+    struct Cursor {
+        std::size_t next, end;
+    };
+
+    std::size_t start_of(std::uint32_t row, int axis) const { return ((row & 1) * 3 + std::size_t(axis)) * width_; }
+
+    const Key* vertices_;
+    std::size_t width_;
+    std::vector<VertexIndex> numbers_;
+    std::array<Cursor, 2> cursors_;
+};
+
+} // namespace
+
+std::vector<VertexIndex> triangles_of(const Patch& patch) {
+    if (patch.cells.empty()) return patch.snapped_corners;
+    constexpr std::size_t usual = 6; // two triangles are always written, which spares most branches
+    std::vector<VertexIndex> corners(3 * patch.triangle_count + usual);
+    VertexIndex* next = corners.data();
+    const auto& table = case_table();
+    std::array<RowWindow, 2> planes{RowWindow(patch), RowWindow(patch)};
+
+    for (std::size_t cell = 0; cell < patch.cells.size();) {
+        const std::uint32_t row = patch.cells[cell].row();
+        const auto row_at = [&](int corner) { return row + Key::of({0, corner >> 1 & 1, corner >> 2}, 0).row(); };
+        planes[0].move_to(row);
+        planes[1].move_to(row_at(4));
+        std::array<const VertexIndex*, 12> on_edge{};
+#pragma GCC unroll 12
+        for (int edge = 0; edge < 12; ++edge) {
+            const int corner = edge_start(edge);
+            on_edge[std::size_t(edge)] =
+                planes[std::size_t(corner >> 2)].numbers(row_at(corner), edge_axis(edge)) + (corner & 1);
+        }
+        for (; cell < patch.cells.size() && patch.cells[cell].row() == row; ++cell) {
+            const CellCase& shape = table[patch.cases[cell]];
+            const int x = patch.cells[cell].offset().x;
+            const std::size_t count = std::size_t{3} * shape.triangles;
+            for (std::size_t corner = 0; corner < usual; ++corner) next[corner] = on_edge[shape.edges[corner]][x];
+            for (std::size_t first = usual; first < count; first += 3)
+                for (std::size_t corner = first; corner < first + 3; ++corner)
+                    next[corner] = on_edge[shape.edges[corner]][x];
+            next += count;
+        }
+    }
+    corners.resize(3 * patch.triangle_count);
+    return corners;
+}
+
+} // namespace voxflow::surface

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <voxflow/datum.hpp>
+#include <voxflow/mesh.hpp>
+#include <voxflow/table.hpp>
+#include <voxflow/volume.hpp>
+
+namespace voxflow::measures {
+
+Datum::Object facts_of(const Mesh& mesh);
+Datum::Object facts_of(const Volume& volume);
+
+/// One row. Flags become 0 or 1, and a vector becomes three columns: `min_x`, `min_y`, `min_z`.
+Table table_of(const Datum::Object& facts);
+
+/// For people: numbers have nine digits, and text stays on one line.
+std::string display(const Datum& value);
+
+} // namespace voxflow::measures

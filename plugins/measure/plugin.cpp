@@ -1,0 +1,57 @@
+#include "facts.hpp"
+
+#include <voxflow/plugin.hpp>
+
+namespace voxflow::measures {
+namespace {
+
+void declare_measure(Operator& op) {
+    op.help("Measure a mesh or a volume. Prints the facts, unless an $expr uses them.");
+    op.sink();
+    auto subject = op.input<std::variant<Mesh, Volume>>("value", "what to measure");
+    auto table = op.output<Table>("table", "the facts, as one row");
+    op.fact("vertices", "of a mesh");
+    op.fact("faces", "of a mesh");
+    op.fact("triangles", "that a mesh's faces would make");
+    op.fact("area", "of a mesh");
+    op.fact("volume", "that a mesh encloses, or of the voxels that are on, in world units");
+    op.fact("closed", "whether each edge of a mesh has two faces, which run along it in opposite directions");
+    op.fact("components", "how many sets of faces share no vertex");
+    op.fact("min", "the low corner of a mesh's bounding box, or a volume's least value");
+    op.fact("max", "the high corner of a mesh's bounding box, or a volume's greatest value");
+    op.fact("center", "of a mesh's bounding box");
+    op.fact("kind", "of a volume: scalar, sdf, mask or labels");
+    op.fact("size", "a volume's voxels along each axis");
+    op.fact("voxels", "how many are on: inside for an sdf, else non-zero");
+    op.fact("fraction", "the share of the voxels within the bounds that are on");
+    op.run([=](Context& context) {
+        const Datum::Object facts = std::visit([](const auto& value) { return facts_of(value); }, context[subject]);
+        for (const Member& fact : facts) {
+            context.fact(fact.name, fact.value);
+            if (!context.facts_are_used())
+                context.say(fmt::format("{}.{}: {}", display(context.name()), fact.name, display(fact.value)));
+        }
+        context.set(table, table_of(facts));
+    });
+}
+
+void declare_print(Operator& op) {
+    op.help("Print named values. They are also the node's facts.");
+    op.sink();
+    auto values = op.param<Datum::Object>("values", "names and values, which may be expressions");
+    auto table = op.output<Table>("table", "the values, as one row");
+    op.facts_named_by(values);
+    op.run([=](Context& context) {
+        for (const Member& fact : context[values]) {
+            context.fact(fact.name, fact.value);
+            context.say(fmt::format("{}: {}", display(fact.name), display(fact.value)));
+        }
+        if (context.wants(table)) context.set(table, table_of(context[values]));
+    });
+}
+
+} // namespace
+
+VOXFLOW_PLUGIN("measure", VOXFLOW_VERSION, operation("measure", declare_measure), operation("print", declare_print))
+
+} // namespace voxflow::measures

@@ -1,0 +1,26 @@
+#include "noise.hpp"
+
+#include "perlin.hpp"
+
+#include <cstring>
+#include <vector>
+
+namespace voxflow::shapes {
+
+Volume noise(const NoiseOptions& options) {
+    std::vector<PerlinLayer> layers;
+    const double total = 2 - std::ldexp(2.0, -options.octaves);
+    for (int octave = 0; octave < options.octaves; ++octave)
+        layers.push_back(PerlinLayer::of(options.seed, octave, std::ldexp(1 / options.period, octave),
+                                         float(std::ldexp(1 / total, -octave))));
+    const Lattice lattice{checked_bounds(to_vec3(options.size), to_vec3(options.start)),
+                          Affine::scaled(options.voxel_size)};
+    return Volume::recipe(lattice, Kind::scalar, SampleType::float32, [layers](const Box& box) {
+        Block block(box, SampleType::float32);
+        std::memset(block.writable_bytes().data(), 0, block.bytes().size());
+        for (const PerlinLayer& layer : layers) layer.add_to(block);
+        return block;
+    });
+}
+
+} // namespace voxflow::shapes

@@ -1,0 +1,140 @@
+#include "perlin.hpp"
+
+#include <voxflow/random.hpp>
+
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "perlin.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// Plain loops along x, which the compiler vectorises for each target. The interpolation is done one axis at a time,
+// so that most of it is shared by the rows of a lattice cell and a voxel costs seven operations.
+HWY_BEFORE_NAMESPACE();
+namespace voxflow::shapes::HWY_NAMESPACE {
+namespace {
+
+/// Where a voxel lies between two gradients on one axis.
+struct Place {
+    std::int64_t cell;
+    float share, weight;
+};
+
+Place place_of(const PerlinLayer& layer, int axis, int index) {
+    const double position = index * layer.frequency + layer.offset[axis], cell = std::floor(position);
+    const auto t = float(position - cell);
+    return {std::int64_t(cell), t, t * t * t * (t * (t * 6 - 15) + 10)};
+}
+
+using Row = std::vector<float>;
+
+/// The noise round a line of gradients along x: `value + slope_y * dy + slope_z * dz` at each voxel.
+struct Line {
+    Row value, slope_y, slope_z;
+
+    void compute(const PerlinLayer& layer, const std::vector<Place>& places, std::int64_t y, std::int64_t z) {
+        for (Row* row : {&value, &slope_y, &slope_z}) row->resize(places.size());
+        Vector3<float> low, high;
+        for (std::size_t x = 0; x < places.size(); ++x) {
+            const auto [cell, share, weight] = places[x];
+            if (x == 0 || cell != places[x - 1].cell) {
+                low = x > 0 && cell == places[x - 1].cell + 1 ? high : layer.gradient(cell, y, z) * layer.amplitude;
+                high = layer.gradient(cell + 1, y, z) * layer.amplitude;
+            }
+            value[x] = low.x * share * (1 - weight) + high.x * (share - 1) * weight;
+            slope_y[x] = low.y * (1 - weight) + high.y * weight;
+            slope_z[x] = low.z * (1 - weight) + high.z * weight;
+        }
+    }
+};
+
+/// The same between two lines that are neighbours in z: `value + slope * dy`.
+struct Blend {
+    Row value, slope;
+
+    void compute(const Line& low, const Line& high, Place z) {
+        const std::size_t count = low.value.size();
+        value.resize(count);
+        slope.resize(count);
+        for (std::size_t x = 0; x < count; ++x)
+            value[x] = (low.value[x] + low.slope_z[x] * z.share) * (1 - z.weight) +
+                       (high.value[x] + high.slope_z[x] * (z.share - 1)) * z.weight;
+        for (std::size_t x = 0; x < count; ++x) slope[x] = low.slope_y[x] * (1 - z.weight) + high.slope_y[x] * z.weight;
+    }
+};
+
+HWY_INLINE void add_row(const Blend& low, const Blend& high, Place y, float* HWY_RESTRICT row) {
+    const std::size_t count = low.value.size();
+    for (std::size_t x = 0; x < count; ++x)
+        row[x] += (low.value[x] + low.slope[x] * y.share) * (1 - y.weight) +
+                  (high.value[x] + high.slope[x] * (y.share - 1)) * y.weight;
+}
+
+/// The voxels along an axis, and where each stretch of them in one cell ends.
+struct Axis {
+    std::vector<Place> places;
+
+    Axis(const PerlinLayer& layer, const Box& box, int axis) {
+        for (int index = box.min[axis]; index <= box.max[axis]; ++index) places.push_back(place_of(layer, axis, index));
+    }
+    std::size_t end_of_cell(std::size_t begin) const {
+        std::size_t end = begin;
+        while (end < places.size() && places[end].cell == places[begin].cell) ++end;
+        return end;
+    }
+};
+
+void add_layer(const PerlinLayer& layer, Block& block) {
+    const Box box = block.box();
+    const Axis xs(layer, box, 0), ys(layer, box, 1), zs(layer, box, 2);
+    std::array<Line, 2> near, far; // at the cell's low and high y, each at its low and high z
+    Blend low, high;
+    for (std::size_t z_begin = 0, z_end = 0; z_begin < zs.places.size(); z_begin = z_end) {
+        z_end = zs.end_of_cell(z_begin);
+        for (std::size_t y_begin = 0, y_end = 0; y_begin < ys.places.size(); y_begin = y_end) {
+            y_end = ys.end_of_cell(y_begin);
+            const std::int64_t cell_y = ys.places[y_begin].cell, cell_z = zs.places[z_begin].cell;
+            for (std::size_t up = 0; up < 2; ++up) {
+                if (y_begin > 0 && ys.places[y_begin - 1].cell + 1 == cell_y) std::swap(near[up], far[up]);
+                else near[up].compute(layer, xs.places, cell_y, cell_z + std::int64_t(up));
+                far[up].compute(layer, xs.places, cell_y + 1, cell_z + std::int64_t(up));
+            }
+            for (std::size_t z = z_begin; z < z_end; ++z) {
+                low.compute(near[0], near[1], zs.places[z]);
+                high.compute(far[0], far[1], zs.places[z]);
+                for (std::size_t y = y_begin; y < y_end; ++y)
+                    add_row(low, high, ys.places[y],
+                            block.writable_row<float>(box.min.y + int(y), box.min.z + int(z)).data());
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace voxflow::shapes::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxflow::shapes {
+
+HWY_EXPORT(add_layer);
+
+PerlinLayer PerlinLayer::of(std::int64_t seed, int octave, double frequency, float amplitude) {
+    Random random{std::uint64_t(seed), std::uint64_t(octave)};
+    return {frequency, amplitude, random.bits(), {random.uniform(), random.uniform(), random.uniform()}};
+}
+
+Vector3<float> PerlinLayer::gradient(std::int64_t x, std::int64_t y, std::int64_t z) const {
+    const std::uint64_t hash =
+        scrambled(scrambled(scrambled(key + std::uint64_t(z)) + std::uint64_t(y)) + std::uint64_t(x));
+    const std::array<float, 5> ring{0, float(int(hash & 1) * 2 - 1), float(int(hash & 2) - 1), 0,
+                                    float(int(hash & 1) * 2 - 1)};
+    const std::size_t turn = (hash >> 32) * 3 >> 32;
+    return {ring[turn], ring[turn + 1], ring[turn + 2]};
+}
+
+void PerlinLayer::add_to(Block& block) const { HWY_DYNAMIC_DISPATCH(add_layer)(*this, block); }
+
+} // namespace voxflow::shapes
+#endif

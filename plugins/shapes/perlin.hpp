@@ -1,0 +1,27 @@
+#pragma once
+
+#include <voxflow/block.hpp>
+
+#include <array>
+
+namespace voxflow::shapes {
+
+/// One layer of gradient noise (Perlin, "Improving Noise", 2002), with a hash in place of the permutation table, so
+/// that it does not repeat. Voxel i lies at `i * frequency + offset` in the lattice of gradients.
+struct PerlinLayer {
+    double frequency = 1;
+    float amplitude = 1;
+    std::uint64_t key = 0;
+    Vec3 offset = {};
+
+    /// The layer for a seed and an octave. Its offset keeps the zeros at the gradients off the voxels.
+    static PerlinLayer of(std::int64_t seed, int octave, double frequency, float amplitude);
+
+    /// One of the twelve vectors from a cube's centre to the middles of its edges.
+    Vector3<float> gradient(std::int64_t x, std::int64_t y, std::int64_t z) const;
+
+    /// Adds the layer to a dense block of float32. A voxel's value does not depend on the block that it is in.
+    void add_to(Block& block) const;
+};
+
+} // namespace voxflow::shapes

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <voxflow/error.hpp>
+#include <voxflow/files.hpp>
+#include <voxflow/work.hpp>
+
+#include <streambuf>
+#include <vector>
+
+namespace voxflow::vdb {
+
+/// Lets a stream read a file. It throws at the end of the file, which OpenVDB would read past unawares, it notices a
+/// cancelled run, and it tells its position without a system call, which OpenVDB asks for at every leaf.
+class FileBuffer final : public std::streambuf {
+public:
+    explicit FileBuffer(const File& file) : file_(file), size_(file.size()), buffer_(256 << 10) {}
+
+protected:
+    int_type underflow() override {
+        check_cancelled();
+        const std::uint64_t next = position();
+        if (next >= size_) throw Error("the file is cut short, or damaged: it ends at byte {}", size_);
+        const std::span part(buffer_.data(), std::min<std::uint64_t>(buffer_.size(), size_ - next));
+        file_.read_at(next, std::as_writable_bytes(part));
+        start_ = next;
+        setg(part.data(), part.data(), part.data() + part.size());
+        return traits_type::to_int_type(part.front());
+    }
+
+    pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode mode) override {
+        return seekpos(offset + off_type(from == std::ios::beg ? 0 : from == std::ios::cur ? position() : size_), mode);
+    }
+
+    pos_type seekpos(pos_type target, std::ios::openmode /*mode*/) override {
+        const auto next = std::uint64_t(off_type(target));
+        if (next > size_)
+            throw Error("the file is cut short, or damaged: it refers to byte {}, but ends at byte {}", next, size_);
+        if (next >= start_ && next - start_ <= std::uint64_t(egptr() - eback())) {
+            setg(eback(), eback() + (next - start_), egptr());
+        } else {
+            start_ = next;
+            setg(nullptr, nullptr, nullptr);
+        }
+        return target;
+    }
+
+private:
+    std::uint64_t position() const { return start_ + std::uint64_t(gptr() - eback()); }
+
+    const File& file_;
+    std::uint64_t size_, start_ = 0;
+    std::vector<char> buffer_;
+};
+
+} // namespace voxflow::vdb
