@@ -19,6 +19,7 @@ function(voxflow_shipped_plugin name)
     target_include_directories(voxflow_${name}_code PRIVATE ${name})
     target_link_libraries(voxflow_${name}_code PUBLIC voxflow::sdk ${ARGN})
     voxflow_product_source(voxflow_${name}_code)
+    set_property(GLOBAL APPEND PROPERTY VOXFLOW_PLUGIN_CODE voxflow_${name}_code)
 
     add_library(voxflow_${name}_plugin MODULE ${name}/plugin.cpp)
     set_target_properties(voxflow_${name}_plugin PROPERTIES

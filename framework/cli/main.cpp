@@ -16,6 +16,7 @@ void prepare_process() {
     // and the page faults of the next one cost more than thresholding it.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 64 << 20); // else a thread's heap grows by one system call a page
     // Every output stays open until the run has succeeded.
     if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;

@@ -76,6 +76,12 @@ void File::write_at(std::uint64_t offset, std::string_view bytes) const {
     }
 }
 
+void File::reserve(std::uint64_t size) const {
+    if (size == 0 || fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, off_t(size)) == 0) return;
+    if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT) // some file systems cannot reserve, which is no fault
+        throw Error("{}: cannot be written, as it takes {} bytes: {}", name_, size, std::strerror(errno));
+}
+
 void File::append(std::string_view bytes) {
     write_at(appended_, bytes);
     appended_ += bytes.size();

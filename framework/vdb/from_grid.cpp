@@ -106,6 +106,8 @@ private:
         } else {
             const Box box = voxels & block.box();
             const int begin = box.min.x - block.box().min.x, count = box.size().x;
+            if (box == block.box())
+                return void(std::fill_n(reinterpret_cast<Value*>(block.writable_bytes().data()), box.count(), value));
             for_each_row(
                 box, [&](int y, int z) { std::fill_n(block.writable_row<Value>(y, z).data() + begin, count, value); });
         }
@@ -128,7 +130,10 @@ private:
             for_each_row(box, [&](int y, int z) {
                 const Value* source = values + Leaf::coordToOffset({box.min.x, y, z});
                 Value* target = block.writable_row<Value>(y, z).data() + begin;
-                for (int x = 0; x < count; ++x, source += stride) target[x] = *source;
+                const auto copy_row = [&](int length) {
+                    for (int x = 0; x < length; ++x, source += stride) target[x] = *source;
+                };
+                count == Leaf::DIM ? copy_row(Leaf::DIM) : copy_row(count); // the first is unrolled
             });
         }
     }
@@ -195,7 +200,7 @@ std::optional<Volume> try_as(const openvdb::GridBase::ConstPtr& base) {
         const bool labels = text_in(*grid, metadata::kind) == name_of(Kind::labels) && type != SampleType::float32 &&
                             type != SampleType::float64;
         kind = grid->getGridClass() == openvdb::GRID_LEVEL_SET ? Kind::sdf : labels ? Kind::labels : Kind::scalar;
-        options.brick_shape = {64, 32, 32};
+        options.brick_shape = {64, 64, 64};
     }
     Volume volume = Volume::recipe(
         lattice_of(*grid), kind, type, [reader, type](const Box& box) { return reader->read(box).converted(type); },

@@ -56,6 +56,9 @@ struct BrickRuns {
     Range row(int y, int z, int low, int high) const {
         Range range = row(y, z);
         const Run *first = runs.data() + range.begin, *last = runs.data() + range.end;
+        // A neighbour along x can only touch the first or the last run.
+        if (first != last && low >= box.max.x) first = last - 1;
+        if (first != last && high <= box.min.x) last = first + 1;
         if (low > box.min.x)
             first = std::partition_point(first, last, [&](Run run) { return box.min.x + run.end <= low; });
         if (high < box.max.x)

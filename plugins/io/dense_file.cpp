@@ -92,6 +92,7 @@ Volume read_dense(File file, const DenseLayout& layout) {
 
 void write_dense(const Volume& volume, File& file, bool gzip) {
     const SampleType type = volume.type() == SampleType::bit ? SampleType::uint8 : volume.type();
+    if (!gzip) file.reserve(file.size() + DenseLayout{volume.lattice(), type}.byte_count());
     const BrickPlan slabs = BrickPlan::in_file_order(volume.bounds(), std::int64_t((4 << 20) / size_of(type)));
     const auto slab = [&](std::size_t index) { return volume.read(slabs[index].box).converted(type).dense(); };
     if (!gzip) return in_order(slabs.size(), slab, [&](const Block& block) { file.append(as_text(block.bytes())); });

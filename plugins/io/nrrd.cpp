@@ -1,13 +1,9 @@
 #include "nrrd.hpp"
 
 #include "dense_file.hpp"
+#include "nrrd_header.hpp"
 
-#include <teem/biff.h>
-#include <teem/nrrd.h>
-
-#include <unistd.h>
-
-#include <mutex>
+#include <fstream>
 
 namespace fs = std::filesystem;
 
@@ -29,39 +25,6 @@ constexpr std::array<TypeName, 10> types{{{nrrdTypeUChar, SampleType::uint8},
                                           {nrrdTypeLLong, SampleType::int64},
                                           {nrrdTypeFloat, SampleType::float32},
                                           {nrrdTypeDouble, SampleType::float64}}};
-
-/// The root cause in Teem's pile of messages, which is the last: "[nrrd] function: cause".
-std::string teem_error() {
-    const std::unique_ptr<char, decltype(&free)> pile(biffGetDone(NRRD), free);
-    std::string_view text = pile.get();
-    if (text.ends_with('\n')) text.remove_suffix(1);
-    text.remove_prefix(text.rfind('\n') + 1);
-    const std::size_t colon = text.find(": ");
-    return std::string(colon == std::string_view::npos ? text : text.substr(colon + 2));
-}
-
-/// A header as Teem reads it, with the data file open at the first sample or gzip byte.
-class Header {
-public:
-    explicit Header(const fs::path& path) {
-        static std::mutex teem; // it keeps its messages in a global
-        const std::lock_guard lock(teem);
-        state_->skipData = state_->keepNrrdDataFileOpen = AIR_TRUE;
-        if (nrrdLoad(nrrd_.get(), fs::absolute(path).c_str(), state_.get()) != 0)
-            throw Error("not a valid NRRD file: {}", teem_error());
-        data_.reset(state_->dataFile);
-        if (!data_) throw Error("samples in several files are not supported");
-    }
-
-    const Nrrd& nrrd() const { return *nrrd_; }
-    const NrrdIoState& state() const { return *state_; }
-    FILE* data() const { return data_.get(); }
-
-private:
-    std::unique_ptr<Nrrd, decltype(&nrrdNuke)> nrrd_{nrrdNew(), nrrdNuke};
-    std::unique_ptr<NrrdIoState, decltype(&nrrdIoStateNix)> state_{nrrdIoStateNew(), nrrdIoStateNix};
-    std::unique_ptr<FILE, decltype(&fclose)> data_{nullptr, fclose};
-};
 
 Vec3 space_vector(const double* components, unsigned dimension) {
     Vec3 vector;
@@ -115,41 +78,49 @@ Lattice lattice_of(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axe
     return {checked_bounds(size), map, lps ? Space::lps : ras ? Space::ras : Space::none};
 }
 
-DenseLayout layout_of(const Header& header) {
+DenseLayout layout_of(const NrrdHeader& header) {
     const NrrdIoState& state = header.state();
     const auto* type = std::ranges::find(types, header.nrrd().type, &TypeName::teem);
     if (type == types.end()) throw Error("samples of type block are not supported");
     DenseLayout layout{{}, type->ours, state.endian == airEndianBig ? std::endian::big : std::endian::little};
     layout.lattice = lattice_of(header.nrrd(), spatial_axes(header.nrrd(), layout.frames));
-    layout.offset = std::uint64_t(ftello(header.data()));
+
     layout.gzip = state.encoding == nrrdEncodingGzip;
     if (!layout.gzip && state.encoding != nrrdEncodingRaw)
         throw Error("the encoding {} is not supported; raw and gzip are", state.encoding->name);
-    if (layout.gzip && state.byteSkip < 0) throw Error("a negative byte skip is not supported with gzip");
-    if (layout.gzip) layout.skip = std::uint64_t(state.byteSkip); // Teem has skipped those of raw data
+    if (state.byteSkip < (layout.gzip ? 0 : -1))
+        throw Error("a byte skip of {} is not supported with this encoding", state.byteSkip);
+    layout.skip = std::uint64_t(std::max(state.byteSkip, 0L));
     return layout;
 }
 
+std::uint64_t after_lines(const File& file, std::uint64_t offset, unsigned lines) {
+    std::ifstream stream(file.path(), std::ios::binary);
+    stream.seekg(std::streamoff(offset));
+    for (; lines > 0 && stream.good(); --lines)
+        offset += std::uint64_t(stream.ignore(std::numeric_limits<std::streamsize>::max(), '\n').gcount());
+    return offset;
+}
+
 Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context& context) {
-    const File file = File::open(path);
-    std::array<std::byte, 4> magic{};
-    if (file.size() >= magic.size()) file.read_at(0, magic);
-    if (as_text(magic) != "NRRD") throw Error("{}: not a NRRD file: it does not start with \"NRRD\"", path.string());
-    std::optional<File> data;
+    std::optional<File> file = File::open(path);
     DenseLayout layout;
     try {
-        const Header header(path);
+        const NrrdHeader header(*file);
         layout = layout_of(header);
-        const bool detached = header.state().dataFNArr->len > 0;
-        const fs::path data_path = detached ? path.parent_path() / header.state().dataFN[0] : path;
-        if (detached) context.depends_on(data_path);
-        data.emplace(dup(fileno(header.data())),
-                     detached ? fmt::format("{} (data file {})", path.string(), data_path.string()) : path.string());
+        if (header.data_file()) {
+            const fs::path data_path = path.parent_path() / *header.data_file();
+            context.depends_on(data_path);
+            file.emplace(File::open(data_path));
+        }
+        layout.offset = after_lines(*file, header.data_file() ? 0 : header.length(), header.state().lineSkip);
+        if (header.state().byteSkip == -1) // the samples are the last bytes of the file
+            layout.offset = std::max(layout.offset, file->size() - std::min(file->size(), layout.byte_count()));
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }
     layout.frame = std::uint64_t(options.frame);
-    return read_dense(std::move(*data), layout);
+    return read_dense(std::move(*file), layout);
 }
 
 std::string header_of(const Volume& volume, bool gzip) {

@@ -88,9 +88,7 @@ public:
 
     void write(File& file) const {
         file.append(header_);
-        if (!options_.ascii)
-            return parallel_for(mesh_.chunk_count(),
-                                [&](std::size_t index) { write_binary(mesh_.chunk(index), file); });
+        if (!options_.ascii) return write_binary(file);
         for (const Domain domain : {Domain::vertex, Domain::face})
             append_in_order(file, mesh_.chunk_count(), [&](std::size_t index) {
                 TextOut out;
@@ -225,24 +223,41 @@ private:
         }
     }
 
-    /// Records have known sizes, so each chunk goes straight to its places among the vertices and among the faces.
-    void write_binary(const MeshChunk& chunk, const File& file) const {
-        const auto bytes_of = [&](const MeshCounts& counts) {
-            return counts.vertices * element(Domain::vertex).bytes + counts.faces * element(Domain::face).bytes +
-                   counts.corners * element(Domain::corner).bytes;
-        };
-        const std::size_t vertex_bytes = bytes_of({chunk.own_vertices()}),
-                          face_bytes = bytes_of({0, chunk.data.face_count(), chunk.data.corners.size()});
-        const auto buffer =
-            std::make_unique_for_overwrite<char[]>(std::max(vertex_bytes, face_bytes)); // NOLINT(*-c-arrays)
-        BinaryOut vertices{buffer.get()}, faces{buffer.get()};
-        put_vertices(chunk, vertices);
-        file.write_at(header_.size() + bytes_of({chunk.before.vertices}), {buffer.get(), vertex_bytes});
+    std::size_t bytes_of(const MeshCounts& counts) const {
+        return counts.vertices * element(Domain::vertex).bytes + counts.faces * element(Domain::face).bytes +
+               counts.corners * element(Domain::corner).bytes;
+    }
+
+    struct Records {
+        std::unique_ptr<char[]> bytes; // NOLINT(*-c-arrays): a string would clear it first
+        std::size_t vertex_bytes, face_bytes;
+        MeshCounts before;
+    };
+
+    Records records_of(const MeshChunk& chunk) const {
+        Records records{nullptr, bytes_of({chunk.own_vertices()}),
+                        bytes_of({0, chunk.data.face_count(), chunk.data.corners.size()}), chunk.before};
+        records.bytes.reset(new char[records.vertex_bytes + records.face_bytes]);
+        BinaryOut out{records.bytes.get()};
+        put_vertices(chunk, out);
         const bool bare = chunk.data.face_starts.empty() && element(Domain::face).plain() &&
                           element(Domain::corner).plain() && !long_lists_;
-        bare ? put_triangles(chunk, faces) : put_faces(chunk, faces);
-        file.write_at(header_.size() + bytes_of({mesh_.counts().vertices, chunk.before.faces, chunk.before.corners}),
-                      {buffer.get(), face_bytes});
+        bare ? put_triangles(chunk, out) : put_faces(chunk, out);
+        return records;
+    }
+
+    /// Records have known sizes, so each chunk is made once, and goes to its places among the vertices and the faces.
+    void write_binary(const File& file) const {
+        file.reserve(header_.size() + bytes_of(mesh_.counts()));
+        in_order(
+            mesh_.chunk_count(), [&](std::size_t index) { return records_of(mesh_.chunk(index)); },
+            [&](const Records& records) {
+                const MeshCounts& before = records.before;
+                file.write_at(header_.size() + bytes_of({before.vertices}),
+                              {records.bytes.get(), records.vertex_bytes});
+                file.write_at(header_.size() + bytes_of({mesh_.counts().vertices, before.faces, before.corners}),
+                              {records.bytes.get() + records.vertex_bytes, records.face_bytes});
+            });
     }
 
     const Mesh& mesh_;

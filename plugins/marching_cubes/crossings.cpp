@@ -41,7 +41,10 @@ private:
 class Sweep {
 public:
     Sweep(const Block& inside, const Box& owned)
-        : inside_(inside), size_(inside.box().size()), owned_(owned.size()), words_(inside.words()) {}
+        : inside_(inside), size_(inside.box().size()), owned_(owned.size()), words_(inside.words()),
+          owned_bits_(std::size_t(words_)), words_found_(std::size_t(words_)) {
+        fill_bits(owned_bits_.data(), 0, owned_.x, true);
+    }
 
     void run() {
         for (int z = 0; z < size_.z; ++z)
@@ -49,9 +52,9 @@ public:
                 // A missing row is stood in for by this one, which crosses nothing.
                 const int next_y = std::min(y + 1, size_.y - 1), next_z = std::min(z + 1, size_.z - 1);
                 const std::array rows{row(y, z), row(next_y, z), row(y, next_z), row(next_y, next_z)};
-                if (is_plain(rows)) continue;
+                if (!find_busy_words(rows)) continue;
                 add_edges(rows, y, z);
-                if (next_y != y && next_z != z) add_cells(rows, y, z);
+                if (next_y != y && next_z != z) add_cells(y, z);
             }
     }
 
@@ -81,6 +84,11 @@ public:
 private:
     using Rows = std::array<const Word*, 4>;
 
+    struct BusyWord {
+        Word along_x, cells; ///< the crossed edges of the first row, and the crossed cells
+        int word;
+    };
+
     HWY_INLINE const Word* row(int y, int z) const {
         return inside_.bits(inside_.box().min.y + y, inside_.box().min.z + z);
     }
@@ -91,51 +99,56 @@ private:
         return (unsigned(bytes[x >> 3]) | unsigned(bytes[(x + 1) >> 3]) << 8) >> (x & 7) & 3;
     }
 
-    /// Whether the rows are all off or all on.
-    HWY_INLINE bool is_plain(const Rows& rows) const {
-        const Word first = -(rows[0][0] & 1);
-        for (int word = 0; word < words_; ++word) {
-            const Word plain = first & low_bits(size_.x - word * word_bits);
-            if (((rows[0][word] ^ plain) | (rows[1][word] ^ plain) | (rows[2][word] ^ plain) |
-                 (rows[3][word] ^ plain)) != 0)
-                return false;
+    /// Lists the words in which the rows are not all alike, without a branch. Returns whether there are any.
+    HWY_INLINE bool find_busy_words(const Rows& rows) {
+        const auto mixed_at = [&](int word) {
+            return (rows[0][word] ^ rows[1][word]) | (rows[0][word] ^ rows[2][word]) | (rows[0][word] ^ rows[3][word]);
+        };
+        BusyWord* next = words_found_.data();
+        const int last = words_ - 1;
+        Word mixed = mixed_at(0);
+        for (int word = 0; word < last; ++word) {
+            const Word after = mixed_at(word + 1),
+                       along_x = rows[0][word] ^ (rows[0][word] >> 1 | rows[0][word + 1] << 63);
+            const Word cells = mixed | mixed >> 1 | after << 63 | along_x;
+            *next = {along_x, cells, word};
+            next += cells != 0 ? 1 : 0;
+            mixed = after;
         }
-        return true;
+        const Word within = low_bits(size_.x - 1 - last * word_bits),
+                   along_x = (rows[0][last] ^ rows[0][last] >> 1) & within;
+        *next = {along_x, ((mixed | mixed >> 1) & within) | along_x, last};
+        next += (mixed | along_x) != 0 ? 1 : 0;
+        busy_ = {words_found_.data(), next};
+        return !busy_.empty();
     }
 
     HWY_INLINE void add_edges(const Rows& rows, int y, int z) {
         KeyList& list = y < owned_.y && z < owned_.z ? own_ : borrowed_;
         own_.expect(3 * size_.x);
         borrowed_.expect(3 * size_.x);
-        for (int word = 0, x = 0; x < size_.x - 1; ++word, x += word_bits)
-            list.add(Key::of({x, y, z}, 0),
-                     (rows[0][word] ^ next_bits(rows[0], word, words_)) & low_bits(size_.x - 1 - x));
+        const auto key = [&](const BusyWord& busy, int axis) { return Key::of({busy.word * word_bits, y, z}, axis); };
+        for (const BusyWord& busy : busy_) list.add(key(busy, 0), busy.along_x);
         for (int axis = 1; axis < 3; ++axis) {
             const Word *from = rows[0], *to = rows[std::size_t(axis)];
-            for (int word = 0, x = 0; x < owned_.x; ++word, x += word_bits)
-                list.add(Key::of({x, y, z}, axis), (from[word] ^ to[word]) & low_bits(owned_.x - x));
+            for (const BusyWord& busy : busy_)
+                list.add(key(busy, axis), (from[busy.word] ^ to[busy.word]) & owned_bits_[std::size_t(busy.word)]);
             if (size_.x > owned_.x && bit_at(from, owned_.x) != bit_at(to, owned_.x))
                 borrowed_.add(Key::of({owned_.x, y, z}, axis), 1);
         }
     }
 
-    HWY_INLINE void add_cells(const Rows& rows, int y, int z) {
+    HWY_INLINE void add_cells(int y, int z) {
         cells_.expect(size_.x);
-        const auto mixed_at = [&](int word) {
-            return (rows[0][word] ^ rows[1][word]) | (rows[0][word] ^ rows[2][word]) | (rows[0][word] ^ rows[3][word]);
-        };
-        Word mixed = mixed_at(0);
-        for (int word = 0, x = 0; x < size_.x - 1; ++word, x += word_bits) {
-            const Word next = word + 1 < words_ ? mixed_at(word + 1) : 0;
-            const Word crossed = mixed | mixed >> 1 | next << 63 | (rows[0][word] ^ next_bits(rows[0], word, words_));
-            cells_.add(Key::of({x, y, z}, 0), crossed & low_bits(size_.x - 1 - x));
-            mixed = next;
-        }
+        for (const BusyWord& busy : busy_) cells_.add(Key::of({busy.word * word_bits, y, z}, 0), busy.cells);
     }
 
     const Block& inside_;
     Index3 size_, owned_;
     int words_;
+    std::vector<Word> owned_bits_;
+    std::vector<BusyWord> words_found_;
+    std::span<const BusyWord> busy_;
     KeyList own_, borrowed_, cells_;
 };
 

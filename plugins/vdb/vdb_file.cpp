@@ -13,10 +13,24 @@
 namespace voxflow::vdb {
 namespace {
 
+/// Puts the file's name in front of what OpenVDB throws.
+template <class Work>
+auto naming(const File& file, Work&& work) {
+    try {
+        return work();
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw Error("{}: the file is damaged, or its grid does not fit in memory", file.name());
+    } catch (const std::exception& error) {
+        throw Error("{}: {}", file.name(), error.what());
+    }
+}
+
 /// OpenVDB's own File class checks for neither a short file nor a full disk, so this drives its archive directly.
 class Reader : public openvdb::io::Archive {
 public:
-    explicit Reader(const File& file) : buffer_(file), stream_(&buffer_) {
+    explicit Reader(const File& file) : file_(file), buffer_(file), stream_(&buffer_) {
         stream_.exceptions(std::ios::badbit | std::ios::failbit);
         openvdb::io::setStreamMetadataPtr(stream_, metadata_, false);
         readHeader(stream_);
@@ -78,10 +92,55 @@ private:
     const Entry& load(const Entry& entry) {
         if (!inputHasGridOffsets()) return entry;
         entry.descriptor.seekToGrid(stream_);
-        readGrid(entry.grid, entry.descriptor, stream_);
+        const bool splittable =
+            fileVersion() >= openvdb::OPENVDB_FILE_VERSION_NODE_MASK_COMPRESSION && !entry.descriptor.isInstance();
+        const auto floats = openvdb::gridPtrCast<openvdb::FloatGrid>(entry.grid);
+        if (splittable && floats) read_in_parallel(*floats);
+        else readGrid(entry.grid, entry.descriptor, stream_);
+        if (stream_.tellg() != entry.descriptor.getEndPos())
+            throw Error("the file is damaged: a grid does not end where it should");
         return entry;
     }
 
+    /// Does what `readGrid` does, but only steps over the leaves' values, and then has all threads decode them.
+    void read_in_parallel(openvdb::FloatGrid& grid) {
+        readGridCompression(stream_);
+        grid.readMeta(stream_);
+        for (const char* name : {"file_delayed_load", "file_compression", "file_mem_bytes"}) grid.removeMeta(name);
+        openvdb::io::setGridClass(stream_, grid.getGridClass());
+        grid.readTransform(stream_);
+        grid.readTopology(stream_);
+        const bool half = grid.saveFloatAsHalf();
+        const openvdb::io::StreamMetadata plain = *metadata_;
+
+        constexpr std::size_t batch = 512;
+        std::vector<openvdb::FloatTree::LeafNodeType*> leaves;
+        grid.tree().getNodes(leaves);
+        std::vector<std::streampos> starts;
+        metadata_->setSeekable(true);
+        for (std::size_t index = 0; index < leaves.size(); ++index) {
+            if (index % batch == 0) starts.push_back(stream_.tellg());
+            const auto& mask = leaves[index]->getValueMask();
+            mask.seek(stream_);
+            openvdb::io::readCompressedValues<float>(stream_, nullptr, leaves[index]->size(), mask, half);
+        }
+        metadata_->setSeekable(false);
+
+        parallel_for(starts.size(), [&](std::size_t part) {
+            FileBuffer buffer(file_);
+            std::istream stream(&buffer);
+            auto own = std::make_shared<openvdb::io::StreamMetadata>(plain);
+            stream.copyfmt(stream_); // the version, the compression and the background travel with a stream
+            openvdb::io::setStreamMetadataPtr(stream, own, false);
+            stream.seekg(starts[part]);
+            naming(file_, [&] {
+                for (std::size_t index = part * batch; index < std::min(leaves.size(), (part + 1) * batch); ++index)
+                    leaves[index]->readBuffers(stream, half);
+            });
+        });
+    }
+
+    const File& file_;
     FileBuffer buffer_;
     openvdb::io::StreamMetadata::Ptr metadata_ = std::make_shared<openvdb::io::StreamMetadata>();
     std::istream stream_;
@@ -98,7 +157,7 @@ public:
 Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context) {
     openvdb::initialize();
     const File file = File::open(path);
-    try {
+    return naming(file, [&] {
         if (options.frame != 0) throw Error("there is no frame {}; choose a grid with \"grid\"", options.frame);
         Reader reader(file);
         const std::size_t index =
@@ -109,13 +168,7 @@ Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& opti
         } catch (const Error& error) {
             throw Error("grid {}: {}; the file has {}", index, error.what(), reader.listing());
         }
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const std::bad_alloc&) {
-        throw Error("{}: the file is damaged, or its grid does not fit in memory", path.string());
-    } catch (const std::exception& error) {
-        throw Error("{}: {}", path.string(), error.what());
-    }
+    });
 }
 
 void write_vdb(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& /*options*/,

@@ -39,6 +39,8 @@ public:
     /// Fills all of `target`, or throws.
     void read_at(std::uint64_t offset, std::span<std::byte> target) const;
     void write_at(std::uint64_t offset, std::string_view bytes) const;
+    /// Sets room aside for a file that will be this long, so that a full disk shows at once.
+    void reserve(std::uint64_t size) const;
     /// Writes after what `append` wrote last.
     void append(std::string_view bytes);
 
