@@ -1,0 +1,27 @@
+find_package(doctest REQUIRED)
+
+# Operators that misbehave or watch the runtime, and a library that is no plugin.
+foreach(name probe stranger)
+    add_library(${name} MODULE support/${name}_plugin.cpp)
+    target_link_libraries(${name} PRIVATE voxflow::sdk)
+    set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/main.cpp)
+add_executable(voxflow_tests ${sources})
+target_include_directories(voxflow_tests PRIVATE . ${PROJECT_SOURCE_DIR}/framework ${PROJECT_SOURCE_DIR}/plugins)
+target_compile_options(voxflow_tests PRIVATE -O1)
+target_compile_definitions(voxflow_tests PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                 DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+get_property(plugin_code GLOBAL PROPERTY VOXFLOW_PLUGIN_CODE)
+target_link_libraries(voxflow_tests PRIVATE ${plugin_code} doctest::doctest)
+
+add_custom_target(tests DEPENDS voxflow_tests voxflow_runner voxflow_plugins probe stranger)
+
+# One test for each file, so that they run side by side.
+list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+foreach(source ${sources})
+    file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    add_test(NAME ${name} COMMAND voxflow_tests --source-file=*/${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+endforeach()

@@ -1,0 +1,110 @@
+"""Times whole jobs, file in to file out, beside a peer: bench.py WORK_FOLDER [JOB...]
+
+voxflow is timed as a whole process, and a Python peer from after its imports. The two take turns, the best of
+three counts, and both must give the same answer. Memory is the peak resident size.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from jobs import INPUTS, JOBS, Job, Node
+
+HERE = Path(__file__).resolve().parent
+VOXFLOW = str(HERE.parents[1] / "build/bin/voxflow")
+PEER_IS_MISSING = 3
+
+
+@dataclass(order=True)
+class Result:
+    seconds: float
+    mebibytes: float
+    answer: int = 0
+
+
+def timed(command: list[str]) -> tuple[Result, str]:
+    start = time.perf_counter()
+    done = subprocess.run(["time", "-f", "%M", "-o", "peak", *command], stdout=subprocess.PIPE, text=True, check=True)
+    return Result(time.perf_counter() - start, int(Path("peak").read_text()) / 1024), done.stdout
+
+
+def voxflow(nodes: dict[str, Node], params: dict[str, str]) -> Result:
+    Path("job.json").write_text(json.dumps({"voxflow": 1, "params": params, "nodes": nodes}))
+    return timed([VOXFLOW, "run", "job.json", "--quiet", "--report", "report.json"])[0]
+
+
+def made(work: Path, name: str) -> str:
+    path, maker = work / name, INPUTS[name]
+    if path.exists():
+        return str(path)
+    if isinstance(maker, dict):
+        voxflow(maker, {"out": str(path)})
+    else:
+        timed(["vdb_tool", "-quiet", *(word.replace("${out}", str(path)) for word in maker)])
+    return str(path)
+
+
+def ply_vertices(path: str) -> int:
+    with open(path, "rb") as file:
+        return int(file.read(1000).partition(b"element vertex")[2].split()[0])
+
+
+def ours(job: Job, paths: list[str]) -> Result:
+    result = voxflow(job.nodes, dict(zip("abc", paths)))
+    node, _, fact = job.answer.partition(".")
+    nodes = json.loads(Path("report.json").read_text())["nodes"]
+    result.answer = nodes[node]["facts"][fact] if fact else ply_vertices("out.ply")
+    return result
+
+
+def theirs(name: str, paths: list[str]) -> Result | None:
+    if JOBS[name].peer == "vdb_tool":
+        result = timed(["vdb_tool", "-quiet", "-read", *paths, "-ls2mesh", "-write", "peer.ply"])[0]
+        result.answer = ply_vertices("peer.ply")
+        return result
+    try:
+        result, printed = timed([sys.executable, "-B", str(HERE / "peers.py"), name, *paths])
+    except subprocess.CalledProcessError as error:
+        if error.returncode == PEER_IS_MISSING:
+            return None
+        raise
+    result.seconds, result.answer = json.loads(printed)
+    return result
+
+
+def row(work: Path, name: str) -> str:
+    job = JOBS[name]
+    own, peer = [], []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory(dir=work) as folder:
+            os.chdir(folder)
+            paths = [made(work, one) for one in job.inputs]
+            own.append(ours(job, paths))
+            if other := theirs(name, paths):
+                peer.append(other)
+    start = f"| {name} | {min(own).seconds:.2f} s, {min(own).mebibytes:.0f} MiB | {job.peer} |"
+    if not peer:
+        return start + " not installed | | |"
+    a, b = min(own), min(peer)
+    if abs(a.answer - b.answer) > job.tolerance * b.answer:
+        sys.exit(f"{name}: the answer is {a.answer}, but {job.peer} gives {b.answer}")
+    ratios = f"{b.seconds / a.seconds:.1f}× | {a.mebibytes / b.mebibytes:.2f}"
+    return f"{start} {b.seconds:.2f} s, {b.mebibytes:.0f} MiB | {ratios} |"
+
+
+def main(work: Path, names: list[str]) -> None:
+    if unknown := set(names) - set(JOBS):
+        sys.exit(f"there is no job {', '.join(unknown)}; there are {', '.join(JOBS)}")
+    work.mkdir(parents=True, exist_ok=True)
+    print("| job | voxflow | peer | peer's figures | speed-up | share of its memory |\n|---|---|---|---|---|---|")
+    for name in names or JOBS:
+        print(row(work, name), flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve(), sys.argv[2:])

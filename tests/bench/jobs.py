@@ -1,0 +1,66 @@
+"""The benchmark's inputs and jobs, as voxflow pipelines."""
+
+from dataclasses import dataclass
+from typing import Any
+
+Node = dict[str, Any]
+
+
+def op(name: str, **parameters: Any) -> Node:
+    return {"op": name, **parameters}
+
+
+def chain(*nodes: Node) -> dict[str, Node]:
+    """Links each node to the one before it, or to that one's output named by "from"."""
+    linked = {"n0": nodes[0]}
+    for index, node in enumerate(nodes[1:], 1):
+        rest = {key: value for key, value in node.items() if key != "from"}
+        linked[f"n{index}"] = rest | {"in": f"n{index - 1}" + (f".{node['from']}" if "from" in node else "")}
+    return linked
+
+
+def noise_mask(size: int, period: float, octaves: int, least: float) -> dict[str, Node]:
+    field = op("noise", size=size, period=period, octaves=octaves)
+    return chain(field, op("threshold", min=least), op("write_volume", path="${out}"))
+
+
+# A pipeline, or the arguments of vdb_tool, that writes ${out}.
+INPUTS: dict[str, dict[str, Node] | list[str]] = {
+    "rock.nrrd": noise_mask(1024, 48, 2, -0.22),
+    "static.nrrd": noise_mask(512, 1, 1, 0.13),
+    "field.nrrd": chain(op("noise", size=512, period=96, octaves=2), op("write_volume", path="${out}")),
+    "ball.vdb": ["-sphere", "radius=330", "voxel=1", "-write", "${out}"],
+}
+
+
+@dataclass
+class Job:
+    peer: str
+    inputs: list[str]
+    nodes: dict[str, Node]
+    answer: str  # a fact of the report, or the vertices of out.ply
+    tolerance: float = 0
+
+
+SCAN = op("read_volume", path="${a}")
+SOLID = op("threshold", min=1)
+MESH = op("write_mesh", path="out.ply")
+TABLE = op("write_table", path="out.csv") | {"from": "table"}
+HOLES = op("marching_cubes") | {"from": "holes"}
+
+JOBS = {
+    "porosity": Job("fill_voids + VTK", ["rock.nrrd"], chain(SCAN, SOLID, op("fill_holes"), HOLES, MESH), "vertices"),
+    "flood": Job("fill_voids", ["rock.nrrd"], chain(SCAN, SOLID, op("fill_holes"), op("measure")), "n3.voxels"),
+    "label": Job("SimpleITK", ["rock.nrrd"], chain(SCAN, op("threshold", max=0), op("components"), TABLE), "n2.count"),
+    "label_static": Job(
+        "SciPy", ["static.nrrd"], chain(SCAN, SOLID, op("components", min_voxels=1000), TABLE), "n2.count"
+    ),
+    "isosurface": Job(
+        "VTK flying edges",
+        ["field.nrrd"],
+        chain(SCAN, op("marching_cubes", level=0.125, closed=False), MESH),
+        "vertices",
+        1e-5,
+    ),
+    "sdf_surface": Job("vdb_tool", ["ball.vdb"], chain(SCAN, op("marching_cubes"), MESH), "vertices", 1e-3),
+}

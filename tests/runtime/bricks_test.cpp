@@ -1,0 +1,98 @@
+#include "support/support.hpp"
+
+#include <voxflow/bricks.hpp>
+#include <voxflow/masks.hpp>
+#include <voxflow/store.hpp>
+#include <voxflow/work.hpp>
+
+#include <atomic>
+
+namespace voxflow::test {
+namespace {
+
+Block box_sums(const Box& box, const Block& samples) {
+    return block_of(box, SampleType::int32, [&](Index3 voxel) {
+        double sum = 0;
+        for_each_voxel(Box{voxel, voxel}.grown(1), [&](Index3 near) { sum += samples.at(near); });
+        return sum;
+    });
+}
+
+TEST_CASE("bricks cover the bounds once, and a local operator does not notice them") {
+    Random random(1);
+    for (int round = 0; round < 60; ++round) {
+        const Block mask = random_mask(random, random_box(random, {80, 12, 12}), round % 3 * 0.5);
+        const Box bounds = mask.box();
+        const Halo halo{1, round % 4 < 2 ? EdgeRule::repeat : EdgeRule::background};
+        const Volume volume = volume_of(mask, random_box(random, {20, 5, 5}).size(), round % 2 == 0);
+        const Volume sums = map_bricks(
+            {volume}, {.kind = Kind::labels, .type = SampleType::uint32, .halo = halo, .position_independent = true},
+            [](const Box& box, std::span<const Block> in) { return box_sums(box, in[0]); });
+        Block joined(bounds, SampleType::uint32);
+        std::int64_t voxels = 0;
+        for_each_brick(sums, [&](const Block& block) {
+            joined.paste(block);
+            voxels += block.box().count();
+        });
+        CHECK(voxels == bounds.count());
+        CHECK(same_samples(joined,
+                           box_sums(bounds, volume.read(bounds.grown(1), halo.edge)).converted(SampleType::uint32)));
+
+        const BrickPlan plan = plan_bricks({volume});
+        const Box probe = random_box(random, {30, 9, 9});
+        voxels = 0;
+        for (const Brick& brick : plan.overlapping(probe)) voxels += (plan[brick.index].box & probe).count();
+        CHECK(voxels == (probe & bounds).count());
+    }
+}
+
+TEST_CASE("slabs follow one another in a file") {
+    const Box bounds = Box::of_size({7, 5, 3}, {-3, 2, -1});
+    std::vector<Index3> expected;
+    for_each_voxel(bounds, [&](Index3 voxel) { expected.push_back(voxel); });
+    for (int voxels = 1; voxels < 120; ++voxels) {
+        const BrickPlan plan = BrickPlan::in_file_order(bounds, voxels);
+        std::vector<Index3> found;
+        for (std::size_t index = 0; index < plan.size(); ++index)
+            for_each_voxel(plan[index].box, [&](Index3 voxel) { found.push_back(voxel); });
+        CHECK(found == expected);
+    }
+}
+
+TEST_CASE("empty space costs nothing, and too much full space is refused") {
+    const Box huge = Box::of_size(Index3::all(1000000), Index3::all(-500000));
+    const Volume volume =
+        boxes_in(huge, {Box::of_size({3, 3, 3}, huge.min), Box::of_size({2, 2, 2}, {9000, -70, 400000})});
+    std::int64_t on = 0, bricks = 0;
+    reduce_bricks(
+        {volume}, {}, [](const Box&, std::span<const Block> in) { return count_on(in[0]); },
+        [&](std::int64_t part) { on += part, ++bricks; });
+    CHECK(on == 35);
+    CHECK(bricks < 200);
+    check_words(error_of([&] { BrickPlan(huge, {64, 64, 64}); }), {"limit"});
+}
+
+TEST_CASE("results arrive in order, and an error ends the loop") {
+    std::size_t next = 0;
+    in_order(
+        5000, [](std::size_t index) { return index; }, [&](std::size_t index) { next += index == next ? 1 : 0; });
+    CHECK(next == 5000);
+    CHECK(error_of([] {
+              parallel_for(1000, [](std::size_t index) {
+                  if (index == 77) throw Error("late");
+              });
+          }) == "late");
+}
+
+TEST_CASE("a store makes each entry once, and then lets go of its inputs") {
+    auto calls = std::make_shared<std::atomic<int>>(0);
+    const Store<std::size_t> squares(50, [calls](std::size_t index) { return ++*calls, index * index; });
+    std::atomic<std::size_t> sum = 0;
+    parallel_for(500, [&](std::size_t index) { sum += *squares[index % 50]; });
+    CHECK(sum == 404250);
+    CHECK(*calls == 50);
+    CHECK(calls.use_count() == 1);
+}
+
+} // namespace
+} // namespace voxflow::test

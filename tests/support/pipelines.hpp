@@ -1,0 +1,37 @@
+#pragma once
+
+#include "runtime/run.hpp"
+#include "support/support.hpp"
+
+namespace voxflow::test {
+
+using Settings = std::vector<detail::Setting>;
+
+/// The shipped plugins and the probe.
+const detail::Catalog& catalog();
+
+/// A pipeline of these nodes and parameters, with ' for ". Line 1 has the parameters and the first node.
+std::string graph(std::string_view nodes, std::string_view params = "");
+
+/// What `voxflow check` would say.
+std::string faults_in(const std::string& text, const Settings& settings = {});
+/// Runs a pipeline, whatever comes of it.
+detail::Report attempt(const std::string& text, const Settings& settings = {}, int threads = 0);
+/// Runs a pipeline that must succeed.
+detail::Report run(const std::string& text, const Settings& settings = {}, int threads = 0);
+
+/// "node.fact".
+Datum fact(const detail::Report& report, std::string_view name);
+inline double number(const detail::Report& report, std::string_view name) {
+    return fact(report, name).number().value();
+}
+
+struct Outcome {
+    int status;
+    std::string out, err;
+};
+
+/// Runs a line of shell in which `voxflow` is the runner.
+Outcome shell(const std::string& line);
+
+} // namespace voxflow::test

@@ -1,0 +1,147 @@
+#include <voxflow/voxflow.hpp>
+
+#include <atomic>
+#include <thread>
+
+using namespace voxflow;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// A value type of the plugin's own, whose copies are counted.
+struct Token {
+    static constexpr std::string_view type_name = "token";
+    std::shared_ptr<int> life;
+};
+
+void declare_token(Operator& op) {
+    auto before = op.input<std::optional<Token>>("before", "");
+    auto result = op.output<Token>("token", "");
+    op.fact("alive", "tokens that existed when the node began");
+    op.fact("serial", "how many had been made");
+    op.run([=](Context& context) {
+        static const auto life = std::make_shared<int>();
+        context.fact("alive", life.use_count() - 1);
+        context.fact("serial", (*life)++);
+        context.set(result, Token{life});
+        (void)before;
+    });
+}
+
+void declare_drain(Operator& op) {
+    op.sink();
+    auto tokens = op.input<std::vector<Token>>("tokens", "");
+    op.fact("count", "");
+    op.run([=](Context& context) { context.fact("count", context[tokens].size()); });
+}
+
+void declare_meet(Operator& op) {
+    op.sink();
+    op.run([](Context&) {
+        static std::atomic<int> arrived = 0;
+        const int pair = arrived++ / 2;
+        for (int tries = 0; arrived < 2 * pair + 2; ++tries) {
+            if (tries == 20000) throw Error("the other node never came");
+            std::this_thread::sleep_for(1ms);
+        }
+    });
+}
+
+void declare_misbehave(Operator& op) {
+    auto how = op.param<std::string>("how", "");
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        const std::string way = context[how];
+        if (way == "throw") throw std::logic_error("broken");
+        if (way == "throw anything") throw 7;
+        if (way == "undeclared fact") context.fact("surprise", 1);
+        if (way == "no output") return;
+        context.set(result,
+                    Volume::recipe({Box::of_size({600, 9, 9})}, Kind::scalar, SampleType::uint8, [way](const Box& box) {
+                        if (way == "throw later") throw Error("a bad brick");
+                        return Block::filled(way == "wrong box" ? box.grown(1) : box, SampleType::uint8, 1);
+                    }));
+    });
+}
+
+/// Writes part of a file, says so, and then waits, with or without an ear for cancellation.
+void declare_stall(Operator& op) {
+    auto path = op.param<OutputPath>("path", "");
+    auto listens = op.param<bool>("listens", "");
+    op.run([=](Context& context) {
+        context.create(context[path]).append("half");
+        context.warn("stalling");
+        for (;; std::this_thread::sleep_for(5ms))
+            if (context[listens]) context.progress(0.5);
+    });
+}
+
+/// A mask whose voxels are slow to make and counted; `made` tells the count.
+std::atomic<std::int64_t> voxels_made = 0;
+
+void declare_costly(Operator& op) {
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        voxels_made = 0;
+        context.set(result,
+                    Volume::recipe({Box::of_size({8, 8, 400})}, Kind::mask, SampleType::bit,
+                                   [](const Box& box) {
+                                       std::this_thread::sleep_for(2ms);
+                                       voxels_made += box.count();
+                                       return Block::filled(box, SampleType::bit, box.min.z % 16 == 0 ? 1 : 0).dense();
+                                   },
+                                   {{8, 8, 8}}));
+    });
+}
+
+void declare_made(Operator& op) {
+    op.sink();
+    op.input<std::vector<Table>>("after", "");
+    op.fact("voxels", "");
+    op.run([](Context& context) { context.fact("voxels", voxels_made.load()); });
+}
+
+void declare_sum(Operator& op) {
+    auto volumes = op.input<std::vector<Volume>>("volumes", "").of_kind({Kind::scalar});
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        context.set(result, map_bricks(context[volumes], {}, [](const Box& box, std::span<const Block> in) {
+                        Block sum = Block::filled(box, SampleType::float32, 0).dense();
+                        for (const Block& block : in)
+                            for_each_voxel(box, [&](Index3 at) {
+                                sum.writable_row<float>(at.y, at.z)[at.x - box.min.x] += float(block.at(at));
+                            });
+                        return sum;
+                    }));
+    });
+}
+
+/// Reports its parameters as facts.
+void declare_echo(Operator& op) {
+    op.sink();
+    auto flag = op.param<bool>("flag", "").or_default(false);
+    auto count = op.param<std::int64_t>("count", "").at_least(0).or_default(0);
+    auto number = op.param<double>("number", "").or_default(0);
+    auto text = op.param<std::string>("text", "").or_default("");
+    auto vector = op.param<Vec3>("vector", "").or_default(0);
+    auto words = op.param<std::vector<std::string>>("words", "").or_default(Datum::List{});
+    auto cells = op.param<std::vector<Index3>>("cells", "").or_default(Datum::List{});
+    for (const char* name : {"flag", "count", "number", "text", "vector", "words", "cells"}) op.fact(name, "");
+    op.run([=](Context& context) {
+        const auto list = [](const auto& items) { return Datum::List(items.begin(), items.end()); };
+        context.fact("flag", context[flag]);
+        context.fact("count", context[count]);
+        context.fact("number", context[number]);
+        context.fact("text", context[text]);
+        context.fact("vector", context[vector]);
+        context.fact("words", list(context[words]));
+        context.fact("cells", list(context[cells]));
+    });
+}
+
+} // namespace
+
+VOXFLOW_PLUGIN("probe", "0.1", operation("token", declare_token), operation("drain", declare_drain),
+               operation("meet", declare_meet), operation("misbehave", declare_misbehave),
+               operation("stall", declare_stall), operation("costly", declare_costly), operation("made", declare_made),
+               operation("sum", declare_sum), operation("echo", declare_echo))

@@ -1,0 +1,1 @@
+extern "C" int not_a_plugin() { return 0; }

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <voxflow/mesh.hpp>
+#include <voxflow/random.hpp>
+#include <voxflow/volume.hpp>
+
+#include <doctest/doctest.h>
+
+#include <filesystem>
+#include <string>
+
+namespace voxflow::test {
+
+using doctest::Approx;
+
+/// A new current folder, for as long as this lives.
+class InScratchFolder {
+public:
+    InScratchFolder();
+    InScratchFolder(const InScratchFolder&) = delete;
+    InScratchFolder& operator=(const InScratchFolder&) = delete;
+    ~InScratchFolder();
+
+private:
+    std::filesystem::path before_, folder_;
+};
+
+std::string read_file(const std::filesystem::path& path);
+void write_file(const std::filesystem::path& path, std::string_view content);
+/// The names in the current folder, sorted, with spaces between.
+std::string listing();
+
+/// Fails unless the text holds each of the words.
+void check_words(const std::string& text, std::initializer_list<std::string_view> words);
+/// The message of what `work` throws; empty if it does not.
+std::string error_of(const std::function<void()>& work);
+
+/// Runs a test once for each SIMD path that is built and that this processor has.
+void on_each_simd_path(const std::function<void()>& test);
+
+inline int between(Random& random, int low, int high) {
+    return low + int(random.bits() % std::uint64_t(high - low + 1));
+}
+/// A box near the origin, often at negative indices.
+Box random_box(Random& random, Index3 largest);
+Block block_of(const Box& box, SampleType type, const std::function<double(Index3)>& value);
+/// Noise, with a few boxes that are all on or all off.
+Block random_mask(Random& random, const Box& box, double density);
+bool same_samples(const Block& a, const Block& b);
+
+/// The block as a volume with bricks of this shape. With `sparse`, it reports each uniform box.
+Volume volume_of(const Block& block, Index3 brick_shape, bool sparse = false, const Affine& map = {});
+/// A mask that is on in some boxes, and knows it without making voxels.
+Volume boxes_in(const Box& bounds, const std::vector<Box>& boxes);
+
+bool is_closed(const MeshData& mesh);
+double volume_in(const MeshData& mesh);
+
+} // namespace voxflow::test

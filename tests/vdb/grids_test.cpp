@@ -1,0 +1,100 @@
+#include "support/pipelines.hpp"
+
+#include <voxflow/vdb.hpp>
+
+#include <openvdb/io/Stream.h>
+#include <openvdb/tools/LevelSetSphere.h>
+
+#include <fstream>
+
+namespace voxflow::test {
+namespace {
+
+std::string measuring(const std::string& reading) {
+    return graph("'in': {'op': 'read_volume', " + reading + "}, 'm': {'op': 'measure', 'in': 'in'}");
+}
+
+TEST_CASE("volumes of every type come back from their grid") {
+    Random random(1);
+    for (int type = 0; type <= int(SampleType::float64); ++type)
+        for (const bool sparse : {false, true}) {
+            Block block = block_of(random_box(random, {90, 30, 30}), SampleType(type),
+                                   [&](Index3) { return between(random, 0, 3); });
+            for (int value = 0; value < 3; ++value) block.fill(random_box(random, {90, 40, 40}), value);
+            const Affine map{{{{0, 2, 0}, {1, 0.5, 0}, {0, 0, 3}}}, {5, 6, 7}};
+            const Volume volume = volume_of(block, {20, 9, 9}, sparse, map);
+            const auto grid = natural_grid(volume);
+            CHECK(grid == natural_grid(volume));
+            CHECK(grid->indexToWorld(openvdb::Vec3d(1, 2, 3)) == openvdb::Vec3d(7, 9, 16));
+            const Volume back = from_grid(grid);
+            CHECK(back.lattice().map == map);
+            CHECK(back.bounds() == block.box());
+            CHECK(same_samples(back.read(block.box()), block));
+            const Box window = random_box(random, {40, 9, 9});
+            CHECK(same_samples(from_grid(volume.grid<openvdb::DoubleGrid>(window)).read(window).converted(block.type()),
+                               block.reframed(window)));
+        }
+}
+
+TEST_CASE("uniform regions become tiles, and stay whole") {
+    const auto grid =
+        boxes_in(Box::of_size(Index3::all(8192)), {Box::of_size(Index3::all(4096))}).grid<openvdb::MaskGrid>();
+    CHECK(grid->activeVoxelCount() == std::uint64_t{1} << 36);
+    CHECK(grid->tree().leafCount() == 0);
+    const Volume volume = from_grid(grid);
+    CHECK(volume.grid<openvdb::MaskGrid>() == grid);
+    CHECK(volume.uniform(Box::of_size(Index3::all(4096))) == 1);
+    CHECK(!volume.uniform(Box::of_size(Index3::all(4097))));
+}
+
+TEST_CASE("files as OpenVDB writes them") {
+    const InScratchFolder here;
+    openvdb::initialize();
+    const auto ball = openvdb::tools::createLevelSetSphere<openvdb::FloatGrid>(50.25F, {3, 4, 5}, 1);
+    ball->setName("ball");
+    const auto twin = ball->copy();
+    twin->setName("twin");
+    const auto wind = openvdb::Vec3SGrid::create();
+    const openvdb::GridPtrVec grids{wind, ball, twin, openvdb::FloatGrid::create()};
+    const Volume volume = from_grid(ball);
+    std::int64_t inside = 0;
+    for_each_voxel(volume.bounds(), [&](Index3 at) {
+        inside += ball->tree().getValue({at.x, at.y, at.z}) < 0 ? 1 : 0;
+    });
+
+    for (const bool half : {false, true})
+        for (const std::uint32_t compression : {0U, 1U, 2U, 3U, 4U, 6U}) { // sums of zip, active mask and blosc
+            ball->setSaveFloatAsHalf(half);
+            std::filesystem::remove("a.vdb");
+            openvdb::io::File file("a.vdb");
+            file.setCompression(compression);
+            file.write(grids);
+            const auto report = run(measuring(half ? "'path': 'a.vdb', 'grid': 1" : "'path': 'a.vdb', 'grid': 'twin'"));
+            CHECK(number(report, "m.voxels") == inside);
+            CHECK(fact(report, "m.kind").text() == "sdf");
+        }
+    CHECK(fact(run(measuring("'path': 'a.vdb', 'grid': 3")), "m.size").json() == "[0, 0, 0]");
+    check_words(attempt(measuring("'path': 'a.vdb', 'grid': 0")).error, {"a.vdb", "vec3s"});
+    check_words(attempt(measuring("'path': 'a.vdb', 'grid': 'heat'")).error, {"heat", "1 \"ball\""});
+    {
+        std::ofstream stream("b.vdb", std::ios::binary);
+        openvdb::io::Stream(stream).write(grids);
+    }
+    CHECK(number(run(measuring("'path': 'b.vdb', 'grid': 'twin'")), "m.voxels") == inside);
+}
+
+TEST_CASE("OpenVDB reads our files") {
+    const InScratchFolder here;
+    const auto report =
+        run(graph("'a': {'op': 'noise', 'size': 40, 'voxel_size': 0.5}, 't': {'op': 'threshold', 'in': 'a', 'min': 0},"
+                  "'m': {'op': 'measure', 'in': 't'}, 'out': {'op': 'write_volume', 'in': 't', 'path': 'a.vdb'}"));
+    openvdb::io::File file("a.vdb");
+    file.open(false);
+    const auto grid = openvdb::gridPtrCast<openvdb::MaskGrid>(file.readGrid("mask"));
+    REQUIRE(grid != nullptr);
+    CHECK(grid->activeVoxelCount() == number(report, "m.voxels"));
+    CHECK(grid->voxelSize().x() == 0.5);
+}
+
+} // namespace
+} // namespace voxflow::test
