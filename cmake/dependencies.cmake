@@ -6,6 +6,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(TEEM_LIBRARY teem REQUIRED)
+find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 
 # OpenVDB installs its find module beside its library, off CMake's module path.
 find_path(OPENVDB_MODULE_DIR FindOpenVDB.cmake REQUIRED

@@ -22,7 +22,9 @@ void prepare_process() {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
     }
-    std::signal(SIGXFSZ, SIG_IGN); // a file past `ulimit -f` is then an error like a full disk
+    // A file past `ulimit -f` and a closed pipe are then errors like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGPIPE, SIG_IGN);
 }
 
 ExitStatus check_command(const CommandLine& line, const detail::Catalog& catalog, Console& console) {

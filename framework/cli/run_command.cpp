@@ -14,9 +14,9 @@ using detail::Report;
 
 std::atomic<bool> signalled = false;
 
-void catch_interrupts() {
+void on_interrupt(void (*handler)(int)) {
     struct sigaction action {};
-    action.sa_handler = [](int) { signalled = true; };
+    action.sa_handler = handler;
     action.sa_flags = SA_RESTART;
     for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
@@ -30,6 +30,7 @@ public:
     void write(const Report& report) {
         if (file_ == nullptr) return;
         file_->append(report.datum().json(2) + "\n");
+        outputs_.send_streams();
         outputs_.commit();
     }
 
@@ -78,9 +79,10 @@ void watch(const std::stop_token& stop, detail::Run& run, ReportFile& file, Cons
 
 void refuse_clash(const detail::Pipeline& pipeline, const std::filesystem::path& report) {
     for (const detail::Node& node : pipeline.nodes)
-        for (const std::string& path : node.output_paths())
-            if (node.needed && detail::resolved(path) == detail::resolved(report))
-                throw Error("--report names {}, which node \"{}\" writes", path, node.name);
+        for (const auto type : {detail::BaseType::input_path, detail::BaseType::output_path})
+            for (const std::string& path : node.paths(type))
+                if (node.needed && detail::resolved(path) == detail::resolved(report))
+                    throw Error("--report names {}, which is a file of node \"{}\"", path, node.name);
 }
 
 } // namespace
@@ -102,12 +104,14 @@ ExitStatus run_command(const CommandLine& line, const detail::Catalog& catalog, 
     }
     if (line.report) refuse_clash(pipeline, *line.report);
 
-    detail::Run run(pipeline, {line.threads, line.scratch, [&](const std::string& text) { console.warning(text); }});
-    catch_interrupts();
+    detail::Run run(pipeline,
+                    {line.threads, line.scratch, line.report, [&](const std::string& text) { console.warning(text); }});
+    on_interrupt([](int) { signalled = true; });
     {
         const std::jthread watcher([&](const std::stop_token& stop) { watch(stop, run, file, console); });
         run.execute();
     }
+    on_interrupt([](int) { std::_Exit(interrupted); }); // what is left may block on a pipe
     return conclude(run.report(), file, console);
 }
 

@@ -53,6 +53,19 @@ void write(const Datum& datum, int indent, int depth, std::string& out) {
 
 } // namespace
 
+Datum::Datum() = default;
+Datum::Datum(const Datum& other) = default;
+Datum::Datum(Datum&& other) noexcept = default;
+Datum& Datum::operator=(const Datum& other) = default;
+Datum& Datum::operator=(Datum&& other) noexcept = default;
+Datum::~Datum() = default;
+
+Datum::Datum(bool flag) : value_(flag) {}
+Datum::Datum(std::int64_t integer) : value_(integer) {}
+Datum::Datum(double number) : value_(number) {}
+Datum::Datum(std::string text) : value_(std::move(text)) {}
+Datum::Datum(std::string_view text) : value_(std::string(text)) {}
+Datum::Datum(const char* text) : value_(std::string(text)) {}
 Datum::Datum(List list) : value_(std::move(list)) {}
 Datum::Datum(Object object) : value_(std::move(object)) {}
 Datum::Datum(Vec3 vector) : value_(List{vector.x, vector.y, vector.z}) {}

@@ -30,7 +30,10 @@ File File::open(const std::filesystem::path& path) {
 File File::scratch() {
     const auto account = detail::current_account();
     const bool chosen = account && !account->job->scratch.empty();
-    const std::filesystem::path folder = chosen ? account->job->scratch : std::filesystem::temp_directory_path();
+    const char* usual = std::getenv("TMPDIR");
+    const std::filesystem::path folder = chosen                            ? account->job->scratch
+                                         : usual != nullptr && *usual != 0 ? usual
+                                                                           : "/tmp";
     std::string name = folder / "voxflow-XXXXXX";
     const int descriptor = mkostemp(name.data(), O_CLOEXEC);
     if (descriptor < 0)

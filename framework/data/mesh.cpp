@@ -9,15 +9,7 @@ namespace voxflow {
 namespace {
 
 /// Vertices and faces in each chunk of a mesh that is in memory.
-constexpr std::size_t chunk_size = 1 << 16;
-
-MeshData layout_of(const MeshData& data) {
-    MeshData layout;
-    for (const Attribute& one : data.attributes)
-        layout.attributes.push_back({one.name, one.domain, one.width, one.stored_as});
-    for (const Group& group : data.groups) layout.groups.push_back({group.name, group.domain});
-    return layout;
-}
+constexpr std::size_t chunk_size = 1 << 15;
 
 bool same_layout(const MeshData& a, const MeshData& b) {
     return std::ranges::equal(
@@ -26,43 +18,22 @@ bool same_layout(const MeshData& a, const MeshData& b) {
            std::ranges::equal(a.groups, b.groups, [](const auto& x, const auto& y) { return x.domain == y.domain; });
 }
 
-std::size_t count_in(const MeshCounts& counts, Domain domain) {
-    return domain == Domain::vertex ? counts.vertices : domain == Domain::face ? counts.faces : counts.corners;
-}
-
-/// Appends the points, attributes and groups of the elements from `begin` to `end`.
-void append_elements(const MeshData& source, const MeshCounts& begin, const MeshCounts& end, MeshData& target) {
+void append_chunk(const MeshChunk& chunk, MeshData& whole) {
+    const MeshData& data = chunk.data();
     const auto append = [&](const auto& from, auto& to, Domain domain, std::size_t width) {
-        to.insert(to.end(), from.data() + count_in(begin, domain) * width, from.data() + count_in(end, domain) * width);
+        to.insert(to.end(), from.data() + chunk.begin[domain] * width, from.data() + chunk.end[domain] * width);
     };
-    append(source.points, target.points, Domain::vertex, 1);
-    for (std::size_t i = 0; i < source.attributes.size(); ++i) {
-        const Attribute& attribute = source.attributes[i];
-        append(attribute.values, target.attributes[i].values, attribute.domain, std::size_t(attribute.width));
+    append(data.points, whole.points, Domain::vertex, 1);
+    for (const VertexIndex corner : data.corners) whole.corners.push_back(chunk.global(corner));
+    for (std::size_t face = 1; !whole.face_starts.empty() && face <= data.face_count(); ++face)
+        whole.face_starts.push_back(chunk.before.corners + data.first_corner(face));
+    for (std::size_t index = 0; index < data.attributes.size(); ++index) {
+        const Attribute& attribute = data.attributes[index];
+        append(attribute.values, whole.attributes[index].values, attribute.domain, std::size_t(attribute.width));
     }
-    for (std::size_t i = 0; i < source.groups.size(); ++i)
-        append(source.groups[i].members, target.groups[i].members, source.groups[i].domain, 1);
-}
-
-/// Cuts the elements from `begin` to `end` out of a whole mesh.
-MeshChunk cut_chunk(const MeshData& whole, const MeshCounts& begin, const MeshCounts& end) {
-    MeshChunk chunk{layout_of(whole), {}, begin};
-    append_elements(whole, begin, end, chunk.data);
-    if (!whole.face_starts.empty())
-        for (std::size_t face = begin.faces; face <= end.faces; ++face)
-            chunk.data.face_starts.push_back(whole.face_starts[face] - begin.corners);
-    chunk.data.corners.reserve(end.corners - begin.corners);
-    for (std::size_t corner = begin.corners; corner < end.corners; ++corner) {
-        const VertexIndex vertex = whole.corners[corner];
-        if (vertex >= begin.vertices && vertex < end.vertices) {
-            chunk.data.corners.push_back(VertexIndex(vertex - begin.vertices));
-            continue;
-        }
-        chunk.data.corners.push_back(VertexIndex(chunk.data.points.size()));
-        chunk.borrowed.push_back(vertex);
-        append_elements(whole, {vertex}, {vertex + std::size_t{1}}, chunk.data);
-    }
-    return chunk;
+    for (std::size_t index = 0; index < data.groups.size(); ++index)
+        for (const std::size_t member : chunk.members(data.groups[index]))
+            whole.groups[index].members.push_back(chunk.before[data.groups[index].domain] + member);
 }
 
 } // namespace
@@ -71,17 +42,21 @@ struct Mesh::State {
     std::vector<MeshCounts> starts; ///< of each chunk, and then the totals
     Extent extent;
     MeshData layout;
-    std::function<MeshChunk(std::size_t)> make; ///< empty for a mesh that was whole from the start
+    std::function<MeshPart(std::size_t)> make; ///< empty for a mesh that was whole from the start
     std::shared_ptr<detail::Account> account;
 
     std::mutex whole_mutex;
-    std::optional<MeshData> whole;
+    std::shared_ptr<const MeshPart> whole;
 };
 
 Mesh::Mesh(MeshData data) : state_(std::make_shared<State>()) {
     data.validate();
     if (data.corners.size() == 3 * data.face_count()) data.face_starts = {};
-    for (const Vec3& point : data.points) state_->extent.add(point);
+    Extent extent;
+    for (const Vec3& point : data.points) extent.add(point);
+    if (!data.points.empty() && !std::isfinite(extent.diagonal()))
+        throw Error("a mesh's coordinates are not finite, or too large to measure");
+    state_->extent = extent;
     const std::size_t vertices = data.points.size(), faces = data.face_count();
     const std::size_t chunks = (std::max(vertices, faces) + chunk_size - 1) / chunk_size;
     state_->starts.emplace_back();
@@ -89,12 +64,12 @@ Mesh::Mesh(MeshData data) : state_(std::make_shared<State>()) {
         const std::size_t face = faces * chunk / chunks;
         state_->starts.push_back({vertices * chunk / chunks, face, data.first_corner(face)});
     }
-    state_->layout = layout_of(data);
-    state_->whole = std::move(data);
+    state_->layout = data.layout();
+    state_->whole = std::make_shared<MeshPart>(MeshPart{std::move(data)});
 }
 
 Mesh Mesh::chunked(const std::vector<MeshCounts>& counts, const Extent& extent, MeshData layout,
-                   std::function<MeshChunk(std::size_t)> make) {
+                   std::function<MeshPart(std::size_t)> make) {
     auto state = std::make_shared<State>();
     state->starts.emplace_back();
     for (const MeshCounts& chunk : counts) state->starts.push_back(state->starts.back() + chunk);
@@ -115,38 +90,33 @@ std::size_t Mesh::chunk_count() const { return state_->starts.size() - 1; }
 
 MeshChunk Mesh::chunk(std::size_t index) const {
     const MeshCounts &begin = state_->starts.at(index), &end = state_->starts.at(index + 1);
-    if (!state_->make) return cut_chunk(*state_->whole, begin, end);
+    if (!state_->make) return {state_->whole, begin, end, begin};
     return detail::charged(state_->account, [&] {
-        MeshChunk chunk = state_->make(index);
-        chunk.before = begin;
-        chunk.data.validate();
-        const MeshCounts own{chunk.own_vertices(), chunk.data.face_count(), chunk.data.corners.size()};
+        const auto part = std::make_shared<MeshPart>(state_->make(index));
+        const MeshData& data = part->data;
+        data.validate();
+        const MeshCounts own{data.points.size() - part->borrowed.size(), data.face_count(), data.corners.size()};
         const bool borrows_known =
-            std::ranges::all_of(chunk.borrowed, [&](VertexIndex vertex) { return vertex < counts().vertices; });
-        if (begin + own != end || !borrows_known || !same_layout(chunk.data, layout()))
+            std::ranges::all_of(part->borrowed, [&](VertexIndex vertex) { return vertex < counts().vertices; });
+        if (begin + own != end || !borrows_known || !same_layout(data, layout()))
             throw Error("chunk {} of a mesh differs from what was promised for it", index);
-        return chunk;
+        return MeshChunk{part, {}, own, begin};
     });
 }
 
 const MeshData& Mesh::whole() const {
     const std::lock_guard lock(state_->whole_mutex);
-    if (state_->whole) return *state_->whole;
+    if (state_->whole) return state_->whole->data;
+    require_memory(double(counts().vertices * sizeof(Vec3) + counts().corners * sizeof(VertexIndex)), "the whole mesh");
     MeshData whole = layout();
     whole.points.reserve(counts().vertices);
     whole.corners.reserve(counts().corners);
-    const bool polygons = counts().corners != 3 * counts().faces;
-    if (polygons) whole.face_starts.push_back(0);
+    if (counts().corners != 3 * counts().faces) whole.face_starts.push_back(0);
     in_order(
         chunk_count(), [&](std::size_t index) { return chunk(index); },
-        [&](const MeshChunk& part) {
-            const MeshData& data = part.data;
-            append_elements(data, {}, {part.own_vertices(), data.face_count(), data.corners.size()}, whole);
-            for (const VertexIndex corner : data.corners) whole.corners.push_back(part.global(corner));
-            for (std::size_t face = 1; polygons && face <= data.face_count(); ++face)
-                whole.face_starts.push_back(part.before.corners + data.first_corner(face));
-        });
-    return state_->whole.emplace(std::move(whole));
+        [&](const MeshChunk& part) { append_chunk(part, whole); });
+    state_->whole = std::make_shared<MeshPart>(MeshPart{std::move(whole)});
+    return state_->whole->data;
 }
 
 } // namespace voxflow

@@ -2,6 +2,7 @@
 #include <voxflow/mesh.hpp>
 
 #include <set>
+#include <utility>
 
 namespace voxflow {
 
@@ -16,6 +17,28 @@ const Attribute* MeshData::attribute(std::string_view name, Domain domain) const
     for (const Attribute& candidate : attributes)
         if (candidate.name == name && candidate.domain == domain) return &candidate;
     return nullptr;
+}
+
+Attribute* MeshData::attribute(std::string_view name, Domain domain) {
+    return const_cast<Attribute*>(std::as_const(*this).attribute(name, domain));
+}
+
+const Group* MeshData::group(std::string_view name, Domain domain) const {
+    for (const Group& candidate : groups)
+        if (candidate.name == name && candidate.domain == domain) return &candidate;
+    return nullptr;
+}
+
+Group& MeshData::ensure_group(std::string_view name, Domain domain) {
+    if (const Group* found = group(name, domain)) return const_cast<Group&>(*found);
+    return groups.emplace_back(Group{std::string(name), domain});
+}
+
+MeshData MeshData::layout() const {
+    MeshData bare;
+    for (const Attribute& one : attributes) bare.attributes.push_back({one.name, one.domain, one.width, one.stored_as});
+    for (const Group& one : groups) bare.groups.push_back({one.name, one.domain});
+    return bare;
 }
 
 void MeshData::validate() const {
@@ -38,10 +61,12 @@ void MeshData::validate() const {
         if (!names.emplace(one.name, one.domain).second) throw Error("two attributes are named \"{}\"", one.name);
     }
     names.clear();
-    for (const Group& group : groups) {
-        if (group.domain == Domain::corner || group.members.size() != count(group.domain))
-            throw Error("group \"{}\" needs one entry for each vertex or for each face", group.name);
-        if (!names.emplace(group.name, group.domain).second) throw Error("two groups are named \"{}\"", group.name);
+    for (const Group& one : groups) {
+        if (one.domain == Domain::corner ||
+            std::ranges::adjacent_find(one.members, std::greater_equal{}) != one.members.end() ||
+            (!one.members.empty() && one.members.back() >= count(one.domain)))
+            throw Error("group \"{}\" must list vertices or faces of its mesh, in rising order", one.name);
+        if (!names.emplace(one.name, one.domain).second) throw Error("two groups are named \"{}\"", one.name);
     }
 }
 

@@ -26,16 +26,14 @@ std::vector<Vec2> flattened(std::span<const Vec3> points, std::span<const Vertex
     double warp = 0;
     for (const VertexIndex vertex : face) warp = std::max(warp, std::abs(dot(points[vertex] - origin, normal)));
     const bool flat = warp * warp <= 1e-10 * length(area);
-    const int axis = main_axis(normal);
+
     const auto tangents = tangents_of(normal);
     std::vector<Vec2> outline;
     outline.reserve(face.size());
     for (const VertexIndex vertex : face) {
         const Vec3 point = points[vertex];
-        const Vec2 seen = seen_along(axis, point);
-        outline.push_back(!flat              ? Vec2{dot(point - origin, tangents[0]), dot(point - origin, tangents[1])}
-                          : normal[axis] > 0 ? seen
-                                             : Vec2{seen.y, seen.x});
+        outline.push_back(flat ? seen_from(normal, point)
+                               : Vec2{dot(point - origin, tangents[0]), dot(point - origin, tangents[1])});
     }
     return outline;
 }
@@ -50,6 +48,18 @@ std::vector<CornerTriangle> triangulate_rings(std::span<const Vec2> points, std:
     const detail::Rings rings = detail::untangled_rings(points, ring_starts, triangles);
     detail::sweep_rings(rings, triangles);
     detail::flip_towards_delaunay(points, triangles);
+    return triangles;
+}
+
+std::vector<CornerTriangle> triangulate_rings(std::span<const Vec3> points, std::span<const VertexIndex> corners,
+                                              std::span<const std::size_t> ring_starts, Vec3 normal) {
+    std::vector<Vec2> flat;
+    flat.reserve(corners.size());
+    for (const VertexIndex vertex : corners) flat.push_back(seen_from(normal, points[vertex]));
+    std::vector<CornerTriangle> triangles = triangulate_rings(flat, ring_starts);
+    std::erase_if(triangles, [&](const CornerTriangle& t) {
+        return corners[t[0]] == corners[t[1]] || corners[t[1]] == corners[t[2]] || corners[t[2]] == corners[t[0]];
+    });
     return triangles;
 }
 

@@ -57,7 +57,7 @@ void separate_wedges(Rings& rings, std::span<const std::size_t> corners, std::ve
         return std::ranges::adjacent_find(spokes, {}, &Spoke::leaves) == spokes.end();
     };
     if (!alternate(false) && !alternate(true)) return;
-    if (!spokes.front().leaves) std::ranges::rotate(spokes, spokes.begin() + 1);
+    if (!spokes.front().leaves) std::rotate(spokes.begin(), spokes.begin() + 1, spokes.end());
 
     std::map<std::size_t, std::size_t> moved_to; // the corner at which each arriving side now ends
     std::vector<std::pair<std::size_t, std::size_t>> links;

@@ -34,16 +34,23 @@ bool report_cycles(const Dag& dag, const std::vector<Node>& nodes, Faults& fault
     return found;
 }
 
+/// An input that can do without a link loses those to disabled nodes that have nothing to hand on.
 /// `order` has each node after those that it depends on.
 void lead_past_disabled(std::vector<Node>& nodes, const std::vector<std::size_t>& order) {
+    const auto is_dead = [&](const Link& link) { return nodes[link.node].disabled(); };
     for (const std::size_t index : order)
-        for (auto& links : nodes[index].inputs)
+        for (std::size_t input = 0; input < nodes[index].inputs.size(); ++input) {
+            auto& links = nodes[index].inputs[input];
             for (Link& link : links) {
                 const Node& source = nodes[link.node];
-                if (source.disabled() && !source.declaration->sink && link.output == 0 && !source.inputs.empty() &&
+                if (is_dead(link) && !source.declaration->sink && link.output == 0 && !source.inputs.empty() &&
                     !source.inputs.front().empty())
                     link = source.inputs.front().front();
             }
+            if (nodes[index].declaration->inputs[input].arity == Arity::optional ||
+                !std::ranges::all_of(links, is_dead))
+                std::erase_if(links, is_dead);
+        }
 }
 
 void check_types(const Node& node, const std::vector<Node>& nodes, Faults& faults) {

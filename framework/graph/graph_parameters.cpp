@@ -48,6 +48,10 @@ GraphParameters::GraphParameters(const Document& document, const std::vector<Set
         if (found == entries_.end())
             faults.add(0, fmt::format("--set: the pipeline has no parameter \"{}\"{}", setting.name,
                                       suggestion_or_list(setting.name, names_)));
+        else if (setting.value.empty() && !found->second.value.is_null() &&
+                 found->second.value.get_if<std::string>() == nullptr)
+            faults.add(0,
+                       fmt::format("--set: \"{0}\" has no value; to leave it not given, write {0}=null", setting.name));
         else found->second = {typed(setting.value, found->second.value), Entry::State::resolved, setting.value.size()};
     }
     entries_.try_emplace("graph_dir", Entry{folder.string(), Entry::State::resolved, folder.native().size()});
@@ -120,7 +124,7 @@ Datum GraphParameters::value_of(const std::string& name) {
     throw Error("the pipeline has no parameter \"{}\"{}", excerpt(name), suggestion_or_list(name, names_));
 }
 
-Datum GraphParameters::substituted_text(const std::string& text) {
+Datum GraphParameters::substituted_text(const std::string& text, bool in_expression) {
     std::string result;
     bool absent = false;
     for (std::size_t at = 0; at < text.size();) {
@@ -137,7 +141,10 @@ Datum GraphParameters::substituted_text(const std::string& text) {
             if (expression_text(value) != nullptr)
                 throw Error("{} is an expression, which cannot be part of a text", rest.substr(0, close + 1));
             absent = absent || value.is_null();
-            result += value.text();
+            if (at == 0 && value.text().empty() && text[close + 1] == '/')
+                throw Error("{} is empty, so \"{}\" would start at the root folder; write . for the current one",
+                            rest.substr(0, close + 1), excerpt(text));
+            result += in_expression && value.text().starts_with('-') ? "(" + value.text() + ")" : value.text();
             at += close + 1;
         } else {
             result += text[at++];
@@ -146,14 +153,28 @@ Datum GraphParameters::substituted_text(const std::string& text) {
     return absent ? Datum() : Datum(result);
 }
 
+std::string GraphParameters::with_given_settled(std::string_view text) {
+    constexpr std::string_view call = "given(";
+    std::string result;
+    for (std::size_t at = 0; (at = text.find(call)) != std::string_view::npos;) {
+        const std::size_t close = text.find(')', at), first = text.find_first_not_of(' ', at + call.size());
+        if (close == std::string_view::npos) break;
+        const std::string_view name = text.substr(first, std::min(close, text.find(' ', first)) - first);
+        result.append(text.substr(0, at)).append(is_absent(value_of(std::string(name)), {}) ? " 0 " : " 1 ");
+        text.remove_prefix(close + 1);
+    }
+    return result.append(text);
+}
+
 Datum GraphParameters::substituted_expression(const std::string& text) {
-    Datum inner = substituted_text(text);
+    Datum inner = substituted_text(with_given_settled(text), true);
     if (inner.is_null() || expression_text(inner) != nullptr) return inner;
     bool absent = false;
     const std::string result = replace_names(inner.text(), [&](const std::string& name) -> std::string {
         const DottedName parts(name);
         const bool of_node = parts.tail.size() > 1 || (!parts.tail.empty() && parts.tail < "x");
         const Datum* value = of_node ? nullptr : find(parts.head);
+        if (value == nullptr && (name == "true" || name == "false")) return name == "true" ? "1" : "0";
         if (value == nullptr && (!parts.tail.empty() || name == "pi")) return name;
         if (value == nullptr)
             throw Error("the pipeline has no parameter \"{}\" (a fact is written node.fact){}", name,

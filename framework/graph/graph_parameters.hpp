@@ -39,7 +39,9 @@ private:
     /// Null if there is no such parameter.
     const Datum* find(const std::string& name);
     Datum value_of(const std::string& name);
-    Datum substituted_text(const std::string& text);
+    Datum substituted_text(const std::string& text, bool in_expression = false);
+    /// Replaces each `given(name)` by 1, or by 0 if the parameter is null.
+    std::string with_given_settled(std::string_view text);
     Datum substituted_expression(const std::string& text);
 
     std::map<std::string, Entry> entries_;

@@ -14,6 +14,8 @@ const Datum::Object& read_outline(const Document& document, Faults& faults) {
     const Datum* version = root.find("voxflow");
     if (version == nullptr)
         faults.add(1, R"(a pipeline is an object that starts {"voxflow": 1, "nodes": {...}}; "voxflow" is missing)");
+    else if (!version->number())
+        faults.add(document.line({"voxflow"}), "\"voxflow\" is the format's version, and must be the number 1");
     else if (version->number() != format_version)
         faults.add(document.line({"voxflow"}),
                    fmt::format("the pipeline is of version {}, but this voxflow reads version {}",
@@ -38,7 +40,11 @@ const Datum::Object& read_outline(const Document& document, Faults& faults) {
 
 std::filesystem::path resolved(const std::filesystem::path& path) {
     std::error_code error;
-    auto result = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    auto result = std::filesystem::absolute(path, error);
+    for (int links = 0; links < 40 && std::filesystem::is_symlink(result, error);
+         ++links) // weakly_canonical stops at one that dangles
+        result = result.parent_path() / std::filesystem::read_symlink(result, error);
+    result = std::filesystem::weakly_canonical(result, error);
     return error ? path : result;
 }
 
@@ -50,11 +56,11 @@ std::set<std::size_t> Node::dependencies() const {
     return nodes;
 }
 
-std::vector<std::string> Node::output_paths() const {
+std::vector<std::string> Node::paths(BaseType type) const {
     std::vector<std::string> paths;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Datum& value = arguments[index].value;
-        if (declaration->parameters[index].type.base != BaseType::output_path || value.is_null()) continue;
+        if (declaration->parameters[index].type.base != type || arguments[index].waits() || value.is_null()) continue;
         const auto* list = value.get_if<Datum::List>();
         for (const Datum& path : list != nullptr ? *list : Datum::List{value}) paths.push_back(path.text());
     }

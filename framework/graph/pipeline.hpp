@@ -41,8 +41,9 @@ struct Node {
     bool disabled() const { return !enabled.waits() && !enabled.value.get<bool>(); }
     /// The nodes that must finish first.
     std::set<std::size_t> dependencies() const;
-    /// The files that its `OutputPath` parameters name.
-    std::vector<std::string> output_paths() const;
+    /// The files that its parameters of this type name.
+    std::vector<std::string> paths(BaseType type) const;
+    std::vector<std::string> output_paths() const { return paths(BaseType::output_path); }
     /// `node "name": message`.
     std::string about(std::string_view message) const;
 };

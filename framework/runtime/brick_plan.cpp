@@ -55,7 +55,7 @@ struct BrickPlan::Tree {
         }
         check_cancelled();
         const auto length = [&](int axis) { return cells.size()[axis] > 1 ? box.size()[axis] : 0; };
-        const int axis = std::ranges::max({2, 1, 0}, {}, length);
+        const int axis = std::max({2, 1, 0}, [&](int a, int b) { return length(a) < length(b); });
         Box first = box, second = box;
         second.min[axis] = origin[axis] + roundest(cells.min[axis], cells.max[axis]) * tiling.shape[axis];
         first.max[axis] = second.min[axis] - 1;

@@ -81,7 +81,10 @@ bool Context::facts_are_used() const { return call_->node.facts_used; }
 void Context::warn(std::string message) { call_->warn(std::move(message)); }
 void Context::say(std::string line) { call_->said.push_back(std::move(line)); }
 const std::string& Context::name() const { return call_->node.name; }
-File& Context::create(const std::filesystem::path& path) { return call_->files.create(path); }
+File& Context::create(const std::filesystem::path& path) {
+    call_->files_made.push_back(path);
+    return call_->files.create(path);
+}
 void Context::depends_on(const std::filesystem::path& path) { call_->files_read.push_back(path); }
 
 void Context::fact(std::string_view name, Datum value) {

@@ -17,7 +17,7 @@ struct NodeCall {
     std::vector<Value> outputs = {};
     Datum::Object facts = {};
     std::vector<std::string> said = {};
-    std::vector<std::filesystem::path> files_read = {};
+    std::vector<std::filesystem::path> files_read = {}, files_made = {};
 
     /// Settles the arguments that waited for facts, and runs the operator. `fact` gives the value of a name in an
     /// expression. Returns false if `$enabled` has switched the node off; it has then handed its input on.

@@ -1,5 +1,7 @@
 #include "runtime/outputs.hpp"
 
+#include "graph/pipeline.hpp"
+
 #include <voxflow/error.hpp>
 
 #include <fcntl.h>
@@ -45,8 +47,9 @@ File& Outputs::create(const fs::path& path) {
     }
     if (fs::exists(status) && access(path.c_str(), W_OK) != 0) refuse(path, std::strerror(errno));
 
-    const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
-    if (error) refuse(path, error.message());
+    if (!fs::status_known(status)) refuse(path, error.message());
+    const fs::path target = resolved(path);
+    if (std::ranges::find(reserved_, target) != reserved_.end()) refuse(path, "it is the file of the report");
     if (target.filename().native().size() > NAME_MAX) refuse(path, std::strerror(ENAMETOOLONG));
     for (const Draft& draft : drafts_)
         if (draft.target == target) refuse(path, "this run writes it twice");
@@ -64,6 +67,13 @@ File& Outputs::create(const fs::path& path) {
     return drafts_.emplace_back(Draft{File(descriptor, path), target, hidden_name}).file;
 }
 
+void Outputs::reserve(const fs::path& path) { reserved_.push_back(resolved(path)); }
+
+void Outputs::send_streams() {
+    for (const Draft& draft : drafts_)
+        if (draft.to_stream) copy_to_stream(draft.file, draft.target);
+}
+
 std::vector<std::string> Outputs::commit() {
     const std::lock_guard lock(mutex_);
     // All that is likely to fail comes first, while no earlier file has been touched.
@@ -73,7 +83,7 @@ std::vector<std::string> Outputs::commit() {
         if (error) refuse(draft.file.name(), error.message());
     }
     for (Draft& draft : drafts_) {
-        if (draft.to_stream) copy_to_stream(draft.file, draft.target);
+
         if (draft.to_stream) continue;
         if (fs::is_directory(draft.target)) refuse(draft.file.name(), "it is a folder");
         // NFS reports a failed write only when a descriptor is closed.

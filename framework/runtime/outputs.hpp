@@ -16,7 +16,12 @@ public:
     /// Safe from any thread. Throws if the path cannot be written or has been asked for before.
     File& create(const std::filesystem::path& path);
 
-    /// Makes the missing folders and moves every file into place. Returns their paths, as they were given.
+    /// Has `create` refuse a path that something else will write.
+    void reserve(const std::filesystem::path& path);
+
+    /// Copies the files whose destination is a pipe or a device. It may block, and `discard` does not wait for it.
+    void send_streams();
+    /// Makes the missing folders and moves every other file into place. Returns their paths, as they were given.
     std::vector<std::string> commit();
     /// Removes what has not been committed.
     void discard();
@@ -36,6 +41,7 @@ private:
 
     std::mutex mutex_;
     std::list<Draft> drafts_;
+    std::vector<std::filesystem::path> reserved_;
 };
 
 } // namespace voxflow::detail

@@ -37,6 +37,7 @@ struct Task {
     std::size_t waiting_for = 0;
     std::vector<Value> outputs;
     std::vector<std::size_t> consumers; ///< for each output, the links that have not taken it yet
+    std::vector<std::filesystem::path> files_read, files_made;
     bool running = false;
 };
 
@@ -46,6 +47,7 @@ class Run::State {
 public:
     State(const Pipeline& pipeline, RunOptions options)
         : pipeline_(pipeline), options_(std::move(options)), tasks_(pipeline.nodes.size()) {
+        if (options_.report) files_.reserve(*options_.report);
         job_->scratch = options_.scratch;
         job_->keep_budget = keep_budget();
         for (std::size_t index = 0; index < tasks_.size(); ++index) {
@@ -172,6 +174,8 @@ private:
 
         const std::lock_guard lock(mutex_);
         task.outputs = std::move(call.outputs);
+        task.files_read = std::move(call.files_read);
+        task.files_made = std::move(call.files_made);
         NodeReport& report = report_.nodes[index];
         report.status = ran ? NodeReport::Status::ran : NodeReport::Status::skipped;
         report.facts = std::move(call.facts);
@@ -223,11 +227,42 @@ private:
         if (options_.warn) options_.warn(located(pipeline_.file, node.line, node.about(message)));
     }
 
+    /// A writer may make more files than its parameters name, as a header does for its samples. Those must not replace
+    /// an input, unless the file that names that input is replaced on purpose.
+    void refuse_unnamed_overwrites() const {
+        std::multimap<std::filesystem::path, const Node*> readers;
+        std::set<std::filesystem::path> named;
+        for (std::size_t index = 0; index < tasks_.size(); ++index) {
+            const Node& node = pipeline_.nodes[index];
+            if (!node.needed) continue;
+            for (const auto& path : tasks_[index].files_read) readers.emplace(resolved(path), &node);
+            for (const auto& path : node.paths(BaseType::input_path)) readers.emplace(resolved(path), &node);
+            for (const auto& path : node.output_paths()) named.insert(resolved(path));
+        }
+        const auto is_named = [&](const std::filesystem::path& path) { return named.contains(resolved(path)); };
+        for (const Task& task : tasks_)
+            for (const auto& path : task.files_made) {
+                const auto reader = readers.find(resolved(path));
+                if (reader == readers.end() || is_named(path) ||
+                    std::ranges::any_of(reader->second->paths(BaseType::input_path), is_named))
+                    continue;
+                const Node& writer = pipeline_.nodes[task.account->node];
+                throw Error("{}", located(pipeline_.file, writer.line,
+                                          writer.about(fmt::format(
+                                              "it would also replace {}, which \"{}\" reads; choose another name",
+                                              path.string(), reader->second->name))));
+            }
+    }
+
     void finish() {
-        const std::lock_guard lock(mutex_);
+        std::unique_lock lock(mutex_, std::defer_lock);
         try {
+            if (!job_->cancelled) refuse_unnamed_overwrites();
+            if (!job_->cancelled) files_.send_streams();
+            lock.lock();
             if (report_.status == Report::Status::ok) report_.written = files_.commit();
         } catch (const std::exception& error) {
+            if (!lock) lock.lock();
             report_.status = Report::Status::failed;
             report_.error = error.what();
         }

@@ -6,9 +6,10 @@
 namespace voxflow::detail {
 
 struct RunOptions {
-    int threads = 0;                    ///< 0 for one on each core
-    std::filesystem::path scratch = {}; ///< empty for the system's temporary folder
-    /// Gets each warning as it arises, one at a time.
+    int threads = 0;                                  ///< 0 for one on each core
+    std::filesystem::path scratch = {};               ///< empty for the system's temporary folder
+    std::optional<std::filesystem::path> report = {}; ///< a file that no node may write
+                                                      /// Gets each warning as it arises, one at a time.
     std::function<void(const std::string&)> warn = nullptr;
 };
 

@@ -6,6 +6,8 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <unistd.h>
+
 namespace voxflow {
 namespace {
 
@@ -19,6 +21,12 @@ void wait_for(const std::function<void(tbb::task_group_context&)>& loop) {
 }
 
 } // namespace
+
+void require_memory(double bytes, std::string_view what) {
+    const double present = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+    if (!(bytes <= present))
+        throw Error("{} would take {:.3g} GiB, but the machine has {:.3g} GiB", what, bytes / 0x1p30, present / 0x1p30);
+}
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& step) {
     const auto account = detail::current_account();

@@ -205,7 +205,7 @@ std::optional<Volume> try_as(const openvdb::GridBase::ConstPtr& base) {
     Volume volume = Volume::recipe(
         lattice_of(*grid), kind, type, [reader, type](const Box& box) { return reader->read(box).converted(type); },
         options);
-    volume.form(metadata::form_name<Grid>(), [&] { return grid; });
+    volume.form(metadata::form_name<Grid>(), [&] { return std::shared_ptr<const void>(grid); });
     return volume;
 }
 

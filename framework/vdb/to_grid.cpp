@@ -38,20 +38,22 @@ public:
 
     std::shared_ptr<Grid> build(const Box& region) const {
         openvdb::initialize();
-        const auto grid = Grid::create(background_);
+        auto grid = Grid::create(background_);
         describe(region, *grid);
         const Index3 leaves = Tiling{Index3::all(side)}.cell_of(volume_.brick_shape() + Index3::all(side - 1));
         const BrickPlan plan = plan_bricks(volume_, region, leaves * side);
+        bool has_nan = false;
         in_order(
             plan.size(), [&](std::size_t index) { return nodes_of(read_brick({volume_}, plan[index]).front()); },
             [&](Nodes nodes) {
+                has_nan = has_nan || nodes.has_nan;
                 for (const auto& [box, value] : nodes.tiles)
                     if (box.size() == Index3::all(side) && Tiling{box.size()}.cells_of(box).count() == 1)
                         grid->tree().addTile(1, coord_of(box.min), value, is_active(value));
                     else grid->tree().sparseFill({coord_of(box.min), coord_of(box.max)}, value, is_active(value));
                 for (auto& leaf : nodes.leaves) grid->tree().addLeaf(leaf.release());
             });
-        grid->tree().prune();
+        if (!has_nan) grid->tree().prune(); // which takes NaN as equal to anything
         return grid;
     }
 
@@ -64,10 +66,11 @@ private:
     struct Nodes {
         std::vector<std::pair<Box, Value>> tiles;
         std::vector<std::unique_ptr<Leaf>> leaves;
+        bool has_nan = false;
     };
 
     bool is_active(Value value) const {
-        return volume_.kind() == Kind::sdf ? std::abs(double(value)) < double(background_) : value != background_;
+        return volume_.kind() == Kind::sdf ? !(std::abs(double(value)) >= double(background_)) : value != background_;
     }
 
     void describe(const Box& bounds, openvdb::GridBase& grid) const {
@@ -85,6 +88,7 @@ private:
     Nodes nodes_of(const Block& samples) const {
         Nodes nodes;
         const auto add_tile = [&](const Box& box, Value value) {
+            nodes.has_nan = nodes.has_nan || std::isnan(double(value));
             if (value != background_) nodes.tiles.emplace_back(box, value);
         };
         if (samples.uniform()) return add_tile(samples.box(), Value(*samples.uniform())), std::move(nodes);
@@ -110,6 +114,7 @@ private:
                 for (const Sample sample : row(y, z)) {
                     is_active(Value(sample)) ? leaf->setValueOn(offset, Value(sample))
                                              : leaf->setValueOff(offset, Value(sample));
+                    nodes.has_nan = nodes.has_nan || std::isnan(double(sample));
                     offset += side * side;
                 }
             });

@@ -75,8 +75,11 @@ Volume read_dense(File file, const DenseLayout& layout) {
     std::uint64_t start = layout.skip + promised / layout.frames * layout.frame;
     ReadAt read_at;
     if (layout.gzip) {
-        read_at = std::bind_front(&GzipContent::read_at, std::make_shared<GzipContent>(std::move(file), layout.offset,
-                                                                                       layout.skip + promised));
+        read_at = std::bind_front(
+            &GzipContent::read_at,
+            std::make_shared<GzipContent>(
+                std::move(file), layout.offset,
+                GzipContent::Size{start + promised / layout.frames, layout.skip + promised, layout.nothing_follows}));
     } else {
         const std::uint64_t held = file.size() - std::min(file.size(), layout.offset + layout.skip);
         if (held < promised)

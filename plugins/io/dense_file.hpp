@@ -15,6 +15,8 @@ struct DenseLayout {
     std::uint64_t skip = 0;              ///< decoded bytes before the samples
     std::uint64_t frames = 1, frame = 0; ///< how many volumes follow one another, and which one is wanted
 
+    bool nothing_follows = false; ///< in gzip data, whose length shows only as they are read
+
     /// Of all frames. Throws past 2^62.
     std::uint64_t byte_count() const;
 };

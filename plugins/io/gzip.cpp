@@ -15,13 +15,13 @@ constexpr std::size_t step_bytes = 256 << 10;
 
 } // namespace
 
-GzipContent::GzipContent(File file, std::uint64_t offset, std::uint64_t size)
+GzipContent::GzipContent(File file, std::uint64_t offset, Size size)
     : file_(std::move(file)), size_(size), stream_(nullptr, gzclose) {
     constexpr std::uint64_t best_ratio = 1032; // of deflate
     const std::uint64_t stored = file_.size() - std::min(offset, file_.size());
-    if (size / best_ratio > stored)
+    if (size.promised / best_ratio > stored)
         throw Error("{}: the header promises {} bytes of samples, which {} bytes of gzip data cannot hold",
-                    file_.name(), size, stored);
+                    file_.name(), size.promised, stored);
     lseek(file_.descriptor(), off_t(offset), SEEK_SET);
     stream_.reset(gzdopen(dup(file_.descriptor()), "rb"));
     if (!stream_) throw Error("{}: cannot be opened for decoding", file_.name());
@@ -45,15 +45,16 @@ void GzipContent::read_at(std::uint64_t offset, std::span<std::byte> target) {
 }
 
 void GzipContent::decode_more() {
-    std::vector<std::byte> buffer(std::min<std::uint64_t>(step_bytes, size_ - available_));
+    std::vector<std::byte> buffer(std::min<std::uint64_t>(step_bytes, size_.wanted - available_));
     const std::size_t count = decode(buffer);
-    if (count < buffer.size())
-        throw Error("{}: the header promises {} bytes of samples, but the gzip data hold {}", file_.name(), size_,
-                    available_ + count);
-    decoded_.append(as_text(buffer));
-    if (available_ + count == size_) { // the checksum is at the very end
+    decoded_.append(as_text(std::span(buffer).first(count)));
+    if (std::uint64_t total = available_ + count;
+        count < buffer.size() || total == size_.wanted) { // the checksum is at the very end
         buffer.resize(step_bytes);
-        while (decode(buffer) > 0) check_cancelled();
+        for (std::size_t more = 0; (more = decode(buffer)) > 0; total += more) check_cancelled();
+        if (total < size_.promised || (size_.exact && total > size_.promised))
+            throw Error("{}: the samples should end at byte {}, but the gzip data hold {}", file_.name(),
+                        size_.promised, total);
     }
     available_ += count;
 }

@@ -14,8 +14,14 @@ namespace voxflow::io {
 /// Random access to gzip data. They are decoded once, as far as they have been asked for, into a scratch file.
 class GzipContent {
 public:
-    /// The data start at `offset` in the file, and must decode to `size` bytes at least.
-    GzipContent(File file, std::uint64_t offset, std::uint64_t size);
+    struct Size {
+        std::uint64_t wanted;   ///< the bytes that will be read; the rest is only checked
+        std::uint64_t promised; ///< at least
+        bool exact;             ///< and at most
+    };
+
+    /// The data start at `offset` in the file.
+    GzipContent(File file, std::uint64_t offset, Size size);
 
     /// Safe from any thread. Throws if the data are damaged or end early.
     void read_at(std::uint64_t offset, std::span<std::byte> target);
@@ -26,7 +32,7 @@ private:
     std::size_t decode(std::span<std::byte> target);
 
     File file_, decoded_ = File::scratch();
-    std::uint64_t size_;
+    Size size_;
     std::atomic<std::uint64_t> available_ = 0;
     std::mutex decoding_;
     std::unique_ptr<gzFile_s, decltype(&gzclose)> stream_;

@@ -40,8 +40,12 @@ std::vector<const NrrdAxisInfo*> spatial_axes(const Nrrd& nrrd, std::uint64_t& f
     std::vector<const NrrdAxisInfo*> spatial;
     for (const NrrdAxisInfo& axis : axes) {
         const bool plain = axis.kind == nrrdKindUnknown || axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
+        const bool series = plain || axis.kind == nrrdKindTime || axis.kind == nrrdKindList;
+        if (!oriented && axis.size == 1 && axes.size() > 3 && &axis == axes.data() && std::isnan(axis.spacing) &&
+            !std::isnan(axes.back().spacing))
+            continue; // one channel
         if (spatial.size() < 3 && (oriented ? has_direction(axis) : plain)) spatial.push_back(&axis);
-        else if (&axis == &axes.back() && !spatial.empty()) frames = axis.size;
+        else if (&axis == &axes.back() && !spatial.empty() && series) frames = axis.size;
         else if (axis.size > 1)
             throw Error("axis {} holds {} values for each voxel, but only volumes of single values can be read",
                         &axis - axes.data(), axis.size);
@@ -119,7 +123,9 @@ Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }
-    layout.frame = std::uint64_t(options.frame);
+    if (layout.frames > 1 && !options.frame)
+        context.warn(fmt::format("{}: frame 0 of {} is read; choose with \"frame\"", path.string(), layout.frames));
+    layout.frame = std::uint64_t(options.frame.value_or(0));
     return read_dense(std::move(*file), layout);
 }
 

@@ -55,7 +55,11 @@ std::string NrrdHeader::read_fields(const File& file) {
         if (line.empty()) break;
 
         const std::size_t colon = line.find(": ");
-        if (line.starts_with('#') || line.find(":=") < colon) continue;
+        if (line.find('\r') != std::string_view::npos)
+            throw Error("the header's lines end in CR alone, and NRRD needs LF or CRLF");
+        if (line.starts_with('#') || line.find(":=") < colon ||
+            (colon == std::string_view::npos && line.ends_with(':')))
+            continue;
         const int field = airEnumVal(nrrdField, std::string(line.substr(0, std::min<std::size_t>(colon, 40))).c_str());
         if (field == nrrdField_data_file && colon != std::string_view::npos) {
             data_file_ = line.substr(line.find_first_not_of(" \t", colon + 1));

@@ -1,6 +1,8 @@
 #include "mesh_writers.hpp"
 #include "text.hpp"
 
+#include <voxflow/attributes.hpp>
+
 #include <utility>
 
 namespace voxflow::io {
@@ -14,76 +16,70 @@ const Attribute* find(const MeshData& data, std::string_view name, int width) {
     return nullptr;
 }
 
-void append_values(std::string& text, std::span<const double> values, bool doubles) {
-    for (const double value : values) {
-        text += ' ';
-        doubles ? append_number(text, value) : append_number(text, float(value));
-    }
-}
-
-/// The `vt` and `vn` lines of the first `count` elements, for attributes in this domain.
-void append_attributes(std::string& text, const MeshData& data, Domain domain, std::size_t count) {
+/// The `vt` and `vn` lines of a chunk, for attributes in this domain.
+void append_attributes(std::string& text, const MeshChunk& chunk, Domain domain) {
     for (const auto& [keyword, attribute] :
-         {std::pair("vt", find(data, "uv", 2)), std::pair("vn", find(data, "normal", 3))})
-        for (std::size_t index = 0; attribute != nullptr && attribute->domain == domain && index < count; ++index) {
+         {std::pair("vt", find(chunk.data(), "uv", 2)), std::pair("vn", find(chunk.data(), "normal", 3))})
+        for (std::size_t index = chunk.begin[domain];
+             attribute != nullptr && attribute->domain == domain && index < chunk.end[domain]; ++index) {
             text += keyword;
-            append_values(text, (*attribute)[index], attribute->stored_as == SampleType::float64);
+            append_numbers(text, (*attribute)[index], attribute->stored_as == SampleType::float64);
             text += '\n';
         }
 }
 
 std::string vertex_lines(const MeshChunk& chunk, bool doubles) {
-    const MeshData& data = chunk.data;
+    const MeshData& data = chunk.data();
     const Attribute* color = data.attribute("color", Domain::vertex);
     std::string text;
-    for (std::size_t vertex = 0; vertex < chunk.own_vertices(); ++vertex) {
+    for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
         text += 'v';
-        append_values(text, std::array{data.points[vertex].x, data.points[vertex].y, data.points[vertex].z}, doubles);
-        if (color != nullptr && color->width >= 3) append_values(text, (*color)[vertex].first(3), false);
+        append_numbers(text, data.points[vertex], doubles);
+        if (color != nullptr && color->width >= 3) append_numbers(text, (*color)[vertex].first(3), false);
         text += '\n';
     }
-    append_attributes(text, data, Domain::vertex, chunk.own_vertices());
+    append_attributes(text, chunk, Domain::vertex);
     return text;
 }
 
 /// Writes a `g` line whenever the groups change. `default` is the format's name for no group.
 class GroupLines {
 public:
-    explicit GroupLines(const MeshData& data) : data_(data) {}
+    GroupLines(const MeshChunk& chunk, Domain domain) : data_(chunk.data()), memberships_(chunk, domain) {}
 
-    std::string names_of(Domain domain, std::size_t element) const {
-        std::string names;
-        for (const Group& group : data_.groups)
-            if (group.domain == domain && group.members[element] != 0) names += ' ' + as_word(group.name);
-        return names;
-    }
+    bool is_grouped(std::size_t element) const { return memberships_.set_of(element) != 0; }
 
-    void enter(const std::string& names, std::string& text) {
-        if (!data_.groups.empty() && std::exchange(current_, names) != names)
-            text += 'g' + (names.empty() ? " default" : names) + '\n';
+    void enter(std::size_t element, std::string& text) {
+        if (data_.groups.empty() ||
+            std::exchange(current_, memberships_.set_of(element)) == memberships_.set_of(element))
+            return;
+        text += is_grouped(element) ? "g" : "g default";
+        for (const std::size_t group : memberships_.groups_in(*current_))
+            text += ' ' + as_word(data_.groups[group].name);
+        text += '\n';
     }
 
 private:
     const MeshData& data_;
-    std::optional<std::string> current_;
+    Memberships memberships_;
+    std::optional<std::uint32_t> current_;
 };
 
 std::string element_lines(const MeshChunk& chunk) {
-    const MeshData& data = chunk.data;
+    const MeshData& data = chunk.data();
     std::string text;
-    append_attributes(text, data, Domain::corner, data.corners.size());
+    append_attributes(text, chunk, Domain::corner);
     const Attribute *uv = find(data, "uv", 2), *normal = find(data, "normal", 3);
-    GroupLines groups(data);
-    for (std::size_t face = 0; face < data.face_count(); ++face) {
-        groups.enter(groups.names_of(Domain::face, face), text);
+    GroupLines faces(chunk, Domain::face), points(chunk, Domain::vertex);
+    for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face) {
+        faces.enter(face, text);
         text += 'f';
         for (std::size_t corner = data.first_corner(face); corner < data.first_corner(face + 1); ++corner) {
-            const std::size_t vertex = chunk.global(data.corners[corner]);
+            const std::size_t vertex = chunk.global(data.corners[corner]),
+                              own = chunk.before.corners + corner - chunk.begin.corners;
             const auto append_index = [&](const Attribute* attribute) {
                 text += '/';
-                if (attribute != nullptr)
-                    append_number(text,
-                                  1 + (attribute->domain == Domain::corner ? chunk.before.corners + corner : vertex));
+                if (attribute != nullptr) append_number(text, 1 + (attribute->domain == Domain::corner ? own : vertex));
             };
             text += ' ';
             append_number(text, 1 + vertex);
@@ -92,11 +88,10 @@ std::string element_lines(const MeshChunk& chunk) {
         }
         text += '\n';
     }
-    for (std::size_t vertex = 0; !data.groups.empty() && vertex < chunk.own_vertices(); ++vertex) {
-        const std::string names = groups.names_of(Domain::vertex, vertex);
-        if (names.empty()) continue;
-        groups.enter(names, text);
-        text += "p " + std::to_string(1 + chunk.before.vertices + vertex) + '\n';
+    for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
+        if (!points.is_grouped(vertex)) continue;
+        points.enter(vertex, text);
+        text += "p " + std::to_string(std::size_t{1} + chunk.global(VertexIndex(vertex))) + '\n';
     }
     return text;
 }

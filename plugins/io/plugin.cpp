@@ -6,8 +6,8 @@
 namespace voxflow::io {
 
 VOXFLOW_PLUGIN("io", VOXFLOW_VERSION, operation("read_volume", declare_read_volume),
-               operation("write_volume", declare_write_volume), operation("write_mesh", declare_write_mesh),
-               operation("write_table", declare_write_table), file_format(".nrrd", nrrd_format),
-               file_format(".nhdr", nrrd_format))
+               operation("write_volume", declare_write_volume), operation("read_mesh", declare_read_mesh),
+               operation("write_mesh", declare_write_mesh), operation("write_table", declare_write_table),
+               file_format(".nrrd", nrrd_format), file_format(".nhdr", nrrd_format))
 
 } // namespace voxflow::io

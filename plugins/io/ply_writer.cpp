@@ -101,9 +101,9 @@ private:
     struct Element {
         std::size_t bytes = 0;
         std::vector<Property> properties;
-        std::vector<std::size_t> groups;
+        std::size_t groups = 0;
 
-        bool plain() const { return properties.empty() && groups.empty(); }
+        bool plain() const { return properties.empty() && groups == 0; }
     };
 
     Element& element(Domain domain) { return elements_[std::size_t(domain)]; }
@@ -114,8 +114,8 @@ private:
         if (mesh_.counts().corners != 3 * mesh_.counts().faces)
             for (std::size_t index = 0; index < mesh_.chunk_count(); ++index) {
                 const MeshChunk chunk = mesh_.chunk(index);
-                for (std::size_t face = 0; face < chunk.data.face_count(); ++face)
-                    corners = std::max(corners, chunk.data.face(face).size());
+                for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face)
+                    corners = std::max(corners, chunk.data().face(face).size());
             }
         for (const Attribute& attribute : mesh_.layout().attributes)
             if (attribute.domain == Domain::corner) width = std::max(width, std::size_t(attribute.width));
@@ -147,11 +147,25 @@ private:
                 for (int component = 0; component < attribute.width; ++component)
                     declare(domain, type, property_name(attribute, component));
         }
-        for (std::size_t index = 0; index < layout.groups.size(); ++index) {
-            if (layout.groups[index].domain != domain) continue;
-            element(domain).groups.push_back(index);
-            declare(domain, SampleType::uint8, "group_" + as_word(layout.groups[index].name));
+        for (const Group& group : layout.groups) {
+            if (group.domain != domain) continue;
+            ++element(domain).groups;
+            declare(domain, SampleType::uint8, "group_" + as_word(group.name));
         }
+    }
+
+    /// For each of a chunk's elements, a byte for each group.
+    std::vector<std::uint8_t> group_flags(const MeshChunk& chunk, Domain domain) const {
+        const std::size_t width = element(domain).groups;
+        std::vector<std::uint8_t> flags(chunk.counts()[domain] * width);
+        std::size_t column = 0;
+        for (const Group& group : chunk.data().groups) {
+            if (group.domain != domain) continue;
+            for (const std::size_t member : chunk.members(group))
+                flags[(member - chunk.begin[domain]) * width + column] = 1;
+            ++column;
+        }
+        return flags;
     }
 
     template <class Out>
@@ -168,34 +182,42 @@ private:
     }
 
     template <class Out>
-    void put_extras(const MeshData& data, Domain domain, std::size_t index, Out& out) const {
+    void put_extras(const MeshData& data, Domain domain, std::size_t index, const std::uint8_t*& flags,
+                    Out& out) const {
         for (const Property& property : element(domain).properties)
             put_values(data.attributes[property.attribute][index], property, out);
-        for (const std::size_t group : element(domain).groups)
-            out.put(std::uint8_t(data.groups[group].members[index] != 0 ? 1 : 0));
+        for (std::size_t group = 0; group < element(domain).groups; ++group) out.put(*flags++);
     }
 
     template <class Out>
     void put_vertices(const MeshChunk& chunk, Out& out) const {
-        const bool plain = element(Domain::vertex).plain();
-        const auto put_all = [&]<class Real>(Real) {
-            for (std::size_t vertex = 0, count = chunk.own_vertices(); vertex < count; ++vertex) {
-                const Vec3 point = chunk.data.points[vertex];
-                for (const double coordinate : {point.x, point.y, point.z}) out.put(Real(coordinate));
-                if (!plain) put_extras(chunk.data, Domain::vertex, vertex, out);
-                out.end_record();
+        const std::vector<std::uint8_t> groups = group_flags(chunk, Domain::vertex);
+        const auto put_all = [&]<class Real>(Real, bool plain) {
+            const std::uint8_t* flags = groups.data();
+            const Vec3* points = chunk.data().points.data();
+            Out own = std::move(out); // a local one can live in registers
+            for (std::size_t vertex = chunk.begin.vertices, end = chunk.end.vertices; vertex < end; ++vertex) {
+                own.put(Real(points[vertex].x));
+                own.put(Real(points[vertex].y));
+                own.put(Real(points[vertex].z));
+                if (!plain) put_extras(chunk.data(), Domain::vertex, vertex, flags, own);
+                own.end_record();
             }
+            out = std::move(own);
         };
-        options_.doubles ? put_all(0.0) : put_all(0.0F);
+        options_.doubles ? put_all(0.0, element(Domain::vertex).plain())
+                         : put_all(0.0F, element(Domain::vertex).plain());
     }
 
     template <class Out>
     void put_faces(const MeshChunk& chunk, Out& out) const {
-        const MeshData& data = chunk.data;
+        const MeshData& data = chunk.data();
+        const std::vector<std::uint8_t> groups = group_flags(chunk, Domain::face);
+        const std::uint8_t* flags = groups.data();
         const auto put_count = [&](std::size_t count) {
             long_lists_ ? out.put(std::int32_t(count)) : out.put(std::uint8_t(count));
         };
-        for (std::size_t face = 0; face < data.face_count(); ++face) {
+        for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face) {
             const auto corners = data.face(face);
             put_count(corners.size());
             for (const VertexIndex corner : corners) out.put(chunk.global(corner));
@@ -206,21 +228,29 @@ private:
                 put_count(values.size());
                 put_values(values, property, out);
             }
-            put_extras(data, Domain::face, face, out);
+            put_extras(data, Domain::face, face, flags, out);
             out.end_record();
         }
     }
 
-    /// What `put_faces` writes for bare triangles, several times faster.
-    static void put_triangles(const MeshChunk& chunk, BinaryOut out) {
-        std::vector<VertexIndex> numbers(chunk.data.points.size());
+    /// What `put_faces` writes for triangles without attributes and with one group at most, several times faster.
+    void put_triangles(const MeshChunk& chunk, BinaryOut out) const {
+        const std::vector<std::uint8_t> groups = group_flags(chunk, Domain::face);
+        const auto put_all = [&](auto global) {
+            const std::uint8_t* flag = groups.empty() ? nullptr : groups.data();
+            const VertexIndex* corner = chunk.data().corners.data() + chunk.begin.corners;
+            for (const VertexIndex* end = corner + chunk.counts().corners; corner != end; corner += 3) {
+                out.put(std::uint8_t{3});
+                for (int index = 0; index < 3; ++index) out.put(global(corner[index]));
+                if (flag != nullptr) out.put(*flag++);
+            }
+        };
+        if (chunk.part->borrowed.empty())
+            return put_all([shift = chunk.global(0)](VertexIndex vertex) { return vertex + shift; });
+        std::vector<VertexIndex> numbers(chunk.data().points.size());
         std::iota(numbers.begin(), numbers.end(), VertexIndex(chunk.before.vertices));
-        std::ranges::copy(chunk.borrowed, numbers.data() + chunk.own_vertices());
-        const VertexIndex *global = numbers.data(), *corner = chunk.data.corners.data();
-        for (const VertexIndex* end = corner + chunk.data.corners.size(); corner != end; corner += 3) {
-            out.put(std::uint8_t{3});
-            for (const VertexIndex vertex : {corner[0], corner[1], corner[2]}) out.put(global[vertex]);
-        }
+        std::ranges::copy(chunk.part->borrowed, numbers.data() + chunk.end.vertices);
+        put_all([table = numbers.data()](VertexIndex vertex) { return table[vertex]; });
     }
 
     std::size_t bytes_of(const MeshCounts& counts) const {
@@ -235,12 +265,14 @@ private:
     };
 
     Records records_of(const MeshChunk& chunk) const {
-        Records records{nullptr, bytes_of({chunk.own_vertices()}),
-                        bytes_of({0, chunk.data.face_count(), chunk.data.corners.size()}), chunk.before};
+        const MeshCounts counts = chunk.counts();
+        Records records{nullptr, bytes_of({counts.vertices}), bytes_of({0, counts.faces, counts.corners}),
+                        chunk.before};
         records.bytes.reset(new char[records.vertex_bytes + records.face_bytes]);
         BinaryOut out{records.bytes.get()};
         put_vertices(chunk, out);
-        const bool bare = chunk.data.face_starts.empty() && element(Domain::face).plain() &&
+        const bool bare = counts.faces > 0 && counts.corners == 3 * counts.faces &&
+                          element(Domain::face).properties.empty() && element(Domain::face).groups <= 1 &&
                           element(Domain::corner).plain() && !long_lists_;
         bare ? put_triangles(chunk, out) : put_faces(chunk, out);
         return records;

@@ -15,7 +15,8 @@ bool needs_doubles(const Mesh& mesh) {
     std::atomic<bool> moved = false;
     parallel_for(mesh.chunk_count(), [&](std::size_t index) {
         if (moved) return;
-        for (const Vec3& point : mesh.chunk(index).data.points)
+        const MeshChunk chunk = mesh.chunk(index);
+        for (const Vec3& point : std::span(chunk.data().points).subspan(chunk.begin.vertices, chunk.counts().vertices))
             if (!(length(point - Vec3{double(float(point.x)), double(float(point.y)), double(float(point.z))}) <=
                   tolerance))
                 moved = true;

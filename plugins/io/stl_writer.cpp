@@ -22,10 +22,7 @@ void append_text(std::string& text, const Facet& facet, bool doubles) {
     constexpr std::array keywords{"facet normal", "\n outer loop\n  vertex", "\n  vertex", "\n  vertex"};
     for (std::size_t index = 0; index < facet.size(); ++index) {
         text += keywords[index];
-        for (const double coordinate : {facet[index].x, facet[index].y, facet[index].z}) {
-            text += ' ';
-            doubles&& index > 0 ? append_number(text, coordinate) : append_number(text, float(coordinate));
-        }
+        append_numbers(text, facet[index], doubles && index > 0);
     }
     text += "\n endloop\nendfacet\n";
 }
@@ -43,15 +40,19 @@ void write_stl(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
                     ? "solid voxflow\n"
                     : fmt::format("{:80}", "voxflow").append(reinterpret_cast<const char*>(&count), sizeof count));
     append_in_order(file, mesh.chunk_count(), [&](std::size_t index) {
-        const MeshData data = mesh.chunk(index).data;
+        const MeshChunk chunk = mesh.chunk(index);
+        const MeshData& data = chunk.data();
         std::string bytes;
-        bytes.reserve(50 * data.face_count());
-        for_each_triangle(data, [&](std::size_t /*face*/, const CornerTriangle& corners) {
-            const Vec3 a = data.points[data.corners[corners[0]]], b = data.points[data.corners[corners[1]]],
-                       c = data.points[data.corners[corners[2]]];
-            const Facet facet{normalized(cross(b - a, c - a)), a, b, c};
-            options.ascii ? append_text(bytes, facet, options.doubles) : append_binary(bytes, facet);
-        });
+        bytes.reserve(50 * chunk.counts().triangles());
+        for_each_triangle(
+            data,
+            [&](std::size_t /*face*/, const CornerTriangle& corners) {
+                const Vec3 a = data.points[data.corners[corners[0]]], b = data.points[data.corners[corners[1]]],
+                           c = data.points[data.corners[corners[2]]];
+                const Facet facet{normalized(cross(b - a, c - a)), a, b, c};
+                options.ascii ? append_text(bytes, facet, options.doubles) : append_binary(bytes, facet);
+            },
+            chunk.begin.faces, chunk.end.faces);
         return bytes;
     });
     if (options.ascii) file.append("endsolid voxflow\n");

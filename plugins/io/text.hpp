@@ -1,6 +1,7 @@
 #pragma once
 
 #include <voxflow/files.hpp>
+#include <voxflow/vector.hpp>
 #include <voxflow/work.hpp>
 
 #include <array>
@@ -15,6 +16,20 @@ void append_number(std::string& text, Number number) {
     std::array<char, 32> digits; // NOLINT(cppcoreguidelines-pro-type-member-init)
     text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
 }
+
+/// Appends each value after a space.
+inline void append_numbers(std::string& text, std::span<const double> values, bool doubles) {
+    for (const double value : values) {
+        text += ' ';
+        doubles ? append_number(text, value) : append_number(text, float(value));
+    }
+}
+
+inline void append_numbers(std::string& text, Vec3 point, bool doubles) {
+    append_numbers(text, std::array{point.x, point.y, point.z}, doubles);
+}
+
+inline int color_byte(double share) { return int(std::lround(255 * std::min(std::max(0.0, share), 1.0))); }
 
 /// A user's name as one word of a header: blanks, control characters and those that start comments become `_`.
 inline std::string as_word(std::string name) {

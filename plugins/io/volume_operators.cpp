@@ -19,7 +19,7 @@ Volume read_raw(const std::filesystem::path& path, DenseLayout layout, Context& 
     const std::string sums = fmt::format("{}: {} x {} x {} samples of {} end at byte {}, but the file holds {}",
                                          path.string(), size.x, size.y, size.z, name_of(layout.type), needed, held);
     if (!layout.gzip && held < needed) throw Error("{}", sums);
-    if (!layout.gzip && held > needed) context.warn(sums + "; check size, type and offset");
+    if (!layout.gzip && layout.nothing_follows && held > needed) context.warn(sums + "; check size, type and offset");
     return read_dense(std::move(file), layout);
 }
 
@@ -35,6 +35,28 @@ Volume placed(const Volume& volume, Space wanted, const std::optional<Vec3>& spa
         map.axes[axis] = normalized(map.axes[axis]) * (*spacing)[int(axis)];
     map.origin = origin.value_or(map.origin);
     return volume.placed(map, space);
+}
+
+/// An sdf's values are lengths, which change with its spacing.
+Volume rescaled_distances(const Volume& volume, const Affine& before) {
+    const auto ratio = [&](std::size_t axis) {
+        return length(volume.lattice().map.axes[axis]) / length(before.axes[axis]);
+    };
+    if (std::abs(ratio(1) / ratio(0) - 1) + std::abs(ratio(2) / ratio(0) - 1) > 1e-6)
+        throw Error("the spacing of an sdf can only be changed alike on all axes");
+    return map_bricks({volume},
+                      {.kind = Kind::sdf,
+                       .type = volume.type(),
+                       .background = volume.background() * ratio(0),
+                       .position_independent = true},
+                      [factor = ratio(0)](const Box& box, std::span<const Block> in) {
+                          Block scaled(box, SampleType::float64);
+                          scaled.paste(in[0].converted(SampleType::float64));
+                          for_each_row(box, [&](int y, int z) {
+                              for (double& value : scaled.writable_row<double>(y, z)) value *= factor;
+                          });
+                          return scaled;
+                      });
 }
 
 Volume as_kind(const Volume& volume, Kind kind) {
@@ -59,7 +81,9 @@ void declare_read_volume(Operator& op) {
     op.help("Read a volume from a VDB, NRRD or raw file. Samples are fetched when they are needed.");
     auto path = op.param<InputPath>("path", "the file; its suffix tells the format");
     auto grid = op.param<std::optional<std::string>>("grid", "which grid of a VDB file: its name, or its index from 0");
-    auto frame = op.param<std::int64_t>("frame", "which volume of a time series").at_least(0).or_default(0);
+    auto frame =
+        op.param<std::optional<std::int64_t>>("frame", "which volume of a time series, from 0; by default the first")
+            .at_least(0);
     auto spacing = op.param<std::optional<Vec3>>("spacing", "the size of a voxel, in place of the file's").above(0);
     auto origin = op.param<std::optional<Vec3>>("origin", "the centre of voxel 0, 0, 0, in place of the file's");
     auto space = op.param<std::string>("space", "the coordinates for a file that has anatomical ones")
@@ -100,11 +124,14 @@ void declare_read_volume(Operator& op) {
                  .type = sample_type_named(name).value_or(name == "float" ? SampleType::float32 : SampleType::float64),
                  .endian = context[endian] == "big" ? std::endian::big : std::endian::little,
                  .offset = std::uint64_t(context[offset]),
-                 .frame = std::uint64_t(context[frame])},
+                 .frame = std::uint64_t(context[frame].value_or(0)),
+                 .nothing_follows = !context[frame]},
                 context);
         };
-        const Volume volume =
-            placed(read(), context[space] == "ras" ? Space::ras : Space::lps, context[spacing], context[origin]);
+        const Volume stored = read();
+        Volume volume =
+            placed(stored, context[space] == "ras" ? Space::ras : Space::lps, context[spacing], context[origin]);
+        if (context[spacing] && volume.kind() == Kind::sdf) volume = rescaled_distances(volume, stored.lattice().map);
         context.set(result, context[kind] ? as_kind(volume, kind_named(*context[kind]).value()) : volume);
     });
 }

@@ -64,10 +64,10 @@ struct Assembler {
     std::vector<std::size_t> first_vertex = {}; ///< for each brick
     std::vector<std::size_t> brick_of = {};     ///< for each chunk
 
-    MeshChunk chunk(std::size_t index) const {
+    MeshPart part(std::size_t index) const {
         const auto patch = patches[brick_of[index]];
-        MeshChunk chunk{layout, borrowed_numbers(*patch), {}};
-        MeshData& data = chunk.data;
+        MeshPart part{layout, borrowed_numbers(*patch)};
+        MeshData& data = part.data;
         const Affine map = lattice.map;
         data.points.resize(patch->vertices.size());
         for (std::size_t vertex = 0; vertex < data.points.size(); ++vertex)
@@ -78,7 +78,7 @@ struct Assembler {
         if (map.determinant() < 0)
             for (std::size_t first = 0; first < data.corners.size(); first += 3)
                 std::swap(data.corners[first], data.corners[first + 1]);
-        return chunk;
+        return part;
     }
 
     /// Finds each borrowed vertex among its owner's.
@@ -143,7 +143,7 @@ Mesh marching_cubes(const Volume& volume, const SurfaceOptions& options) {
             total.extent.add(outline.extent);
         });
     return Mesh::chunked(counts, total.extent, layout,
-                         [assembler](std::size_t index) { return assembler->chunk(index); });
+                         [assembler](std::size_t index) { return assembler->part(index); });
 }
 
 } // namespace voxflow::surface

@@ -107,7 +107,7 @@ private:
             for (std::uint32_t use = first_use_[member]; use < first_use_[member + 1]; ++use) {
                 auto triangle = current(uses_[use]);
                 if (!triangle) continue;
-                std::ranges::rotate(*triangle, std::ranges::find(*triangle, member));
+                std::rotate(triangle->begin(), std::ranges::find(*triangle, member), triangle->end());
                 const VertexIndex a = (*triangle)[1], b = (*triangle)[2];
                 const bool has_a = in_cluster(a), has_b = in_cluster(b);
                 sixths += has_a && has_b ? 2 : has_a || has_b ? 3 : 6;

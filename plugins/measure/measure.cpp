@@ -2,47 +2,17 @@
 
 #include <voxflow/bricks.hpp>
 #include <voxflow/disjoint_sets.hpp>
+#include <voxflow/topology.hpp>
 #include <voxflow/triangulation.hpp>
 #include <voxflow/work.hpp>
-
-#include <numeric>
 
 namespace voxflow::measures {
 namespace {
 
-template <class Visit>
-void for_each_side(const MeshData& mesh, Visit&& visit) {
-    for (std::size_t index = 0; index < mesh.face_count(); ++index) {
-        if (index % (1 << 20) == 0) check_cancelled();
-        const auto face = mesh.face(index);
-        for (std::size_t corner = 0, last = face.size() - 1; corner < face.size(); last = corner++)
-            visit(face[last], face[corner]);
-    }
-}
-
-bool is_closed(const MeshData& mesh) {
-    // Each side is filed under its lower vertex, as its higher vertex and its direction.
-    std::vector<std::size_t> starts(mesh.points.size() + 2);
-    for_each_side(mesh, [&](VertexIndex a, VertexIndex b) { ++starts[std::size_t{std::min(a, b)} + 2]; });
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<std::uint64_t> sides(mesh.corners.size());
-    for_each_side(mesh, [&](VertexIndex a, VertexIndex b) {
-        sides[starts[std::size_t{std::min(a, b)} + 1]++] = std::uint64_t{std::max(a, b)} << 1 | (a < b ? 1 : 0);
-    });
-    for (std::size_t vertex = 0; vertex < mesh.points.size(); ++vertex) {
-        const std::span own(sides.data() + starts[vertex], sides.data() + starts[vertex + 1]);
-        if (own.size() % 2 != 0) return false;
-        std::ranges::sort(own);
-        for (std::size_t index = 0; index < own.size(); index += 2)
-            if (own[index] % 2 != 0 || own[index + 1] != own[index] + 1) return false;
-    }
-    return true;
-}
-
 std::size_t count_components(const MeshData& mesh) {
     DisjointSets<VertexIndex> sets(mesh.points.size());
     std::vector<bool> used(mesh.points.size());
-    for_each_side(mesh, [&](VertexIndex a, VertexIndex b) {
+    for_each_side(mesh, [&](std::size_t /*corner*/, VertexIndex a, VertexIndex b) {
         sets.join(a, b);
         used[a] = true;
     });

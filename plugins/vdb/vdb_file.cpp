@@ -158,7 +158,7 @@ Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& opti
     openvdb::initialize();
     const File file = File::open(path);
     return naming(file, [&] {
-        if (options.frame != 0) throw Error("there is no frame {}; choose a grid with \"grid\"", options.frame);
+        if (options.frame > 0) throw Error("there is no frame {}; choose a grid with \"grid\"", *options.frame);
         Reader reader(file);
         const std::size_t index =
             reader.find(options.grid, [&](const std::string& text) { context.warn(path.string() + ": " + text); });

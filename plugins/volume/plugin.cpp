@@ -20,7 +20,10 @@ void declare_threshold(Operator& op) {
         if (range.min > range.max)
             throw Error("min ({}) is above max ({}), so no voxel could be on", range.min, range.max);
     });
-    op.run([=](Context& context) { context.set(mask, threshold(context[volume], options(context))); });
+    op.run([=](Context& context) {
+        if (!context[min] && !context[max]) context.warn("neither min nor max is given, so every voxel but NaN is on");
+        context.set(mask, threshold(context[volume], options(context)));
+    });
 }
 
 } // namespace

@@ -50,6 +50,13 @@ TEST_CASE("a killed run leaves the earlier file") {
     CHECK(!std::filesystem::exists("r.json"));
 }
 
+TEST_CASE("an interrupt ends the wait for a pipe's reader") {
+    const InScratchFolder here;
+    write_file("g.json",
+               graph("'a': {'op': 'noise', 'size': 2}, 'b': {'op': 'write_volume', 'in': 'a', 'path': 'pipe.raw'}"));
+    CHECK(shell("mkfifo pipe.raw; timeout --preserve-status -s INT -k 20 1 voxflow run g.json").status == 130);
+}
+
 TEST_CASE("bad usage") {
     const InScratchFolder here;
     const std::vector<std::pair<std::string, std::string>> cases{
@@ -63,6 +70,7 @@ TEST_CASE("bad usage") {
         {"run porsity", "\"porosity\""},
         {"run .", "cannot be read"},
         {"check /dev/zero", "limit"},
+        {"run porosity --set scan=a.nrrd --report a.nrrd", "--report"},
         {"ops treshold", "\"threshold\""},
         {"run demo --report demo_pores/pores.csv", "--report"}};
     for (const auto& one : cases) {

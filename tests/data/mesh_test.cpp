@@ -1,5 +1,6 @@
 #include "support/support.hpp"
 
+#include <voxflow/mesh_builder.hpp>
 #include <voxflow/serialise.hpp>
 #include <voxflow/table.hpp>
 
@@ -19,28 +20,34 @@ TEST_CASE("a mesh survives being cut into chunks and put together") {
         data.attributes.push_back({"a", domain, 2, SampleType::float32, std::vector<double>(2 * data.count(domain))});
         for (double& value : data.attributes.back().values) value = random.uniform();
     }
-    data.groups.push_back({"g", Domain::face, std::vector<std::uint8_t>(140000)});
-    data.groups[0].members[139999] = 1;
+    data.groups.push_back({"g", Domain::face, {5, 139999}});
+    data.groups.push_back({"g", Domain::vertex, {0, 40000}});
 
     const Mesh mesh(data);
-    REQUIRE(mesh.chunk_count() == 3);
+    REQUIRE(mesh.chunk_count() > 2);
     CHECK(mesh.extent().max.z == 69999);
     std::vector<MeshCounts> counts;
-    for (std::size_t index = 0; index < 3; ++index) {
+    for (std::size_t index = 0; index < mesh.chunk_count(); ++index) counts.push_back(mesh.chunk(index).counts());
+    // Each part borrows a copy of the vertex for every corner.
+    const Mesh again = Mesh::chunked(counts, mesh.extent(), mesh.layout(), [&](std::size_t index) {
         const MeshChunk chunk = mesh.chunk(index);
-        counts.push_back({chunk.own_vertices(), chunk.data.face_count(), chunk.data.corners.size()});
-        CHECK(std::ranges::all_of(chunk.data.corners,
-                                  [&](VertexIndex v) { return chunk.data.points[v] == data.points[chunk.global(v)]; }));
-    }
-    const Mesh again =
-        Mesh::chunked(counts, mesh.extent(), mesh.layout(), [mesh](std::size_t index) { return mesh.chunk(index); });
+        MeshBuilder builder(data);
+        MeshPart part;
+        for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex)
+            builder.copy_vertex(vertex);
+        for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face)
+            builder.copy_face(
+                face, [&](VertexIndex vertex) { return part.borrowed.push_back(vertex), builder.copy_vertex(vertex); });
+        part.data = std::move(builder).finish();
+        return part;
+    });
     const MeshData& whole = again.whole();
     CHECK(whole.points == data.points);
     CHECK(whole.corners == data.corners);
     CHECK(whole.face_starts == data.face_starts);
     for (std::size_t index = 0; index < 3; ++index)
         CHECK(whole.attributes[index].values == data.attributes[index].values);
-    CHECK(whole.groups[0].members == data.groups[0].members);
+    for (std::size_t index = 0; index < 2; ++index) CHECK(whole.groups[index].members == data.groups[index].members);
 }
 
 TEST_CASE("arrays that do not fit are refused") {
@@ -51,7 +58,7 @@ TEST_CASE("arrays that do not fit are refused") {
     data.corners[2] = 2;
     data.attributes.push_back({"heat"});
     check_words(error_of([&] { const Mesh mesh(data); }), {"heat"});
-    const Mesh liar = Mesh::chunked({{5, 0, 0}}, {}, {}, [](std::size_t) { return MeshChunk{}; });
+    const Mesh liar = Mesh::chunked({{5, 0, 0}}, {}, {}, [](std::size_t) { return MeshPart{}; });
     check_words(error_of([&] { liar.chunk(0); }), {"promised"});
     check_words(error_of([] { Table({{"a", Column::Integers{1}}, {"b", Column::Numbers{}}}); }), {"\"b\"", "rows"});
 }

@@ -119,6 +119,7 @@ TEST_CASE("parameters are put into values") {
     CHECK(echoed("number", "{'$expr': 'a^2 + b * 2'}", "'a': -3, 'b': {'$expr': '1 + 1'}") == "13");
     CHECK(echoed("flag", "{'$expr': 'on && v.y >= 2'}", "'on': false, 'v': 0", {{"on", "yes"}, {"v", "1,2,3"}}) ==
           "true");
+    CHECK(echoed("number", "{'$expr': '${a}^2 + true'}", "'a': -3") == "10");
     CHECK(echoed("text", "'${a}.csv'", "'a': null") == "\"\"");
 }
 
@@ -129,10 +130,24 @@ TEST_CASE("faults of parameters") {
     check_words(faults_in(graph(node, "'a': {'help': '', 'defualt': 1}")), {"did you mean \"default\""});
     check_words(faults_in(graph(node, "'a': '${b}', 'b': '${a}'")), {"itself"});
     check_words(faults_in(graph(node, "'a': '${b'")), {"without a }"});
+    check_words(faults_in(graph(node, "'a': 1"), {{"a", ""}}), {"a=null"});
+    check_words(faults_in(graph(node, "'a': '${b}/c', 'b': 'out'"), {{"b", ""}}), {"root folder"});
     std::string doubling = "'a': 'x', 'p0': 'x'";
     for (int level = 1; level < 60; ++level)
         doubling += fmt::format(", 'p{0}': '${{p{1}}}${{p{1}}}'", level, level - 1);
     check_words(faults_in(graph(node, doubling)), {"limit of 64 MiB"});
+}
+
+TEST_CASE("one of two sources") {
+    const std::string text = graph("'a': {'op': 'box', 'size': '${size}', '$enabled': {'$expr': 'given(size)'}},"
+                                   "'b': {'op': 'geodesic', '$enabled': {'$expr': '1 - given( size )'}},"
+                                   "'one': {'op': 'merge', 'in': ['a', 'b']}, 'm': {'op': 'measure', 'in': 'one'}",
+                                   "'size': null");
+    CHECK(number(run(text), "m.faces") == 320);
+    CHECK(number(run(text, {{"size", "2"}}), "m.faces") == 6);
+    check_words(faults_in(graph("'a': {'op': 'box', '$enabled': false}, 'b': {'op': 'merge', 'in': ['a']}, 'm': {'op': "
+                                "'measure', 'in': 'b'}")),
+                {"switched off"});
 }
 
 TEST_CASE("an optional branch may lack its input") {

@@ -2,6 +2,8 @@
 #include "marching_cubes/marching_cubes.hpp"
 #include "support/support.hpp"
 
+#include <voxflow/triangulation.hpp>
+
 #include <set>
 
 namespace voxflow::test {
@@ -58,7 +60,7 @@ TEST_CASE("every pair of neighbouring cells is closed") {
             const Block mask =
                 block_of(Box::of_size(size), SampleType::bit, [&](Index3) { return pattern >> bit++ & 1; });
             const Mesh mesh = marching_cubes(Volume::resident(mask, Kind::mask), {0.5});
-            REQUIRE(is_closed(mesh.whole()));
+            REQUIRE(pairs_up(mesh.whole()));
             REQUIRE(volume_in(mesh.whole()) > 0);
         }
     }
@@ -90,7 +92,7 @@ TEST_CASE("random fields with ties, NaN and infinity, in random bricks") {
             for (const Vec3 point : data.points) vertices.insert(point_of(point)), extent.add(point);
             CHECK(vertices == slow_vertices(field, options));
             CHECK((mesh.extent().min == extent.min && mesh.extent().max == extent.max));
-            CHECK((is_closed(data) || !options.closed));
+            CHECK((pairs_up(data) || !options.closed));
             CHECK(shape_of(data) == shape_of(marching_cubes(volume_of(field, Index3::all(500)), options).whole()));
             CHECK(std::ranges::all_of(data.attributes[0].values, [](double value) { return std::abs(value) <= 1; }));
         }
@@ -122,7 +124,7 @@ TEST_CASE("snapping keeps the mesh closed and does not depend on the bricks") {
         const Mesh mesh =
             marching_cubes(volume_of(field, random_box(random, {12, 6, 6}).size() + Index3::all(2)), options);
         const MeshData& data = mesh.whole();
-        CHECK((is_closed(data) || !options.closed));
+        CHECK((pairs_up(data) || !options.closed));
         CHECK(std::set(data.corners.begin(), data.corners.end()).size() == data.points.size());
         CHECK(shape_of(data) == shape_of(marching_cubes(volume_of(field, Index3::all(500)), options).whole()));
         if (round > 0) continue;
@@ -132,8 +134,11 @@ TEST_CASE("snapping keeps the mesh closed and does not depend on the bricks") {
             const double off = length(point - Vec3{std::round(point.x), std::round(point.y), std::round(point.z)});
             return off > 0 && off < options.snap;
         };
-        CHECK(std::ranges::count_if(data.points, near_a_sample) * 50 <
+        // A few stay: those between two neighbouring samples that both attract vertices would make flat triangles.
+        CHECK(std::ranges::count_if(data.points, near_a_sample) * 10 <
               std::ranges::count_if(plain.whole().points, near_a_sample));
+        for (std::size_t face = 0; face < data.face_count(); ++face)
+            REQUIRE(length(area_vector(data.points, data.face(face))) > 0);
         CHECK(volume_in(data) == Approx(volume_in(plain.whole())).epsilon(0.02));
     }
 }
@@ -145,7 +150,7 @@ TEST_CASE("specks far apart cost only their surface") {
                  {{bounds.min, bounds.min}, {bounds.max, bounds.max}, Box::of_size({1, 1, 1}, Index3::all(4096))}),
         {0.5});
     CHECK(mesh.counts().faces == 24);
-    CHECK(is_closed(mesh.whole()));
+    CHECK(pairs_up(mesh.whole()));
 }
 
 } // namespace

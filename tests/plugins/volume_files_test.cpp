@@ -65,11 +65,10 @@ TEST_CASE("gzip itself reads what we write, and we what it writes") {
 
 TEST_CASE("headers as programs and people write them") {
     const InScratchFolder here;
-    check_words(
-        rewritten(
-            "NRRD0001\r\n# note\r\nType: Unsigned Short\r\ndimension: 2\r\nsizes: 2 1\r\nspacings: 0.5 3\r\nwho:=me\r\n"
-            "endian: BIG\r\nencoding: RAW\r\n\r\nabcd"),
-        {"uint16", "sizes: 2 1 1", "(0.5,0,0) (0,3,0) (0,0,1)", "\n\nbadc"});
+    check_words(rewritten("NRRD0001\r\n# note\r\nType: Unsigned Short\r\ndimension: 2\r\nsizes: 2 1\r\nspacings: 0.5 "
+                          "3\r\nwho:=me\r\ncontent: \r\n"
+                          "endian: BIG\r\nencoding: RAW\r\n\r\nabcd"),
+                {"uint16", "sizes: 2 1 1", "(0.5,0,0) (0,3,0) (0,0,1)", "\n\nbadc"});
     write_file("data file.bin", "title\nskipped xyz");
     for (const char* skip : {"line skip: 1\nbyte skip: 8", "byteskip: -1"})
         CHECK(rewritten(fmt::format("NRRD0005\ntype: uint8\ndimension: 1\nsizes: 3\nnote:={:9999}\nencoding: "
@@ -91,6 +90,8 @@ TEST_CASE("what cannot be read is named") {
     const std::string start = "NRRD0004\ntype: uint8\n";
     const std::vector<std::pair<std::string, std::string>> cases{
         {"<html>", "not a NRRD"},
+        {start + "dimension: 3\nsizes: 1 1 3\nkinds: domain domain RGB-color\nencoding: raw\n\nabc",
+         "3 values for each voxel"},
         {start + "dimension: 3\nsizes: 1024 1024 1024\nencoding: raw\n\nabc",
          "promises 1073741824 bytes of samples, but the file holds 3"},
         {start + "dimension: 3\nsizes: 99999 99999 99999\nencoding: gzip\n\nabc", "cannot hold"},
@@ -123,6 +124,42 @@ TEST_CASE("a file cut at any length is refused by name") {
         }
     }
     CHECK(listing() == "a.nrrd b.nrrd c.vdb");
+}
+
+TEST_CASE("gzip data are checked to their end, whichever frame is read") {
+    const InScratchFolder here;
+    run(graph("'a': {'op': 'noise', 'size': 64}, 'b': {'op': 'write_volume', 'in': 'a', 'path': 'a.raw.gz'}"));
+    check_words(attempt(converter("a.raw.gz", "b.raw", ", 'size': 8, 'type': 'float32'")).error,
+                {"a.raw.gz", "hold 1048576"});
+    const std::string whole =
+        "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 4 4 4 16384\nencoding: gzip\n\n" + read_file("a.raw.gz");
+    write_file("a.nrrd", whole);
+    check_words(run(converter("a.nrrd", "b.raw")).node("in").warnings.at(0), {"frame 0 of 16384"});
+    write_file("a.nrrd", whole.substr(0, whole.size() - 99));
+    check_words(attempt(converter("a.nrrd", "b.raw")).error, {"cut short"});
+}
+
+TEST_CASE("a detached header's samples replace an input only together with its header") {
+    const InScratchFolder here;
+    write_file("a.raw", "abcd");
+    check_words(attempt(converter("a.raw", "a.nhdr", ", 'size': 1, 'type': 'int32', 'endian': 'big'")).error,
+                {"also replace a.raw"});
+    CHECK(listing() == "a.raw");
+    run(converter("a.raw", "b.nhdr", ", 'size': 1, 'type': 'int32', 'endian': 'big'"));
+    run(converter("b.nhdr", "b.nhdr"));
+    CHECK(read_file("b.raw") == "dcba");
+}
+
+TEST_CASE("an sdf's distances follow its spacing") {
+    const InScratchFolder here;
+    write_file("a.nrrd", oblique);
+    run(converter("a.nrrd", "a.vdb", ", 'kind': 'sdf', 'spacing': 1"));
+    const auto largest = [](const std::string& spacing) {
+        return number(run(graph("'in': {'op': 'read_volume', 'path': 'a.vdb', 'spacing': " + spacing +
+                                "}, 'm': {'op': 'measure', 'in': 'in'}")),
+                      "m.max");
+    };
+    CHECK(largest("0.5") == Approx(largest("null") / 2));
 }
 
 TEST_CASE("raw samples") {

@@ -24,7 +24,7 @@ Mesh dart() {
         {"color", Domain::vertex, 3, SampleType::uint8, {1, 0, 0, 0, 1, 0, 0, 0, 1, 0.2, 0.2, 0.2}});
     data.attributes.push_back(
         {"uv", Domain::corner, 2, SampleType::float32, {0, 0, 1, 0, 1, 1, 0, 1, 0, 0, 1, 0, 0.5, 1}});
-    data.groups.push_back({"a b\nend_header", Domain::face, {1, 0}});
+    data.groups.push_back({"a b\nend_header", Domain::face, {0}});
     return Mesh(data);
 }
 

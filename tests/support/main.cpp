@@ -115,7 +115,7 @@ Volume boxes_in(const Box& bounds, const std::vector<Box>& boxes) {
     return Volume::recipe({bounds}, Kind::mask, SampleType::bit, make, {{64, 64, 64}, 0, uniform});
 }
 
-bool is_closed(const MeshData& mesh) {
+bool pairs_up(const MeshData& mesh) {
     std::vector<std::pair<VertexIndex, VertexIndex>> there, back;
     for (std::size_t index = 0; index < mesh.face_count(); ++index) {
         const auto face = mesh.face(index);

@@ -53,7 +53,8 @@ Volume volume_of(const Block& block, Index3 brick_shape, bool sparse = false, co
 /// A mask that is on in some boxes, and knows it without making voxels.
 Volume boxes_in(const Box& bounds, const std::vector<Box>& boxes);
 
-bool is_closed(const MeshData& mesh);
+/// The slow, obvious `is_closed`.
+bool pairs_up(const MeshData& mesh);
 double volume_in(const MeshData& mesh);
 
 } // namespace voxflow::test

@@ -36,6 +36,14 @@ TEST_CASE("volumes of every type come back from their grid") {
         }
 }
 
+TEST_CASE("NaN swallows no neighbour, and none swallows it") {
+    for (const bool mostly_nan : {false, true}) {
+        const Block block = block_of(Box::of_size({128, 8, 8}), SampleType::float32,
+                                     [&](Index3 at) { return (at.x % 11 == 3 && at.y == 3) != mostly_nan ? NAN : 1; });
+        CHECK(same_samples(from_grid(natural_grid(Volume::resident(block, Kind::scalar))).read(block.box()), block));
+    }
+}
+
 TEST_CASE("uniform regions become tiles, and stay whole") {
     const auto grid =
         boxes_in(Box::of_size(Index3::all(8192)), {Box::of_size(Index3::all(4096))}).grid<openvdb::MaskGrid>();

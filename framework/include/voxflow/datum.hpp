@@ -20,20 +20,24 @@ public:
     using List = std::vector<Datum>;
     using Object = std::vector<Member>;
 
-    // NOLINTBEGIN(google-explicit-constructor): literals should read as data
-    Datum() = default;
-    Datum(bool flag) : value_(flag) {}
+    Datum();
+    Datum(bool flag);
+    Datum(std::int64_t integer);
     template <std::integral T>
-    Datum(T integer) : value_(std::int64_t(integer)) {}
-    Datum(double number) : value_(number) {}
-    Datum(std::string text) : value_(std::move(text)) {}
-    Datum(std::string_view text) : value_(std::string(text)) {}
-    Datum(const char* text) : value_(std::string(text)) {}
+    Datum(T integer) : Datum(std::int64_t(integer)) {}
+    Datum(double number);
+    Datum(std::string text);
+    Datum(std::string_view text);
+    Datum(const char* text);
     Datum(List list);
     Datum(Object object);
     Datum(Vec3 vector);
     Datum(Index3 vector);
-    // NOLINTEND(google-explicit-constructor)
+    Datum(const Datum& other);
+    Datum(Datum&& other) noexcept;
+    Datum& operator=(const Datum& other);
+    Datum& operator=(Datum&& other) noexcept;
+    ~Datum();
 
     bool is_null() const { return value_.index() == 0; }
 

@@ -10,6 +10,9 @@ namespace voxflow {
 struct MeshCounts {
     std::size_t vertices = 0, faces = 0, corners = 0;
 
+    std::size_t operator[](Domain domain) const {
+        return domain == Domain::vertex ? vertices : domain == Domain::face ? faces : corners;
+    }
     /// How many triangles the faces would make.
     std::size_t triangles() const { return corners - 2 * faces; }
 
@@ -19,17 +22,32 @@ struct MeshCounts {
     friend bool operator==(const MeshCounts&, const MeshCounts&) = default;
 };
 
-/// A stretch of a mesh's vertices and one of its faces, as a mesh that stands alone. Its own vertices come first.
-/// After them come copies of those that its faces use and other chunks own.
-struct MeshChunk {
+/// What a chunked mesh is made from: a stretch of its vertices and one of its faces, as a mesh that stands alone.
+/// The part's own vertices come first. After them come copies of those that its faces use and other parts own.
+struct MeshPart {
     MeshData data;
-    std::vector<VertexIndex> borrowed; ///< the number in the whole mesh of each copy
-    MeshCounts before;                 ///< what earlier chunks hold; `Mesh::chunk` fills it in
+    std::vector<VertexIndex> borrowed = {}; ///< the number in the whole mesh of each copy
+};
 
-    std::size_t own_vertices() const { return data.points.size() - borrowed.size(); }
-    /// The number in the whole mesh of one of the chunk's vertices.
+/// What a mesh is read by: the elements of `data` from `begin` to before `end`. `data` may hold others.
+struct MeshChunk {
+    std::shared_ptr<const MeshPart> part;
+    MeshCounts begin, end;
+    MeshCounts before; ///< what earlier chunks hold
+
+    const MeshData& data() const { return part->data; }
+    MeshCounts counts() const {
+        return {end.vertices - begin.vertices, end.faces - begin.faces, end.corners - begin.corners};
+    }
+    /// The number in the whole mesh of any vertex of `data`.
     VertexIndex global(VertexIndex vertex) const {
-        return vertex < own_vertices() ? VertexIndex(before.vertices + vertex) : borrowed[vertex - own_vertices()];
+        const std::size_t own = part->data.points.size() - part->borrowed.size();
+        return vertex < own ? VertexIndex(vertex + before.vertices - begin.vertices) : part->borrowed[vertex - own];
+    }
+    /// The members of a group of `data` that are in this chunk.
+    std::span<const std::size_t> members(const Group& group) const {
+        return {std::ranges::lower_bound(group.members, begin[group.domain]),
+                std::ranges::lower_bound(group.members, end[group.domain])};
     }
 };
 
@@ -45,7 +63,7 @@ public:
     /// A mesh whose chunks are made on demand. `counts` has each chunk's own elements, `layout` is a mesh without
     /// elements that names the attributes and groups of every chunk, and `make` must be pure, like a volume's recipe.
     static Mesh chunked(const std::vector<MeshCounts>& counts, const Extent& extent, MeshData layout,
-                        std::function<MeshChunk(std::size_t)> make);
+                        std::function<MeshPart(std::size_t)> make);
 
     const MeshCounts& counts() const;
     const Extent& extent() const;

@@ -22,6 +22,9 @@ struct Attribute {
     SampleType stored_as = SampleType::float32; ///< the type that binary files give it
     std::vector<double> values = {};            ///< `width` for each element
 
+    std::span<double> operator[](std::size_t element) {
+        return {values.data() + element * std::size_t(width), std::size_t(width)};
+    }
     std::span<const double> operator[](std::size_t element) const {
         return {values.data() + element * std::size_t(width), std::size_t(width)};
     }
@@ -31,7 +34,7 @@ struct Attribute {
 struct Group {
     std::string name;
     Domain domain = Domain::face;
-    std::vector<std::uint8_t> members = {}; ///< 1 or 0 for each element
+    std::vector<std::size_t> members = {}; ///< in rising order
 };
 
 /// Polygons in plain arrays, counter-clockwise from outside. Without faces it is a point cloud.
@@ -57,6 +60,14 @@ struct MeshData {
 
     /// Null if there is none.
     const Attribute* attribute(std::string_view name, Domain domain) const;
+    Attribute* attribute(std::string_view name, Domain domain);
+
+    const Group* group(std::string_view name, Domain domain) const;
+    /// The group of this name, which is added if there is none.
+    Group& ensure_group(std::string_view name, Domain domain);
+
+    /// The attributes and groups, without any element.
+    MeshData layout() const;
 
     /// Throws if the arrays do not fit together.
     void validate() const;

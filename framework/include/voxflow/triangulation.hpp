@@ -30,15 +30,28 @@ inline int main_axis(Vec3 vector) {
 /// Two unit vectors that make a right-handed frame with the unit vector `normal`.
 std::array<Vec3, 2> tangents_of(Vec3 normal);
 
+/// The same for rings of a mesh's vertices that lie in a plane, seen from where `normal` points. The triangles are
+/// positions in `corners`; those that would use a vertex twice are left out.
+std::vector<CornerTriangle> triangulate_rings(std::span<const Vec3> points, std::span<const VertexIndex> corners,
+                                              std::span<const std::size_t> ring_starts, Vec3 normal);
+
+/// A point without the coordinate along which `normal` is longest, such that counter-clockwise stays so.
+inline Vec2 seen_from(Vec3 normal, Vec3 point) {
+    const int axis = main_axis(normal);
+    const Vec2 seen = seen_along(axis, point);
+    return normal[axis] > 0 ? seen : Vec2{seen.y, seen.x};
+}
+
 /// Appends the n - 2 triangles of a face, which may be concave or warped, as positions within the face.
 void triangulate_face(std::span<const Vec3> points, std::span<const VertexIndex> face,
                       std::vector<CornerTriangle>& triangles);
 
-/// Calls `visit(face, triangle)` for the triangles of all faces, given as positions in `mesh.corners`.
+/// Calls `visit(face, triangle)` for the triangles of the faces from `begin` to before `end`, given as positions in
+/// `mesh.corners`.
 template <class Visit>
-void for_each_triangle(const MeshData& mesh, Visit&& visit) {
+void for_each_triangle(const MeshData& mesh, Visit&& visit, std::size_t begin = 0, std::size_t end = SIZE_MAX) {
     std::vector<CornerTriangle> triangles;
-    for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+    for (std::size_t face = begin; face < std::min(end, mesh.face_count()); ++face) {
         const std::size_t first = mesh.first_corner(face);
         if (mesh.first_corner(face + 1) == first + 3) {
             visit(face, CornerTriangle{first, first + 1, first + 2});

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
+#include <utility>
 
 namespace voxflow {
 
@@ -51,6 +53,15 @@ inline bool is_finite(Vec3 a) { return std::isfinite(a.x) && std::isfinite(a.y) 
 inline Vec3 normalized(Vec3 a) {
     const double size = length(a);
     return size > 0 ? a / size : a;
+}
+
+/// Of an angle in degrees; exact at the multiples of 90.
+inline std::pair<double, double> cosine_and_sine(double degrees) {
+    int quarters = 0;
+    const double rest = std::remquo(degrees, 90.0, &quarters) * (std::numbers::pi / 180);
+    std::pair result(std::cos(rest), std::sin(rest) + 0.0);
+    for (int left = quarters & 3; left > 0; --left) result = {0 - result.second, result.first};
+    return result;
 }
 
 /// A bounding box in world units, empty until it has been given a point.

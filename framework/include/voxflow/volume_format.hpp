@@ -5,8 +5,8 @@
 namespace voxflow {
 
 struct VolumeReadOptions {
-    std::optional<std::string> grid; ///< a name or an index, for files that hold several volumes
-    std::int64_t frame = 0;          ///< of a time series
+    std::optional<std::string> grid;   ///< a name or an index, for files that hold several volumes
+    std::optional<std::int64_t> frame; ///< of a time series
 };
 
 struct VolumeWriteOptions {

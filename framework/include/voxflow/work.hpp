@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <string_view>
 
 /// Parallel loops that know which node they serve: they report its progress, charge it their time, and stop
 /// between steps when the run is cancelled. They work outside a run too.
@@ -11,8 +13,18 @@ namespace voxflow {
 /// Throws `Cancelled` if the run is being stopped. Call it at least every tenth of a second in long loops of your own.
 void check_cancelled();
 
+/// Throws, saying that `what` would take so many bytes, if that is more than the machine has.
+void require_memory(double bytes, std::string_view what);
+
 /// Calls `step(i)` for each i below `count`, on all threads.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& step);
+
+/// Calls `step(begin, end)` for stretches of at most `grain` that cover 0 to `count`, on all threads.
+template <class Step>
+void parallel_ranges(std::size_t count, std::size_t grain, Step&& step) {
+    parallel_for((count + grain - 1) / grain,
+                 [&](std::size_t index) { step(index * grain, std::min(count, (index + 1) * grain)); });
+}
 
 namespace detail {
 void in_order(std::size_t count, const std::function<std::shared_ptr<void>(std::size_t)>& make,

@@ -1,0 +1,75 @@
+#include <voxflow/error.hpp>
+#include <voxflow/inside_test.hpp>
+#include <voxflow/topology.hpp>
+#include <voxflow/work.hpp>
+
+namespace voxflow {
+namespace {
+
+constexpr int column_axis = 2;
+
+std::size_t count_gaps(const MeshData& mesh) {
+    const std::vector<VertexIndex> kept = weld_points(mesh.points, 0);
+    MeshData welded{mesh.points, mesh.corners, mesh.face_starts, {}, {}};
+    for (VertexIndex& corner : welded.corners) corner = kept[corner];
+    return unmatched_sides(welded).size();
+}
+
+} // namespace
+
+Triangles::Triangles(const MeshData& mesh) : mesh_(mesh) {
+    if (size() > UINT32_MAX)
+        throw Error("a mesh of {} triangles is past the limit of {} for searching", size(), UINT32_MAX);
+    for (const VertexIndex vertex : mesh.corners) extent_.add(mesh.points[vertex]);
+    if (size() == mesh.face_count()) return;
+    for_each_triangle(mesh, [&](std::size_t face, const CornerTriangle& corners) {
+        corners_.push_back(corners);
+        faces_.push_back(face);
+    });
+}
+
+InsideTest::InsideTest(const MeshData& mesh) : triangles_(mesh) {
+    parallel_for(2, [&](std::size_t half) {
+        if (half == 0) return void(columns(column_axis));
+        closed_ = is_closed(mesh);
+        gaps_ = closed_ ? 0 : count_gaps(mesh);
+    });
+}
+
+std::string InsideTest::warning() const {
+    if (closed_) return {};
+    if (watertight())
+        return "the mesh is not closed, but has no gap either, so the inside test is still exact; `repair` would join "
+               "its seams";
+    return fmt::format(
+        "the mesh is not closed ({} open or misdirected edges), so inside is judged by the generalised winding number",
+        gaps_);
+}
+
+const ColumnGrid& InsideTest::columns(int axis) const {
+    std::call_once(built_.at(std::size_t(axis)), [&] { columns_.at(std::size_t(axis)).emplace(triangles_, axis); });
+    return *columns_[std::size_t(axis)];
+}
+
+const TriangleTree& InsideTest::tree() const {
+    std::call_once(built_.back(), [&] { tree_.emplace(triangles_); });
+    return *tree_;
+}
+
+bool InsideTest::contains(Vec3 point) const {
+    const Extent& extent = triangles_.extent();
+    if (watertight() && (lowest(point, extent.min) != extent.min || highest(point, extent.max) != extent.max))
+        return false;
+    if (!is_finite(point)) return false;
+    const std::optional<int> winding = columns_[column_axis]->winding_number(point);
+    if (!winding || watertight()) return winding.value_or(0) != 0;
+    // Rough sums settle most points; those near ½ get finer ones.
+    double number = 0;
+    for (const auto& [accuracy, doubt] : {std::pair(2.5, 0.2), std::pair(10.0, 0.01), std::pair(60.0, 0.0)}) {
+        number = std::abs(tree().winding_number(point, accuracy));
+        if (std::abs(number - 0.5) > doubt) break;
+    }
+    return number > 0.5;
+}
+
+} // namespace voxflow

@@ -1,0 +1,161 @@
+#include <voxflow/attributes.hpp>
+#include <voxflow/triangle_tree.hpp>
+#include <voxflow/work.hpp>
+
+#include <numbers>
+
+namespace voxflow {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr std::size_t leaf_size = 4, max_height = 64;
+
+Vec3 nearest_on_triangle(const std::array<Vec3, 3>& t, Vec3 point) {
+    const Vec3 weights = barycentric(t[0], t[1], t[2], point);
+    if (std::min({weights.x, weights.y, weights.z}) > 0)
+        return t[0] + (t[1] - t[0]) * weights.y + (t[2] - t[0]) * weights.z;
+    Vec3 best = t[0];
+    for (std::size_t side = 0; side < 3; ++side) {
+        const Vec3 along = t[(side + 1) % 3] - t[side];
+        const Vec3 foot =
+            t[side] + along * std::min(std::max(0.0, dot(point - t[side], along) / dot(along, along)), 1.0);
+        if (dot(point - foot, point - foot) < dot(point - best, point - best)) best = foot;
+    }
+    return best;
+}
+
+/// Van Oosterom and Strackee, 1983.
+double solid_angle(const std::array<Vec3, 3>& t, Vec3 point) {
+    const Vec3 a = t[0] - point, b = t[1] - point, c = t[2] - point;
+    const double la = length(a), lb = length(b), lc = length(c);
+    return 2 * std::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+}
+
+} // namespace
+
+TriangleTree::TriangleTree(const Triangles& triangles) : triangles_(triangles) {
+    std::vector<Item> items(triangles.size());
+    for (std::uint32_t index = 0; index < items.size(); ++index) {
+        const auto [a, b, c] = triangles[index];
+        items[index] = {(a + b + c) / 3, index};
+    }
+    if (!items.empty()) build(items, 0);
+    for (const Item& item : items) order_.push_back(item.triangle);
+}
+
+void TriangleTree::build(std::span<Item> items, std::uint32_t begin) {
+    const std::size_t index = nodes_.size();
+    nodes_.emplace_back();
+    Node node{.begin = begin, .end = begin + std::uint32_t(items.size())};
+    Vec3 moment;
+    const auto add = [&](const Extent& box, Vec3 centre, Vec3 area, double weight) {
+        node.box.add(box);
+        node.area += area;
+        node.weight += weight;
+        moment += centre * weight;
+    };
+    if (items.size() <= leaf_size) {
+        for (const Item& item : items) {
+            Extent box;
+            for (const Vec3 corner : triangles_[item.triangle]) box.add(corner);
+            const Vec3 area = triangles_.area_vector(item.triangle) / 2;
+            add(box, item.centre, area, length(area));
+        }
+    } else {
+        if (items.size() > 10000) check_cancelled();
+        Extent centres;
+        for (const Item& item : items) centres.add(item.centre);
+        const int axis = main_axis(centres.max - centres.min);
+        const std::size_t half = items.size() / 2;
+        std::ranges::nth_element(items, items.begin() + std::ptrdiff_t(half), {},
+                                 [axis](const Item& item) { return item.centre[axis]; });
+        build(items.first(half), begin);
+        node.second_child = std::uint32_t(nodes_.size());
+        build(items.subspan(half), begin + std::uint32_t(half));
+        for (const Node* child : {&nodes_[index + 1], &nodes_[node.second_child]})
+            add(child->box, child->centre, child->area, child->weight);
+    }
+    node.centre = node.weight > 0 ? moment / node.weight : node.box.center();
+    node.radius = length(highest(node.box.max - node.centre, node.centre - node.box.min));
+    nodes_[index] = node;
+}
+
+/// The hit of least distance. `gap(box)` is a lower bound for a box, and `test(triangle)` gives a triangle's hit.
+template <class Gap, class Test>
+std::optional<TriangleTree::Hit> TriangleTree::search(double limit, Gap gap, Test test) const {
+    std::optional<Hit> best;
+    std::array<std::pair<double, std::uint32_t>, max_height> stack;
+    std::size_t height = 0;
+    if (!nodes_.empty()) stack[height++] = {gap(nodes_.front().box), 0};
+    while (height > 0) {
+        const auto [distance, index] = stack[--height];
+        if (distance >= limit) continue;
+        const Node& node = nodes_[index];
+        if (node.second_child != 0) {
+            const std::pair one(gap(nodes_[index + 1].box), index + 1),
+                other(gap(nodes_[node.second_child].box), node.second_child);
+            stack[height++] = std::max(one, other);
+            stack[height++] = std::min(one, other);
+            continue;
+        }
+        for (std::uint32_t item = node.begin; item < node.end; ++item)
+            if (const Hit hit = test(order_[item]); hit.distance < limit) {
+                limit = hit.distance;
+                best = hit;
+            }
+    }
+    return best;
+}
+
+std::optional<TriangleTree::Hit> TriangleTree::nearest(Vec3 point, double limit) const {
+    return search(
+        limit, [&](const Extent& box) { return length(point - lowest(highest(point, box.min), box.max)); },
+        [&](std::size_t triangle) {
+            const Vec3 foot = nearest_on_triangle(triangles_[triangle], point);
+            return Hit{triangle, foot, length(point - foot)};
+        });
+}
+
+std::optional<TriangleTree::Hit> TriangleTree::first_hit(Vec3 origin, Vec3 direction, std::size_t ignored) const {
+    const Vec3 slowness{1 / direction.x, 1 / direction.y, 1 / direction.z};
+    const auto gap = [&](const Extent& box) {
+        double enter = 0, leave = infinity;
+        for (int axis = 0; axis < 3; ++axis) { // a NaN, from a ray in the plane of a side, changes neither
+            const double a = (box.min[axis] - origin[axis]) * slowness[axis],
+                         b = (box.max[axis] - origin[axis]) * slowness[axis];
+            enter = std::max(enter, slowness[axis] < 0 ? b : a);
+            leave = std::min(leave, slowness[axis] < 0 ? a : b);
+        }
+        return enter <= leave * (1 + 1e-12) ? enter : infinity;
+    };
+    return search(infinity, gap, [&](std::size_t triangle) {
+        const auto t = triangles_[triangle];
+        const Vec3 a = t[0] - origin, normal = triangles_.area_vector(triangle), turn = cross(a, direction);
+        const double facing = dot(normal, direction), distance = dot(normal, a) / facing;
+        const double second = dot(turn, t[2] - t[0]) / facing, third = -dot(turn, t[1] - t[0]) / facing;
+        const bool hits = triangle != ignored && distance > 0 && second >= 0 && third >= 0 && second + third <= 1;
+        return Hit{triangle, origin + direction * distance, hits ? distance : infinity};
+    });
+}
+
+double TriangleTree::winding_number(Vec3 point, double accuracy) const {
+    double sum = 0;
+    std::array<std::uint32_t, max_height> stack{};
+    for (std::size_t height = nodes_.empty() ? 0 : 1; height > 0;) {
+        const std::uint32_t index = stack[--height];
+        const Node& node = nodes_[index];
+        const Vec3 offset = node.centre - point;
+        if (const double squared = dot(offset, offset); squared > accuracy * accuracy * node.radius * node.radius) {
+            sum += dot(node.area, offset) / (squared * std::sqrt(squared));
+        } else if (node.second_child != 0) {
+            stack[height++] = index + 1;
+            stack[height++] = node.second_child;
+        } else {
+            for (std::uint32_t item = node.begin; item < node.end; ++item)
+                sum += solid_angle(triangles_[order_[item]], point);
+        }
+    }
+    return sum / (4 * std::numbers::pi);
+}
+
+} // namespace voxflow

@@ -1,0 +1,309 @@
+#include "mesh_readers.hpp"
+#include "text_reader.hpp"
+
+#include <voxflow/attributes.hpp>
+#include <voxflow/mesh_builder.hpp>
+#include <voxflow/work.hpp>
+
+#include <tiny_gltf.h>
+
+#include <cstring>
+#include <map>
+#include <numeric>
+
+namespace voxflow::io {
+namespace {
+
+template <class Item>
+const Item& item(const std::vector<Item>& items, int index, std::string_view what) {
+    if (index < 0 || std::size_t(index) >= items.size())
+        throw Error("it refers to {} {}, but has {}", what, index, items.size());
+    return items[std::size_t(index)];
+}
+
+SampleType type_of(int component) {
+    switch (component) {
+    case TINYGLTF_COMPONENT_TYPE_BYTE: return SampleType::int8;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return SampleType::uint8;
+    case TINYGLTF_COMPONENT_TYPE_SHORT: return SampleType::int16;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return SampleType::uint16;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return SampleType::uint32;
+    case TINYGLTF_COMPONENT_TYPE_FLOAT: return SampleType::float32;
+    default: throw Error("it has numbers of the unknown type {}", component);
+    }
+}
+
+Affine placement_of(const tinygltf::Node& node) {
+    const auto vector = [](const std::vector<double>& numbers, std::size_t first, Vec3 fallback) {
+        return numbers.size() >= first + 3 ? Vec3{numbers[first], numbers[first + 1], numbers[first + 2]} : fallback;
+    };
+    if (node.matrix.size() == 16)
+        return {{vector(node.matrix, 0, {}), vector(node.matrix, 4, {}), vector(node.matrix, 8, {})},
+                vector(node.matrix, 12, {})};
+    Affine map = Affine::scaled(vector(node.scale, 0, Vec3::all(1)), vector(node.translation, 0, {}));
+    if (node.rotation.size() != 4) return map;
+    const Vec3 axis = vector(node.rotation, 0, {});
+    const double real = node.rotation[3], size = dot(axis, axis) + real * real;
+    for (Vec3& column : map.axes) column += cross(axis, cross(axis, column) + column * real) * (2 / size);
+    return map;
+}
+
+class SceneReader {
+public:
+    SceneReader(const tinygltf::Model& model, const MeshSource& source) : model_(model), source_(source) {
+        for (const auto& buffer : model.buffers) stored_bytes_ += buffer.data.size();
+        for (const auto& mesh : model.meshes)
+            for (const auto& primitive : mesh.primitives) declare(primitive);
+    }
+
+    MeshData read() {
+        MeshData scene = layout_;
+        std::vector<std::pair<int, Affine>> pending;
+        std::vector<bool> seen(model_.nodes.size());
+        if (model_.scenes.empty())
+            for (const auto& mesh : model_.meshes) append_mesh(scene, read_mesh(mesh));
+        else
+            for (const int node : item(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes)
+                pending.emplace_back(node, Affine{});
+        std::ranges::reverse(pending);
+        while (!pending.empty()) {
+            const auto [index, outer] = pending.back();
+            pending.pop_back();
+            const tinygltf::Node& node = item(model_.nodes, index, "node");
+            if (seen[std::size_t(index)]) throw Error("node {} is in the scene twice, or its own child", index);
+            seen[std::size_t(index)] = true;
+            Affine map = placement_of(node);
+            for (Vec3& axis : map.axes) axis = Affine{outer.axes, {}}.to_world(axis);
+            map.origin = outer.to_world(map.origin);
+            for (auto child = node.children.rbegin(); child != node.children.rend(); ++child)
+                pending.emplace_back(*child, map);
+            if (node.mesh < 0) continue;
+            MeshData part = read_mesh(item(model_.meshes, node.mesh, "mesh"));
+            if (node.skin < 0) transform_mesh(part, map); // the format ignores the transform of a skinned mesh
+            append_mesh(scene, part);
+        }
+        if (lines_ > 0)
+            source_.warn(fmt::format("{}: {} primitives of lines were left out", source_.file.name(), lines_));
+        if (scene.corners.empty()) return scene;
+        std::erase_if(scene.attributes,
+                      [](const Attribute& one) { return one.domain == Domain::vertex && one.name != "color"; });
+        return scene;
+    }
+
+private:
+    struct Known {
+        const char *theirs, *ours;
+        int width;
+    };
+    static constexpr std::array<Known, 3> known{
+        {{"NORMAL", "normal", 3}, {"TEXCOORD_0", "uv", 2}, {"COLOR_0", "color", 4}}};
+
+    static bool is_points(const tinygltf::Primitive& primitive) { return primitive.mode == TINYGLTF_MODE_POINTS; }
+
+    /// Our own files list the groups of a material that stands for several.
+    std::vector<std::string> groups_of(const tinygltf::Primitive& primitive) const {
+        if (primitive.material < 0) return {};
+        const tinygltf::Material& material = item(model_.materials, primitive.material, "material");
+        std::vector<std::string> names;
+        for (int index = 0;
+             material.extras.Has("groups") && std::size_t(index) < material.extras.Get("groups").ArrayLen(); ++index)
+            names.push_back(material.extras.Get("groups").Get(index).Get<std::string>());
+        if (names.empty())
+            names.push_back(material.name.empty() ? fmt::format("material_{}", primitive.material) : material.name);
+        return names;
+    }
+
+    /// Colours are on the vertices. Normals and UVs are on the corners, since they differ across the seams.
+    void declare(const tinygltf::Primitive& primitive) {
+        for (const Known& one : known) {
+            const Domain domain = is_points(primitive) || one.width == 4 ? Domain::vertex : Domain::corner;
+            if (primitive.attributes.contains(one.theirs) && layout_.attribute(one.ours, domain) == nullptr)
+                layout_.attributes.push_back(
+                    {one.ours, domain, one.width, one.width == 4 ? SampleType::uint8 : SampleType::float32});
+        }
+        for (const std::string& name : groups_of(primitive))
+            layout_.ensure_group(name, is_points(primitive) ? Domain::vertex : Domain::face);
+    }
+
+    std::vector<double> numbers_in(int view_index, std::size_t offset, std::size_t count, std::size_t width,
+                                   int component, bool normalised) const {
+        const tinygltf::BufferView& view = item(model_.bufferViews, view_index, "buffer view");
+        const auto& bytes = item(model_.buffers, view.buffer, "buffer").data;
+        const std::size_t size = width * size_of(type_of(component)), stride = std::max(view.byteStride, size);
+        if (double(view.byteOffset) + double(view.byteLength) > double(bytes.size()) ||
+            (count > 0 && double(offset) + double(count - 1) * double(stride) + double(size) > double(view.byteLength)))
+            throw Error("{} items at byte {} of buffer view {} run past its end", count, offset, view_index);
+        std::vector<double> numbers(count * width);
+        with_sample_type(type_of(component), [&]<class T>(T value) {
+            const bool scaled = normalised && std::is_integral_v<T>;
+            for (std::size_t index = 0; index < numbers.size(); ++index) {
+                std::memcpy(&value,
+                            &bytes[view.byteOffset + offset + index / width * stride + index % width * sizeof value],
+                            sizeof value);
+                numbers[index] =
+                    scaled ? std::max(double(value) / double(std::numeric_limits<T>::max()), -1.0) : double(value);
+            }
+        });
+        return numbers;
+    }
+
+    Attribute read_accessor(int index, int least_width) const {
+        const tinygltf::Accessor& accessor = item(model_.accessors, index, "accessor");
+        Attribute result{"", Domain::vertex, tinygltf::GetNumComponentsInType(std::uint32_t(accessor.type))};
+        if (result.width < least_width)
+            throw Error("accessor {} has fewer than {} numbers an item", index, least_width);
+        if (accessor.count > stored_bytes_)
+            throw Error("accessor {} promises {} items, which the file is too short for", index, accessor.count);
+        const auto width = std::size_t(result.width);
+        if (accessor.bufferView < 0) result.values.resize(accessor.count * width);
+        else
+            result.values = numbers_in(accessor.bufferView, accessor.byteOffset, accessor.count, width,
+                                       accessor.componentType, accessor.normalized);
+        if (!accessor.sparse.isSparse) return result;
+        const auto& sparse = accessor.sparse;
+        const auto count = std::size_t(sparse.count);
+        const auto places = numbers_in(sparse.indices.bufferView, std::size_t(sparse.indices.byteOffset), count, 1,
+                                       sparse.indices.componentType, false);
+        const auto values = numbers_in(sparse.values.bufferView, std::size_t(sparse.values.byteOffset), count, width,
+                                       accessor.componentType, accessor.normalized);
+        for (std::size_t change = 0; change < count; ++change) {
+            if (!(places[change] >= 0 && places[change] < double(accessor.count)))
+                throw Error("accessor {} changes an item that it does not have", index);
+            std::copy_n(&values[change * width], width, result[std::size_t(places[change])].begin());
+        }
+        return result;
+    }
+
+    /// The vertices that a primitive uses, in the order of its corners or points.
+    std::vector<VertexIndex> read_indices(const tinygltf::Primitive& primitive, std::size_t vertices) const {
+        std::vector<VertexIndex> order(primitive.indices < 0 ? vertices : 0), corners;
+        std::iota(order.begin(), order.end(), 0U);
+        if (primitive.indices >= 0)
+            for (const double index : read_accessor(primitive.indices, 1).values) {
+                if (!(index >= 0 && index < double(vertices)))
+                    throw Error("accessor {} refers to vertex {}, but there are {}", primitive.indices, index,
+                                vertices);
+                order.push_back(VertexIndex(index));
+            }
+        if (primitive.mode == TINYGLTF_MODE_TRIANGLES && order.size() % 3 != 0)
+            throw Error("a primitive's {} corners make no whole triangles", order.size());
+        if (primitive.mode == TINYGLTF_MODE_TRIANGLES || is_points(primitive)) return order;
+        for (std::size_t last = 2; last < order.size(); ++last) {
+            if (primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN)
+                corners.insert(corners.end(), {order[0], order[last - 1], order[last]});
+            else corners.insert(corners.end(), {order[last - 2], order[last - 1 + last % 2], order[last - last % 2]});
+        }
+        return corners;
+    }
+
+    /// Primitives often share their arrays, so each is decoded once for a mesh.
+    const Attribute& shared_accessor(int index, int least_width) {
+        const auto key = std::pair(index, least_width);
+        if (!decoded_.contains(key)) decoded_[key] = read_accessor(index, least_width);
+        return decoded_[key];
+    }
+
+    MeshData read_mesh(const tinygltf::Mesh& mesh) {
+        check_cancelled();
+        decoded_.clear();
+        first_vertex_.clear();
+        MeshData result = layout_;
+        for (const auto& primitive : mesh.primitives) {
+            if (primitive.mode >= TINYGLTF_MODE_LINE && primitive.mode <= TINYGLTF_MODE_LINE_STRIP) ++lines_;
+            else if (primitive.attributes.contains("POSITION")) add_primitive(primitive, result);
+        }
+        for (Group& group : result.groups) {
+            std::ranges::sort(group.members);
+            group.members.erase(std::unique(group.members.begin(), group.members.end()), group.members.end());
+        }
+        return result.corners.empty() ? result : welded(std::move(result));
+    }
+
+    void add_primitive(const tinygltf::Primitive& primitive, MeshData& mesh) {
+        const Attribute& positions = shared_accessor(primitive.attributes.at("POSITION"), 3);
+        const std::size_t count = positions.values.size() / std::size_t(positions.width);
+        const auto [first, is_new] = first_vertex_.try_emplace(primitive.attributes, mesh.points.size());
+        std::vector<VertexIndex> all(is_new ? count : 0);
+        std::iota(all.begin(), all.end(), 0U);
+        for (const VertexIndex vertex : all) {
+            mesh.points.push_back({positions[vertex][0], positions[vertex][1], positions[vertex][2]});
+            if (!is_finite(mesh.points.back()))
+                throw Error("vertex {} of accessor {} is not finite", vertex, primitive.attributes.at("POSITION"));
+        }
+        const std::vector<VertexIndex> used = read_indices(primitive, count);
+        const std::size_t first_face = mesh.face_count();
+        for (std::size_t index = 0; !is_points(primitive) && index < used.size(); ++index)
+            mesh.corners.push_back(VertexIndex(first->second + used[index]));
+        for (Attribute& attribute : mesh.attributes)
+            if (attribute.domain == Domain::vertex || !is_points(primitive))
+                add_values(primitive, count, attribute.domain == Domain::vertex ? all : used, attribute);
+        for (const std::string& name : groups_of(primitive)) {
+            auto& members = mesh.ensure_group(name, is_points(primitive) ? Domain::vertex : Domain::face).members;
+            for (std::size_t face = first_face; face < mesh.face_count(); ++face) members.push_back(face);
+            for (std::size_t index = 0; is_points(primitive) && index < used.size(); ++index)
+                members.push_back(first->second + used[index]);
+        }
+    }
+
+    void add_values(const tinygltf::Primitive& primitive, std::size_t count, const std::vector<VertexIndex>& vertices,
+                    Attribute& target) {
+        const std::size_t first = target.values.size() / std::size_t(target.width);
+        target.values.resize((first + vertices.size()) * std::size_t(target.width), default_value(target));
+        const auto found = primitive.attributes.find(std::ranges::find(known, target.name, &Known::ours)->theirs);
+        if (found == primitive.attributes.end()) return;
+        const Attribute& source = shared_accessor(found->second, std::min(target.width, 3));
+        if (source.values.size() != count * std::size_t(source.width))
+            throw Error("accessor {} has not one item for each vertex", found->second);
+        for (std::size_t index = 0; index < vertices.size(); ++index) {
+            std::copy_n(source[vertices[index]].begin(), std::min(source.width, target.width),
+                        target[first + index].begin());
+            if (target.name == "uv")
+                target[first + index][1] = 1 - target[first + index][1]; // glTF counts v from the top
+        }
+    }
+
+    const tinygltf::Model& model_;
+    const MeshSource& source_;
+    MeshData layout_;
+    std::size_t stored_bytes_ = 0, lines_ = 0;
+    std::map<std::pair<int, int>, Attribute> decoded_;
+    std::map<std::map<std::string, int>, std::size_t> first_vertex_; ///< for each set of arrays in the current mesh
+};
+
+tinygltf::Model load(const MeshSource& source) {
+    if (source.file.size() > UINT32_MAX) throw Error("it is larger than the limit of 4 GiB");
+    const std::string bytes = read_bytes(source.file);
+    const std::filesystem::path folder = std::filesystem::absolute(source.file.name()).parent_path();
+    tinygltf::TinyGLTF loader;
+    loader.SetImageLoader([](tinygltf::Image*, int, std::string*, std::string*, int, int, const unsigned char*, int,
+                             void*) { return true; },
+                          nullptr);
+    tinygltf::Model model;
+    std::string error, warning;
+    const bool loaded =
+        bytes.starts_with("glTF")
+            ? loader.LoadBinaryFromMemory(&model, &error, &warning,
+                                          reinterpret_cast<const unsigned char*>(bytes.data()), unsigned(bytes.size()),
+                                          folder)
+            : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), unsigned(bytes.size()), folder);
+    for (const std::string& extension : model.extensionsRequired)
+        if (extension.ends_with("_compression") || extension.ends_with("_instancing"))
+            throw Error("it needs {}, which is not supported", extension);
+    if (!loaded)
+        throw Error("not a valid glTF 2 file: {}", error.substr(0, std::min<std::size_t>(error.find('\n'), 300)));
+    for (const auto& buffer : model.buffers)
+        if (!buffer.uri.empty() && !buffer.uri.starts_with("data:")) source.depends_on(folder / buffer.uri);
+    return model;
+}
+
+} // namespace
+
+MeshData read_gltf(const MeshSource& source) {
+    try {
+        return SceneReader(load(source), source).read();
+    } catch (const std::runtime_error& error) {
+        throw Error("{}: {}", source.file.name(), error.what());
+    }
+}
+
+} // namespace voxflow::io

@@ -1,0 +1,128 @@
+#include "mesh_readers.hpp"
+#include "mesh_writers.hpp"
+#include "text.hpp"
+#include "text_reader.hpp"
+
+namespace voxflow::io {
+namespace {
+
+/// Reads the lines above the first point. The last one with as many words as a point has names the columns.
+std::vector<std::string_view> skip_headings(TextReader& text, std::vector<std::string>& names) {
+    constexpr int most_headings = 20;
+    std::vector<std::vector<std::string_view>> headings;
+    while (text.next_line()) {
+        std::vector<std::string_view> words;
+        while (!text.line_is_over()) words.push_back(text.word());
+        if (words.size() >= 3 && parse_number(words[0])) {
+            for (const auto& heading : headings)
+                if (heading.size() == words.size()) names.assign(heading.begin(), heading.end());
+            for (std::string& name : names)
+                std::erase_if(name, [](char letter) { return letter == '"' || letter == '/'; });
+            return words;
+        }
+        if (headings.size() == most_headings || (words.size() == 2 && parse_number(words[0])))
+            text.expected("a line of x, y and z", words[0]);
+        headings.push_back(std::move(words));
+    }
+    if (!headings.empty() && !(headings.back().size() >= 3 && same_word(headings.back()[0], "x")))
+        text.expected("a line of x, y and z", headings[0][0]);
+    return {};
+}
+
+/// Names what follows x, y and z: three numbers of length one are a normal, and three whole ones up to 255 a colour.
+void guess_names(std::vector<NamedColumn>& columns) {
+    const auto all_rows = [&](std::size_t first, const auto& test) {
+        for (std::size_t row = 0; row < columns[first].values.size(); ++row)
+            if (!test(Vec3{columns[first].values[row], columns[first + 1].values[row], columns[first + 2].values[row]}))
+                return false;
+        return true;
+    };
+    const auto is_byte = [](double value) { return value >= 0 && value <= 255 && value == std::trunc(value); };
+    for (std::size_t first = 3; first < columns.size(); ++first) {
+        const bool three = first + 3 <= columns.size();
+        const bool normal = three && all_rows(first, [](Vec3 row) { return std::abs(length(row) - 1) < 0.01; });
+        const bool color = three && (columns.size() - first) % 3 == 0 && all_rows(first, [&](Vec3 row) {
+                               return is_byte(row.x) && is_byte(row.y) && is_byte(row.z);
+                           });
+        columns[first].name = fmt::format("column{}", first + 1);
+        if (!normal && !color) continue;
+        for (std::size_t part = 0; part < 3; ++part)
+            columns[first + part].name =
+                (normal ? std::array{"nx", "ny", "nz"} : std::array{"red", "green", "blue"})[part];
+        first += 2;
+    }
+}
+
+/// Commas part the columns, unless the first line of numbers has semicolons or several numbers with a comma within.
+std::string_view separators_in(std::string_view bytes, const std::string& name) {
+    TextReader text(bytes, name, {.separators = ";"});
+    while (text.next_line()) {
+        const std::string_view first = text.word(), second = text.word();
+        if (!parse_number(first.substr(0, first.find(',')))) continue;
+        const auto has_inner_comma = [](std::string_view word) {
+            return word.find(',') > 0 && word.find(',') < word.size() - 1;
+        };
+        if (!second.empty() && (has_inner_comma(first) || has_inner_comma(second))) return ";";
+        if (!second.empty() && !first.ends_with(',') && !second.starts_with(',')) return ";";
+        if (first.find(',') != std::string_view::npos || !second.empty()) break;
+    }
+    return ";,";
+}
+
+} // namespace
+
+MeshData read_xyz(const MeshSource& source) {
+    const std::string bytes = read_bytes(source.file);
+    TextReader text(bytes, source.file.name(), {.separators = separators_in(bytes, source.file.name())});
+    std::vector<std::string> names;
+    const std::vector<std::string_view> first = skip_headings(text, names);
+    if (first.empty()) return {};
+    std::vector<NamedColumn> columns(first.size());
+    for (std::size_t index = 0; index < first.size(); ++index)
+        columns[index].values.push_back(text.number(first[index]));
+    while (text.next_line()) {
+        for (NamedColumn& column : columns) column.values.push_back(text.number(text.word()));
+        if (!text.line_is_over())
+            text.expected(fmt::format("{} numbers as in the first line", columns.size()), text.word());
+    }
+
+    if (names.empty()) guess_names(columns);
+    for (std::size_t index = 0; index < names.size(); ++index) columns[index].name = names[index];
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto named =
+            std::find_if(columns.begin() + std::ptrdiff_t(axis), columns.end(), [&](const NamedColumn& one) {
+                return same_word(one.name, {&"xyz"[axis], 1});
+            });
+        if (named != columns.end()) std::rotate(columns.begin() + std::ptrdiff_t(axis), named, named + 1);
+    }
+    MeshData mesh;
+    for (std::size_t row = 0; row < columns[0].values.size(); ++row)
+        mesh.points.push_back({columns[0].values[row], columns[1].values[row], columns[2].values[row]});
+    columns.erase(columns.begin(), columns.begin() + 3);
+    add_columns(std::move(columns), Domain::vertex, mesh);
+    if (Attribute* color = mesh.attribute("color", Domain::vertex);
+        color != nullptr && *std::ranges::max_element(color->values) > 1) {
+        for (double& value : color->values) value /= 255;
+        color->stored_as = SampleType::uint8;
+    }
+    return mesh;
+}
+
+void write_xyz(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
+    append_in_order(file, mesh.chunk_count(), [&](std::size_t index) {
+        const MeshChunk chunk = mesh.chunk(index);
+        const Attribute *normal = chunk.data().attribute("normal", Domain::vertex),
+                        *color = chunk.data().attribute("color", Domain::vertex);
+        std::string text, line;
+        for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex, line.clear()) {
+            append_numbers(line, chunk.data().points[vertex], options.doubles);
+            if (normal != nullptr && normal->width == 3) append_numbers(line, (*normal)[vertex], false);
+            for (std::size_t part = 0; color != nullptr && color->width >= 3 && part < 3; ++part)
+                append_number(line += ' ', color_byte((*color)[vertex][part]));
+            text.append(line, 1) += '\n';
+        }
+        return text;
+    });
+}
+
+} // namespace voxflow::io
