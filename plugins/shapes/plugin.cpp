@@ -1,9 +1,95 @@
 #include "noise.hpp"
+#include "solids.hpp"
 
+#include <voxflow/mesh.hpp>
 #include <voxflow/plugin.hpp>
 
 namespace voxflow::shapes {
 namespace {
+
+Parameter<double> radius_parameter(Operator& op, std::string_view help = "in world units") {
+    return op.param<double>("radius", help).above(0).or_default(1);
+}
+
+Parameter<std::int64_t> segments_parameter(Operator& op, std::string_view help, int fallback, int most) {
+    return op.param<std::int64_t>("segments", help).at_least(3).at_most(most).or_default(fallback);
+}
+
+void declare_box(Operator& op) {
+    op.help("Make a box of six quads.");
+    auto size = op.param<Vec3>("size", "along each axis").above(0).or_default(1);
+    auto center = op.param<Vec3>("center", "in world units").or_default(0);
+    auto mesh = op.output<Mesh>("mesh", "the box");
+    op.run([=](Context& context) { context.set(mesh, Mesh(box(context[size], context[center]))); });
+}
+
+void declare_sphere(Operator& op) {
+    op.help("Make a sphere of segments and rings, with UVs.");
+    auto radius = radius_parameter(op);
+    auto segments = segments_parameter(op, "round the z axis; there are half as many rings", 16, 8192);
+    auto mesh = op.output<Mesh>("mesh", "the sphere");
+    op.run([=](Context& context) { context.set(mesh, Mesh(sphere(context[radius], int(context[segments])))); });
+}
+
+void declare_cylinder(Operator& op) {
+    op.help("Make a closed cylinder between two points.");
+    auto radius = radius_parameter(op);
+    auto from = op.param<Vec3>("from", "one end of the axis");
+    auto to = op.param<Vec3>("to", "the other end");
+    auto segments = segments_parameter(op, "round the axis", 32, 1 << 24);
+    auto mesh = op.output<Mesh>("mesh", "the cylinder");
+    op.check([=](const Arguments& arguments) {
+        if (!std::isnormal(length(arguments[to] - arguments[from])))
+            throw Error(R"("from" and "to" must be two points at a finite distance)");
+    });
+    op.run([=](Context& context) {
+        context.set(mesh, Mesh(cylinder(context[radius], context[from], context[to], int(context[segments]))));
+    });
+}
+
+void declare_geodesic(Operator& op) {
+    op.help("Make a sphere of even triangles, by splitting an icosahedron.");
+    auto radius = radius_parameter(op);
+    auto subdivisions = op.param<std::int64_t>("subdivisions", "each splits every triangle in four")
+                            .at_least(0)
+                            .at_most(11)
+                            .or_default(2);
+    auto dome = op.param<bool>("dome", "only the upper half, on a flat base").or_default(false);
+    auto mesh = op.output<Mesh>("mesh", "the sphere or dome");
+    op.check([=](const Arguments& arguments) {
+        if (arguments[dome] && arguments[subdivisions] == 0)
+            throw Error("a dome needs subdivisions of at least 1: an icosahedron has no equator");
+    });
+    op.run([=](Context& context) {
+        context.set(mesh, Mesh(geodesic(context[radius], int(context[subdivisions]), context[dome])));
+    });
+}
+
+void declare_torus(Operator& op) {
+    op.help("Make a ring round the z axis.");
+    auto radius = radius_parameter(op, "from the axis to the middle of the tube");
+    auto tube = op.param<double>("tube", "the tube's radius").above(0).or_default(0.25);
+    auto segments = segments_parameter(op, "round the axis; there are half as many round the tube", 32, 8192);
+    auto mesh = op.output<Mesh>("mesh", "the torus");
+    op.run([=](Context& context) {
+        if (context[tube] >= context[radius])
+            context.warn("the tube is as thick as the radius, so the torus passes through itself");
+        context.set(mesh, Mesh(torus(context[radius], context[tube], int(context[segments]))));
+    });
+}
+
+void declare_phyllotaxis(Operator& op) {
+    op.help("Spread points evenly by the golden angle, like the seeds of a sunflower.");
+    auto count = op.param<std::int64_t>("count", "how many points").at_least(0).at_most(Mesh::max_vertices);
+    auto radius = radius_parameter(op);
+    auto on = op.param<std::string>("on", "a disc in the x-y plane, or a sphere")
+                  .one_of({"disc", "sphere"})
+                  .or_default("disc");
+    auto mesh = op.output<Mesh>("mesh", "the points");
+    op.run([=](Context& context) {
+        context.set(mesh, Mesh(phyllotaxis(std::size_t(context[count]), context[radius], context[on] == "sphere")));
+    });
+}
 
 void declare_noise(Operator& op) {
     op.help("Make a volume of Perlin noise, with values in about ±1.");
@@ -26,6 +112,9 @@ void declare_noise(Operator& op) {
 
 } // namespace
 
-VOXFLOW_PLUGIN("shapes", VOXFLOW_VERSION, operation("noise", declare_noise))
+VOXFLOW_PLUGIN("shapes", VOXFLOW_VERSION, operation("box", declare_box), operation("sphere", declare_sphere),
+               operation("cylinder", declare_cylinder), operation("geodesic", declare_geodesic),
+               operation("torus", declare_torus), operation("phyllotaxis", declare_phyllotaxis),
+               operation("noise", declare_noise))
 
 } // namespace voxflow::shapes

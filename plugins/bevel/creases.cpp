@@ -1,0 +1,103 @@
+#include "creases.hpp"
+
+#include <voxflow/work.hpp>
+
+namespace voxflow::bevels {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+/// Round a corner that is nearly a full turn, the two offset lines would meet far away.
+constexpr double longest_mitre = 4;
+
+} // namespace
+
+Creases::Creases(const MeshData& source, double degrees)
+    : mesh(source), edges(source), normals(face_normals(source)), sharp(source.corners.size()),
+      sector_of(source.corners.size(), none) {
+    mark_sharp_edges(degrees);
+    for (std::size_t side = 0; side < sharp.size(); ++side)
+        if (sharp[side] && sector_of[side] == none) add_hub(side);
+    parallel_ranges(sectors.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
+        for (; begin < end; ++begin) shape(sectors[begin]);
+    });
+}
+
+void Creases::mark_sharp_edges(double degrees) {
+    for (std::size_t side = 0; side < sharp.size(); ++side) {
+        const std::size_t other = edges.opposite(side);
+        sharp[side] = other != none && along(side) != Vec3{} &&
+                      is_sharper(normals[edges.face(side)], normals[edges.face(other)], degrees);
+    }
+    // An edge that fades out at both ends has no width anywhere.
+    const auto is_alone = [&](std::size_t side) {
+        std::size_t corner = turned(side);
+        while (corner != none && !sharp[corner]) corner = turned(corner);
+        return corner == side;
+    };
+    for (std::size_t side = 0; side < sharp.size(); ++side)
+        if (sharp[side] && is_alone(side) && is_alone(edges.opposite(side)))
+            sharp[side] = sharp[edges.opposite(side)] = false;
+}
+
+void Creases::add_hub(std::size_t corner) {
+    Hub hub{mesh.corners[corner], sectors.size()};
+    std::size_t start = corner;
+    do {
+        hub.closed = edges.opposite(start) != none;
+        if (hub.closed) start = edges.next(edges.opposite(start));
+    } while (hub.closed && start != corner);
+
+    corner = start;
+    do {
+        if (corner == start || sharp[corner]) sectors.push_back({hubs.size(), corner, corner});
+        sectors.back().last = corner;
+        sector_of[corner] = sectors.size() - 1;
+        corner = turned(corner);
+    } while (corner != none && corner != start);
+    hub.sectors = sectors.size() - hub.first_sector;
+    hubs.push_back(hub);
+}
+
+/// The shifted point is where the two offset lines meet when the sector is laid flat.
+void Creases::shape(Sector& sector) const {
+    struct Wedge {
+        std::size_t corner;
+        double start, angle;
+    };
+    std::vector<Wedge> wedges;
+    std::vector<std::size_t> folds;
+    double total = 0;
+    for (std::size_t corner = sector.first;; corner = turned(corner)) {
+        const Vec3 normal = normals[edges.face(corner)];
+        if (!wedges.empty() && is_sharper(normals[edges.face(wedges.back().corner)], normal, 0.05))
+            folds.push_back(wedges.size());
+        wedges.push_back({corner, total, edges.angle(corner, normal)});
+        total += wedges.back().angle;
+        sector.normal += normal * wedges.back().angle;
+        if (corner == sector.last) break;
+    }
+    sector.normal = normalized(sector.normal);
+    sector.home = edges.face(sector.first);
+    if (hubs[sector.hub].is_tip()) return;
+
+    double bearing = total / 2, distance = 1 / std::max(std::sin(bearing), total > pi ? 1 / longest_mitre : 1e-6);
+    const bool starts_sharp = sharp[sector.first], ends_sharp = sharp[edges.previous(sector.last)];
+    if (!starts_sharp || !ends_sharp) { // slide along the rim of the mesh, unless that is too nearly in line
+        const double from_sharp = total < 0.9 * pi ? total : pi / 2;
+        bearing = starts_sharp ? from_sharp : total - from_sharp;
+        distance = 1 / std::max(std::sin(from_sharp), 1e-6);
+    } else if (folds.size() == 1) { // slide along the one fold, which keeps the faces on both sides of it flat
+        const double fold = wedges[folds.front()].start, one = std::sin(fold), other = std::sin(total - fold);
+        if (std::min(one, other) > 0.7 * std::max(one, other) && std::min(one, other) > 0)
+            bearing = fold, distance = 2 / (one + other);
+    }
+    const Wedge& wedge =
+        *std::find_if(wedges.rbegin(), wedges.rend() - 1, [&](const Wedge& one) { return one.start <= bearing; });
+    sector.home = edges.face(wedge.corner);
+    const Vec3 ahead = normalized(along(wedge.corner));
+    const auto [cosine, sine] = cosine_and_sine((bearing - wedge.start) * (180 / pi));
+    sector.shift = (ahead * cosine + normalized(cross(normals[sector.home], ahead)) * sine) * distance;
+}
+
+} // namespace voxflow::bevels

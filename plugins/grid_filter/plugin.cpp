@@ -1,0 +1,59 @@
+#include "grid_filter.hpp"
+
+#include <voxflow/plugin.hpp>
+
+#include <numeric>
+
+namespace voxflow::grid_filter {
+namespace {
+
+void declare_point_grid(Operator& op) {
+    op.help("Fill a mesh's bounding box with a centred grid of points.");
+    auto mesh = op.input<Mesh>("mesh", "whose box is filled");
+    auto spacing = op.param<Vec3>("spacing", "between the rows along each axis, in world units").above(0);
+    auto points = op.output<Mesh>("points", "the grid, x fastest");
+    op.run([=](Context& context) { context.set(points, point_grid(context[mesh].extent(), context[spacing])); });
+}
+
+void declare_filter_inside(Operator& op) {
+    op.help("Keep the points that are inside a mesh, or outside it.");
+    auto points = op.input<Mesh>("points", "a point cloud, or the vertices of a mesh");
+    auto mesh = op.input<Mesh>("mesh", "a solid, which should be closed");
+    auto keep = op.param<std::string>("keep", "which side; a point on the surface is outside")
+                    .one_of({"inside", "outside"})
+                    .or_default("inside");
+    auto margin =
+        op.param<double>("margin", "the least distance from the surface, in world units").at_least(0).or_default(0);
+    auto group = op.param<std::optional<std::string>>("group", "put the kept points in this group");
+    auto method =
+        op.param<std::string>(
+              "method", "the exact winding number, or the normal of the nearest face, which wants a bevelled mesh")
+            .one_of({"exact", "normal"})
+            .or_default("exact");
+    auto result = op.output<Mesh>("points", "those kept, in order");
+    op.run([=](Context& context) {
+        const InsideTest solid(context[mesh].whole());
+        const FilterOptions options{context[keep] == "inside", context[margin],
+                                    context[method] == "exact" ? Method::exact : Method::normal};
+        if (!solid.warning().empty())
+            context.warn(options.method == Method::exact ? solid.warning()
+                                                         : "the mesh is not closed, so its inside is uncertain");
+        MeshData kept = filter_inside(context[points], solid, options);
+        if (kept.points.empty())
+            context.warn(fmt::format("none of the {} points is {} the mesh{}", context[points].counts().vertices,
+                                     context[keep], options.margin > 0 ? " by the margin" : ""));
+        if (const auto name = context[group]; name && !name->empty()) {
+            auto& members = kept.ensure_group(*name, Domain::vertex).members;
+            members.resize(kept.points.size());
+            std::iota(members.begin(), members.end(), std::size_t{0});
+        }
+        context.set(result, Mesh(std::move(kept)));
+    });
+}
+
+} // namespace
+
+VOXFLOW_PLUGIN("grid_filter", VOXFLOW_VERSION, operation("point_grid", declare_point_grid),
+               operation("filter_inside", declare_filter_inside))
+
+} // namespace voxflow::grid_filter

@@ -1,0 +1,156 @@
+#include "repair.hpp"
+
+#include <voxflow/attributes.hpp>
+#include <voxflow/disjoint_sets.hpp>
+#include <voxflow/mesh_builder.hpp>
+#include <voxflow/topology.hpp>
+#include <voxflow/triangulation.hpp>
+
+#include <map>
+#include <numeric>
+
+namespace voxflow::edits {
+namespace {
+
+/// Also takes out the corners that the weld makes idle: repeats, and the tips of spikes.
+MeshData welded(const MeshData& mesh, double tolerance) {
+    std::vector<VertexIndex> kept = weld_points(mesh.points, tolerance);
+    MeshBuilder builder(mesh);
+    for (std::size_t vertex = 0; vertex < kept.size(); ++vertex)
+        kept[vertex] = kept[vertex] == vertex ? builder.copy_vertex(vertex) : kept[kept[vertex]];
+    const auto vertex_at = [&](std::size_t corner) { return kept[mesh.corners[corner]]; };
+    std::vector<std::size_t> corners;
+    for (std::size_t face = 0; face < mesh.face_count(); ++face, corners.clear()) {
+        for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner) {
+            if (corners.size() > 1 && vertex_at(corners[corners.size() - 2]) == vertex_at(corner)) corners.pop_back();
+            else if (corners.empty() || vertex_at(corners.back()) != vertex_at(corner)) corners.push_back(corner);
+        }
+        std::span<const std::size_t> rest = corners;
+        while (rest.size() > 2) {
+            if (vertex_at(rest.front()) == vertex_at(rest.back()) ||
+                vertex_at(rest.front()) == vertex_at(rest[rest.size() - 2]))
+                rest = rest.first(rest.size() - 1);
+            else if (vertex_at(rest[1]) == vertex_at(rest.back())) rest = rest.subspan(1);
+            else break;
+        }
+        if (rest.size() < 3) continue;
+        for (const std::size_t corner : rest) builder.add_corner(vertex_at(corner), Origin::at(corner));
+        builder.end_face(Origin::at(face));
+    }
+    return std::move(builder).finish();
+}
+
+bool is_on_one_line(const MeshData& mesh, std::size_t face) {
+    const auto vertices = mesh.face(face);
+    for (const VertexIndex vertex : vertices.subspan(2))
+        for (int axis = 0; axis < 3; ++axis)
+            if (orientation(seen_along(axis, mesh.points[vertices[0]]), seen_along(axis, mesh.points[vertices[1]]),
+                            seen_along(axis, mesh.points[vertex])) != 0)
+                return false;
+    return true;
+}
+
+/// A face without area often seals a T-junction. So that it leaves no crack, its vertices are put into the sides that
+/// it borders. Faces of that kind that touch share a line, and pool their vertices.
+MeshData without_flat_faces(const MeshData& mesh) {
+    std::vector<bool> flat(mesh.face_count());
+    for (std::size_t face = 0; face < flat.size(); ++face) flat[face] = is_on_one_line(mesh, face);
+    if (std::find(flat.begin(), flat.end(), true) == flat.end()) return mesh;
+
+    const HalfEdges edges(mesh);
+    DisjointSets<std::size_t> lines(mesh.face_count());
+    std::map<std::size_t, std::size_t> flat_face_at; // for the sides of other faces
+    for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
+        const auto first = std::ranges::find_if(sides, [&](std::size_t side) { return flat[edges.face(side)]; });
+        for (std::size_t index = 0; first != sides.end() && index < sides.size(); ++index) {
+            if (flat[edges.face(sides[index])]) lines.join(edges.face(sides[index]), edges.face(*first));
+            else flat_face_at[sides[index]] = edges.face(*first);
+        }
+    });
+    const auto place = [&](VertexIndex vertex) {
+        return std::tuple(mesh.points[vertex].x, mesh.points[vertex].y, mesh.points[vertex].z);
+    };
+    std::map<std::size_t, std::vector<VertexIndex>> on_line;
+    for (std::size_t face = 0; face < flat.size(); ++face)
+        if (flat[face]) std::ranges::copy(mesh.face(face), std::back_inserter(on_line[lines.root(face)]));
+    for (auto& [line, vertices] : on_line) {
+        std::ranges::sort(vertices, {}, place);
+        vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+    }
+
+    MeshBuilder builder(mesh);
+    for (std::size_t vertex = 0; vertex < mesh.points.size(); ++vertex) builder.copy_vertex(vertex);
+    for (std::size_t face = 0; face < flat.size(); ++face) {
+        if (flat[face]) continue;
+        std::vector<VertexIndex> vertices;
+        std::vector<Origin> origins;
+        for (std::size_t side = mesh.first_corner(face); side < mesh.first_corner(face + 1); ++side) {
+            vertices.push_back(edges.from(side));
+            origins.push_back(Origin::at(side));
+            if (!flat_face_at.contains(side)) continue;
+            const auto& line = on_line[lines.root(flat_face_at[side])];
+            const auto from = std::ranges::lower_bound(line, place(edges.from(side)), {}, place),
+                       to = std::ranges::lower_bound(line, place(edges.to(side)), {}, place);
+            const int step = from < to ? 1 : -1;
+            for (auto next = from + step; next != to; next += step) {
+                vertices.push_back(*next);
+                origins.push_back(Origin::between(side, edges.next(side),
+                                                  length(mesh.points[*next] - mesh.points[*from]) /
+                                                      length(mesh.points[*to] - mesh.points[*from])));
+            }
+        }
+        builder.add_polygon(vertices, origins, Origin::at(face), mesh.face(face).size() == 3);
+    }
+    return std::move(builder).finish();
+}
+
+/// Of faces with the same vertices, one stays. Where two solids were welded face to face, none does.
+std::vector<bool> distinct_faces(const MeshData& mesh) {
+    MeshData sorted{{}, mesh.corners, mesh.face_starts, {}, {}};
+    for (std::size_t face = 0; face < mesh.face_count(); ++face)
+        std::sort(&sorted.corners[mesh.first_corner(face)], sorted.corners.data() + mesh.first_corner(face + 1));
+    std::vector<std::size_t> order(mesh.face_count());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
+        return std::ranges::lexicographical_compare(sorted.face(a), sorted.face(b));
+    });
+    std::vector<bool> kept(order.size(), true), doubled(order.size());
+    for (std::size_t index = 1, first = 0; index < order.size(); ++index) {
+        if (!std::ranges::equal(sorted.face(order[index]), sorted.face(order[first]))) first = index;
+        else kept[order[index]] = false, doubled[order[first]] = true;
+    }
+    if (std::find(doubled.begin(), doubled.end(), true) == doubled.end()) return kept;
+
+    // A sheet of doubled faces is a wall if the other faces are complete without it all along its rim.
+    const HalfEdges edges(mesh);
+    DisjointSets<std::size_t> sheets(order.size());
+    std::vector<std::pair<std::size_t, bool>> rims;
+    for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
+        std::vector<std::size_t> of_sheet;
+        std::size_t others = 0;
+        for (const std::size_t side : sides) {
+            if (doubled[edges.face(side)]) of_sheet.push_back(edges.face(side));
+            else if (kept[edges.face(side)]) ++others;
+        }
+        for (const std::size_t face : of_sheet) {
+            if (others == 0) sheets.join(face, of_sheet.front());
+            else rims.emplace_back(face, others % 2 == 0);
+        }
+    });
+    std::map<std::size_t, bool> is_wall;
+    for (const auto& [face, complete] : rims) is_wall.try_emplace(sheets.root(face), true).first->second &= complete;
+    for (std::size_t face = 0; face < kept.size(); ++face)
+        if (doubled[face] && is_wall[sheets.root(face)]) kept[face] = false;
+    return kept;
+}
+
+} // namespace
+
+MeshData repair(MeshData mesh, double tolerance) {
+    if (mesh.corners.empty()) return welded(mesh, tolerance);
+    move_shading_to_corners(mesh);
+    mesh = without_flat_faces(welded(mesh, tolerance));
+    return oriented(with_faces(mesh, distinct_faces(mesh)));
+}
+
+} // namespace voxflow::edits

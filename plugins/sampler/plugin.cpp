@@ -1,0 +1,48 @@
+#include "sampler.hpp"
+
+#include <voxflow/mesh.hpp>
+#include <voxflow/plugin.hpp>
+
+namespace voxflow::sampler {
+namespace {
+
+/// Declares `count` and `seed`, and returns what reads them.
+auto sample_parameters(Operator& op) {
+    auto count = op.param<std::int64_t>("count", "how many points").at_least(0).at_most(Mesh::max_vertices);
+    auto seed = op.param<std::int64_t>("seed", "chooses the points").or_default(0);
+    return [=](const Context& context) {
+        return SampleOptions{std::size_t(context[count]), std::uint64_t(context[seed])};
+    };
+}
+
+void declare_sample_inside(Operator& op) {
+    op.help("Put random points inside a mesh.");
+    auto mesh = op.input<Mesh>("mesh", "a solid, which should be closed");
+    auto options = sample_parameters(op);
+    auto method =
+        op.param<std::string>("method", "uniform by volume, or along random rays from the facets, which is not uniform")
+            .one_of({"uniform", "ray"})
+            .or_default("uniform");
+    auto points = op.output<Mesh>("points", "exactly that many, all inside");
+    op.run([=](Context& context) {
+        const InsideTest solid(context[mesh].whole());
+        if (!solid.warning().empty()) context.warn(solid.warning());
+        context.set(points, Mesh((context[method] == "ray" ? sample_rays : sample_uniform)(solid, options(context))));
+    });
+}
+
+void declare_sample_surface(Operator& op) {
+    op.help("Put random points on a mesh, uniformly by area.");
+    auto mesh = op.input<Mesh>("mesh", "a mesh with faces");
+    auto options = sample_parameters(op);
+    auto points = op.output<Mesh>("points", "with normals, and the surface's attributes and face groups");
+    op.run(
+        [=](Context& context) { context.set(points, Mesh(sample_surface(context[mesh].whole(), options(context)))); });
+}
+
+} // namespace
+
+VOXFLOW_PLUGIN("sampler", VOXFLOW_VERSION, operation("sample_inside", declare_sample_inside),
+               operation("sample_surface", declare_sample_surface))
+
+} // namespace voxflow::sampler

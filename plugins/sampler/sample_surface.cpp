@@ -1,0 +1,77 @@
+#include "draws.hpp"
+
+#include <voxflow/attributes.hpp>
+#include <voxflow/error.hpp>
+#include <voxflow/mesh_builder.hpp>
+#include <voxflow/work.hpp>
+
+namespace voxflow::sampler {
+namespace {
+
+/// The mesh's corners as a point cloud, each with the attributes and groups of its vertex, its face and itself.
+MeshData corner_cloud(const MeshData& mesh) {
+    MeshData cloud;
+    cloud.points.resize(mesh.corners.size());
+    for (const Domain domain : {Domain::corner, Domain::vertex, Domain::face})
+        for (const Attribute& attribute : mesh.attributes) {
+            if (attribute.domain != domain || attribute.name == "normal" ||
+                cloud.attribute(attribute.name, Domain::vertex) != nullptr)
+                continue;
+            cloud.attributes.push_back(on_corners(mesh, attribute));
+            cloud.attributes.back().domain = Domain::vertex;
+        }
+    for (const Group& group : mesh.groups) {
+        if (group.domain != Domain::face) continue;
+        auto& members = cloud.groups.emplace_back(Group{group.name, Domain::vertex}).members;
+        for (const std::size_t face : group.members)
+            for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner)
+                members.push_back(corner);
+    }
+    return cloud;
+}
+
+} // namespace
+
+MeshData sample_surface(const MeshData& mesh, const SampleOptions& options) {
+    const Triangles triangles(mesh);
+    WeightedChoice areas;
+    for (std::size_t triangle = 0; triangle < triangles.size(); ++triangle)
+        areas.add(length(triangles.area_vector(triangle)));
+    if (options.count > 0 && !(areas.total() > 0)) throw Error("the mesh has no area to put points on");
+    require_memory(double(options.count) * 2 * sizeof(Vec3), "this count of points");
+
+    struct Sample {
+        Vec3 point, normal;
+        Origin origin;
+    };
+    constexpr std::size_t batch = 4096;
+    const MeshData corners = corner_cloud(mesh);
+    MeshBuilder builder(corners);
+    builder.reserve(options.count, 0);
+    Attribute normals{"normal", Domain::vertex, 3};
+    normals.values.reserve(3 * options.count);
+    in_order((options.count + batch - 1) / batch,
+             [&](std::size_t index) {
+                 Random random(options.seed, index);
+                 std::vector<Sample> samples(std::min(batch, options.count - index * batch));
+                 for (Sample& sample : samples) {
+                     const std::size_t triangle = areas.pick(random);
+                     const Vec3 weights = random_weights(random);
+                     sample = {point_at(triangles[triangle], weights),
+                               normalized(triangles.area_vector(triangle)),
+                               {triangles.corners(triangle), weights}};
+                 }
+                 return samples;
+             },
+             [&](const std::vector<Sample>& samples) {
+                 for (const Sample& sample : samples) {
+                     builder.add_vertex(sample.point, sample.origin);
+                     normals.values.insert(normals.values.end(), {sample.normal.x, sample.normal.y, sample.normal.z});
+                 }
+             });
+    MeshData cloud = std::move(builder).finish();
+    cloud.attributes.insert(cloud.attributes.begin(), std::move(normals));
+    return cloud;
+}
+
+} // namespace voxflow::sampler

@@ -1,0 +1,162 @@
+#include "solids.hpp"
+
+#include <voxflow/topology.hpp>
+#include <voxflow/triangulation.hpp>
+#include <voxflow/work.hpp>
+
+#include <numbers>
+#include <numeric>
+
+namespace voxflow::shapes {
+namespace {
+
+Vec3 round_z(double turns, double radius, double z = 0) {
+    const auto [cosine, sine] = cosine_and_sine(360 * turns);
+    return {radius * cosine, radius * sine, z};
+}
+
+MeshData icosahedron() {
+    MeshData mesh;
+    const double height = 1 / std::sqrt(5.0);
+    for (int step = 0; step < 10; ++step)
+        mesh.points.push_back(round_z(step / 10.0, 2 * height, step % 2 == 0 ? height : -height));
+    mesh.points.insert(mesh.points.end(), {{0, 0, 1}, {0, 0, -1}});
+    for (VertexIndex upper = 0; upper < 10; upper += 2) {
+        const VertexIndex lower = upper + 1, next_upper = (upper + 2) % 10, next_lower = (upper + 3) % 10;
+        mesh.corners.insert(mesh.corners.end(), {10, upper, next_upper, upper, lower, next_upper, lower, next_lower,
+                                                 next_upper, 11, next_lower, lower});
+    }
+    return mesh;
+}
+
+void split_on_unit_sphere(MeshData& mesh) {
+    std::vector<VertexIndex> middle_of(mesh.corners.size()), corners;
+    for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
+        middle_of[sides[0]] = middle_of[sides[1]] = VertexIndex(sides[0]);
+    });
+    for_each_side(mesh, [&](std::size_t side, VertexIndex a, VertexIndex b) {
+        if (middle_of[side] != side) return void(middle_of[side] = middle_of[middle_of[side]]);
+        middle_of[side] = VertexIndex(mesh.points.size());
+        mesh.points.push_back(normalized(mesh.points[a] + mesh.points[b]));
+    });
+    for (std::size_t first = 0; first < mesh.corners.size(); first += 3) {
+        const VertexIndex *v = &mesh.corners[first], *m = &middle_of[first];
+        corners.insert(corners.end(), {v[0], m[0], m[2], v[1], m[1], m[0], v[2], m[2], m[1], m[0], m[1], m[2]});
+    }
+    mesh.corners = std::move(corners);
+}
+
+MeshData upper_half(const MeshData& ball) {
+    MeshData dome;
+    std::vector<VertexIndex> number_of, rim;
+    for (const Vec3& point : ball.points) {
+        number_of.push_back(VertexIndex(dome.points.size()));
+        if (point.z == 0) rim.push_back(number_of.back());
+        if (point.z >= 0) dome.points.push_back(point);
+    }
+    for (std::size_t index = 0; index < ball.face_count(); ++index)
+        if (const auto face = ball.face(index);
+            std::ranges::all_of(face, [&](VertexIndex vertex) { return ball.points[vertex].z >= 0; }))
+            dome.add_face({number_of[face[0]], number_of[face[1]], number_of[face[2]]});
+    std::ranges::sort(rim, std::greater{},
+                      [&](VertexIndex vertex) { return std::atan2(dome.points[vertex].y, dome.points[vertex].x); });
+    dome.add_face(rim);
+    return dome;
+}
+
+} // namespace
+
+MeshData box(Vec3 size, Vec3 center) {
+    MeshData mesh;
+    for (int corner = 0; corner < 8; ++corner)
+        mesh.points.push_back(center + Vec3{size.x * ((corner & 1) - 0.5), size.y * ((corner >> 1 & 1) - 0.5),
+                                            size.z * ((corner >> 2) - 0.5)});
+    for (int axis = 0; axis < 3; ++axis) {
+        const VertexIndex u = 1U << (axis + 1) % 3, v = 1U << (axis + 2) % 3, far = 1U << axis;
+        mesh.add_face({0, v, u | v, u});
+        mesh.add_face({far, far | u, far | u | v, far | v});
+    }
+    return mesh;
+}
+
+MeshData sphere(double radius, int segments) {
+    const int rings = std::max(2, segments / 2);
+    MeshData mesh;
+    Attribute uv{"uv", Domain::corner, 2};
+    mesh.points = {{0, 0, -radius}, {0, 0, radius}};
+    for (int ring = 1; ring < rings; ++ring) {
+        const auto [down, out] = cosine_and_sine(180.0 * ring / rings);
+        for (int step = 0; step < segments; ++step)
+            mesh.points.push_back(round_z(double(step) / segments, radius * out, 0 - radius * down));
+    }
+    std::vector<VertexIndex> face;
+    for (int ring = 0; ring < rings; ++ring, check_cancelled())
+        for (int step = 0; step < segments; ++step, face.clear()) {
+            for (const auto& [along, up] :
+                 {std::pair(step, ring), {step + 1, ring}, {step + 1, ring + 1}, {step, ring + 1}}) {
+                const bool pole = up == 0 || up == rings;
+                if (pole && along != step) continue;
+                face.push_back(VertexIndex(pole ? up / rings : 2 + (up - 1) * segments + along % segments));
+                uv.values.insert(uv.values.end(), {(along + (pole ? 0.5 : 0)) / segments, double(up) / rings});
+            }
+            mesh.add_face(face);
+        }
+    mesh.attributes.push_back(std::move(uv));
+    return mesh;
+}
+
+MeshData cylinder(double radius, Vec3 from, Vec3 to, int segments) {
+    const auto tangents = tangents_of(normalized(to - from));
+    const auto count = VertexIndex(segments);
+    MeshData mesh;
+    for (const Vec3 end : {from, to})
+        for (int step = 0; step < segments; ++step) {
+            const Vec3 spoke = round_z(double(step) / segments, radius);
+            mesh.points.push_back(end + (tangents[0] * spoke.x + tangents[1] * spoke.y));
+        }
+    for (VertexIndex step = 0; step < count; ++step)
+        mesh.add_face({step, (step + 1) % count, count + (step + 1) % count, count + step});
+    std::vector<VertexIndex> end(count);
+    std::iota(end.rbegin(), end.rend(), 0U);
+    mesh.add_face(end);
+    std::iota(end.begin(), end.end(), count);
+    mesh.add_face(end);
+    return mesh;
+}
+
+MeshData geodesic(double radius, int subdivisions, bool dome) {
+    MeshData mesh = icosahedron();
+    for (int round = 0; round < subdivisions; ++round) split_on_unit_sphere(mesh);
+    if (dome) mesh = upper_half(mesh);
+    for (Vec3& point : mesh.points) point = point * radius;
+    return mesh;
+}
+
+MeshData torus(double radius, double tube, int segments) {
+    const int sides = std::max(3, segments / 2);
+    const auto at = [&](int step, int side) { return VertexIndex(step % segments * sides + side % sides); };
+    MeshData mesh;
+    for (int step = 0; step < segments; ++step, check_cancelled())
+        for (int side = 0; side < sides; ++side) {
+            const Vec3 section = round_z(double(side) / sides, tube);
+            mesh.points.push_back(round_z(double(step) / segments, radius + section.x, section.y));
+            mesh.add_face({at(step, side), at(step + 1, side), at(step + 1, side + 1), at(step, side + 1)});
+        }
+    return mesh;
+}
+
+MeshData phyllotaxis(std::size_t count, double radius, bool on_sphere) {
+    require_memory(double(count) * sizeof(Vec3), "this count of points");
+    MeshData mesh;
+    mesh.points.resize(count);
+    parallel_ranges(count, 1 << 14, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            const double share = (double(index) + 0.5) / double(count), z = on_sphere ? 1 - 2 * share : 0;
+            mesh.points[index] =
+                round_z(double(index) * (2 - std::numbers::phi), std::sqrt(on_sphere ? 1 - z * z : share), z) * radius;
+        }
+    });
+    return mesh;
+}
+
+} // namespace voxflow::shapes
