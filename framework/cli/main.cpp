@@ -1,9 +1,9 @@
 #include "cli/commands.hpp"
 #include "cli/locations.hpp"
+#include "cli/memory.hpp"
 
 #include <voxflow/version.hpp>
 
-#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -12,11 +12,7 @@ namespace voxflow::cli {
 namespace {
 
 void prepare_process() {
-    // Bricks of a few megabytes come and go by the thousand. Left to itself, glibc hands each back to the kernel,
-    // and the page faults of the next one cost more than thresholding it.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_TOP_PAD, 64 << 20); // else a thread's heap grows by one system call a page
+    tune_allocator();
     // Every output stays open until the run has succeeded.
     if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;

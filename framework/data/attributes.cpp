@@ -83,6 +83,24 @@ void move_shading_to_corners(MeshData& mesh) {
     std::erase_if(mesh.attributes, is_vertex_shading);
 }
 
+bool move_to_vertices(MeshData& mesh, std::string_view name) {
+    Attribute* source = mesh.attribute(name, Domain::corner);
+    if (source == nullptr || mesh.attribute(name, Domain::vertex) != nullptr) return false;
+    Attribute moved{source->name, Domain::vertex, source->width, source->stored_as};
+    moved.values.assign(mesh.points.size() * std::size_t(moved.width), default_value(moved));
+    std::vector<bool> seen(mesh.points.size());
+    for (std::size_t corner = 0; corner < mesh.corners.size(); ++corner) {
+        const VertexIndex vertex = mesh.corners[corner];
+        if (seen[vertex] && !std::ranges::equal(moved[vertex], (*source)[corner],
+                                                [](double a, double b) { return std::abs(a - b) <= 1e-12; }))
+            return false;
+        std::ranges::copy((*source)[corner], moved[vertex].begin());
+        seen[vertex] = true;
+    }
+    *source = std::move(moved);
+    return true;
+}
+
 bool look_like_one_face(const MeshData& mesh, const Memberships& face_groups, std::span<const std::size_t> faces) {
     const auto all_faces = [&](const auto& test) { return std::ranges::all_of(faces, test); };
     if (!all_faces([&](std::size_t face) { return face_groups.set_of(face) == face_groups.set_of(faces.front()); }))

@@ -1,3 +1,5 @@
+#include "geometry/clear_space.hpp"
+
 #include <voxflow/error.hpp>
 #include <voxflow/inside_test.hpp>
 #include <voxflow/topology.hpp>
@@ -33,6 +35,7 @@ InsideTest::InsideTest(const MeshData& mesh) : triangles_(mesh) {
         if (half == 0) return void(columns(column_axis));
         closed_ = is_closed(mesh);
         gaps_ = closed_ ? 0 : count_gaps(mesh);
+        if (watertight()) clear_space_ = std::make_shared<detail::ClearSpace>(triangles_);
     });
 }
 
@@ -57,12 +60,14 @@ const TriangleTree& InsideTest::tree() const {
 }
 
 bool InsideTest::contains(Vec3 point) const {
-    const Extent& extent = triangles_.extent();
-    if (watertight() && (lowest(point, extent.min) != extent.min || highest(point, extent.max) != extent.max))
-        return false;
     if (!is_finite(point)) return false;
-    const std::optional<int> winding = columns_[column_axis]->winding_number(point);
-    if (!winding || watertight()) return winding.value_or(0) != 0;
+    const ColumnGrid& grid = *columns_[column_axis];
+    if (watertight()) {
+        const Extent& extent = triangles_.extent();
+        if (lowest(point, extent.min) != extent.min || highest(point, extent.max) != extent.max) return false;
+        return clear_space_->remembered(point, [&](Vec3 where) { return grid.winding_number(where).value_or(0) != 0; });
+    }
+    if (!grid.winding_number(point)) return false;
     // Rough sums settle most points; those near ½ get finer ones.
     double number = 0;
     for (const auto& [accuracy, doubt] : {std::pair(2.5, 0.2), std::pair(10.0, 0.01), std::pair(60.0, 0.0)}) {

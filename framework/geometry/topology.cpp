@@ -90,6 +90,14 @@ double HalfEdges::angle(std::size_t corner, Vec3 normal) const {
     return dot(turn, normal) < 0 && mesh_.face(face(corner)).size() > 3 ? 2 * std::numbers::pi - plain : plain;
 }
 
+bool is_inside_out(const MeshData& mesh) {
+    double volume = 0;
+    for (std::size_t face = 0; face < mesh.face_count(); ++face)
+        volume += dot(area_vector(mesh.points, mesh.face(face)),
+                      mesh.points[mesh.face(face)[0]] - mesh.points[mesh.corners[0]]);
+    return volume < 0;
+}
+
 std::vector<Vec3> face_normals(const MeshData& mesh) {
     std::vector<Vec3> normals(mesh.face_count());
     for (std::size_t face = 0; face < normals.size(); ++face)

@@ -3,6 +3,7 @@
 
 #include <voxflow/mesh.hpp>
 #include <voxflow/plugin.hpp>
+#include <voxflow/topology.hpp>
 
 namespace voxflow::bevels {
 namespace {
@@ -38,6 +39,9 @@ void declare_bevel(Operator& op) {
     op.run([=](Context& context) {
         Bevelled done = bevel(context[mesh].whole(), {context[offset], int(context[segments]), context[angle]});
         context.fact("edges", done.edges);
+        if (!is_closed(context[mesh].whole()))
+            context.warn("the mesh is not closed: its open and misdirected edges are not bevelled, and may come apart; "
+                         "`repair` may help");
         if (done.clamped > 0)
             context.warn(
                 fmt::format("the offset of {} would overlap, so it shrinks at {} vertices, to {:.3g} at the least",

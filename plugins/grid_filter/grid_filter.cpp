@@ -2,29 +2,31 @@
 
 #include <voxflow/error.hpp>
 #include <voxflow/mesh_builder.hpp>
+#include <voxflow/topology.hpp>
 #include <voxflow/work.hpp>
 
 namespace voxflow::grid_filter {
 namespace {
 
-bool is_kept(Vec3 point, const InsideTest& solid, const FilterOptions& options) {
+/// `outward` is -1 for a mesh that is inside out, else 1.
+bool is_kept(Vec3 point, const InsideTest& solid, const FilterOptions& options, double outward) {
     if (options.method == Method::exact)
         return solid.contains(point) == options.keep_inside &&
                (options.margin == 0 || !solid.tree().nearest(point, options.margin));
     const auto hit = solid.tree().nearest(point);
     if (!hit) return !options.keep_inside;
-    const bool inside = dot(point - hit->point, solid.triangles().area_vector(hit->triangle)) < 0;
+    const bool inside = dot(point - hit->point, solid.triangles().area_vector(hit->triangle)) * outward < 0;
     return inside == options.keep_inside && hit->distance >= options.margin;
 }
 
 /// A chunk's points that are kept.
-MeshData kept_of(const MeshChunk& chunk, const InsideTest& solid, const FilterOptions& options) {
+MeshData kept_of(const MeshChunk& chunk, const InsideTest& solid, const FilterOptions& options, double outward) {
     const MeshData& data = chunk.data();
     MeshData kept = as_point_cloud(data.layout());
     std::vector<std::size_t> chosen;
     for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
         if (vertex % 256 == 0) check_cancelled();
-        if (is_kept(data.points[vertex], solid, options)) chosen.push_back(vertex);
+        if (is_kept(data.points[vertex], solid, options, outward)) chosen.push_back(vertex);
     }
     for (const std::size_t vertex : chosen) kept.points.push_back(data.points[vertex]);
     for (Attribute& attribute : kept.attributes) {
@@ -47,8 +49,11 @@ MeshData kept_of(const MeshChunk& chunk, const InsideTest& solid, const FilterOp
 Mesh point_grid(const Extent& box, Vec3 spacing) {
     if (box.empty()) return Mesh();
     Vec3 rows;
-    for (int axis = 0; axis < 3; ++axis) // the slack lets 0.3 / 0.1 be 3
-        rows[axis] = std::floor((box.max[axis] - box.min[axis]) / spacing[axis] * (1 + 1e-12)) + 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double slack =
+            0x1p-50 * std::max(-box.min[axis], box.max[axis]); // so that 0.3 / 0.1 is 3, wherever the box lies
+        rows[axis] = std::floor((box.max[axis] - box.min[axis] + slack) / spacing[axis]) + 1;
+    }
     if (!(rows.x * rows.y * rows.z <= Mesh::max_vertices))
         throw Error("this spacing gives {:.3g} points, which is past the limit of {}", rows.x * rows.y * rows.z,
                     Mesh::max_vertices);
@@ -70,9 +75,10 @@ Mesh point_grid(const Extent& box, Vec3 spacing) {
 }
 
 MeshData filter_inside(const Mesh& points, const InsideTest& solid, const FilterOptions& options) {
+    const double outward = options.method == Method::normal && is_inside_out(solid.triangles().mesh()) ? -1 : 1;
     MeshData kept = as_point_cloud(points.layout());
     in_order(
-        points.chunk_count(), [&](std::size_t index) { return kept_of(points.chunk(index), solid, options); },
+        points.chunk_count(), [&](std::size_t index) { return kept_of(points.chunk(index), solid, options, outward); },
         [&](const MeshData& part) { append_mesh(kept, part); });
     return kept;
 }

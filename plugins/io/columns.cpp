@@ -30,6 +30,12 @@ public:
             attribute.stored_as = full == 255 ? SampleType::uint8 : column.type;
             column = {};
         }
+        if (name == "color" && std::ranges::any_of(attribute.values, [](double value) {
+                return value > 1.5;
+            })) { // bytes, written as reals
+            for (double& value : attribute.values) value /= 255;
+            attribute.stored_as = SampleType::uint8;
+        }
         mesh_.attributes.push_back(std::move(attribute));
         return true;
     }

@@ -61,7 +61,7 @@ public:
         std::vector<std::pair<int, Affine>> pending;
         std::vector<bool> seen(model_.nodes.size());
         if (model_.scenes.empty())
-            for (const auto& mesh : model_.meshes) append_mesh(scene, read_mesh(mesh));
+            for (const auto& mesh : model_.meshes) append(read_mesh(mesh), mesh.name, scene);
         else
             for (const int node : item(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes)
                 pending.emplace_back(node, Affine{});
@@ -80,13 +80,15 @@ public:
             if (node.mesh < 0) continue;
             MeshData part = read_mesh(item(model_.meshes, node.mesh, "mesh"));
             if (node.skin < 0) transform_mesh(part, map); // the format ignores the transform of a skinned mesh
-            append_mesh(scene, part);
+            append(std::move(part), node.name.empty() ? model_.meshes[std::size_t(node.mesh)].name : node.name, scene);
         }
         if (lines_ > 0)
             source_.warn(fmt::format("{}: {} primitives of lines were left out", source_.file.name(), lines_));
+        for (auto& [key, members] : groups_) scene.groups.push_back({key.first, key.second, std::move(members)});
         if (scene.corners.empty()) return scene;
         std::erase_if(scene.attributes,
                       [](const Attribute& one) { return one.domain == Domain::vertex && one.name != "color"; });
+        move_to_vertices(scene, "color");
         return scene;
     }
 
@@ -99,6 +101,21 @@ private:
         {{"NORMAL", "normal", 3}, {"TEXCOORD_0", "uv", 2}, {"COLOR_0", "color", 4}}};
 
     static bool is_points(const tinygltf::Primitive& primitive) { return primitive.mode == TINYGLTF_MODE_POINTS; }
+
+    /// In a file of several objects, each one's name is a group too.
+    void append(MeshData part, const std::string& name, MeshData& scene) {
+        if (!name.empty() && (model_.meshes.size() > 1 || model_.nodes.size() > 2)) {
+            const Domain domain = part.corners.empty() ? Domain::vertex : Domain::face;
+            auto& all = part.ensure_group(name, domain).members;
+            all.resize(part.count(domain));
+            std::iota(all.begin(), all.end(), std::size_t{0});
+        }
+        for (const Group& group : std::exchange(part.groups, {})) {
+            auto& members = groups_[{group.name, group.domain}];
+            for (const std::size_t member : group.members) members.push_back(scene.count(group.domain) + member);
+        }
+        append_mesh(scene, part);
+    }
 
     /// Our own files list the groups of a material that stands for several.
     std::vector<std::string> groups_of(const tinygltf::Primitive& primitive) const {
@@ -113,16 +130,14 @@ private:
         return names;
     }
 
-    /// Colours are on the vertices. Normals and UVs are on the corners, since they differ across the seams.
+    /// Attributes of triangles are on the corners, since they differ across the seams.
     void declare(const tinygltf::Primitive& primitive) {
         for (const Known& one : known) {
-            const Domain domain = is_points(primitive) || one.width == 4 ? Domain::vertex : Domain::corner;
+            const Domain domain = is_points(primitive) ? Domain::vertex : Domain::corner;
             if (primitive.attributes.contains(one.theirs) && layout_.attribute(one.ours, domain) == nullptr)
                 layout_.attributes.push_back(
                     {one.ours, domain, one.width, one.width == 4 ? SampleType::uint8 : SampleType::float32});
         }
-        for (const std::string& name : groups_of(primitive))
-            layout_.ensure_group(name, is_points(primitive) ? Domain::vertex : Domain::face);
     }
 
     std::vector<double> numbers_in(int view_index, std::size_t offset, std::size_t count, std::size_t width,
@@ -265,6 +280,7 @@ private:
     const tinygltf::Model& model_;
     const MeshSource& source_;
     MeshData layout_;
+    std::map<std::pair<std::string, Domain>, std::vector<std::size_t>> groups_;
     std::size_t stored_bytes_ = 0, lines_ = 0;
     std::map<std::pair<int, int>, Attribute> decoded_;
     std::map<std::map<std::string, int>, std::size_t> first_vertex_; ///< for each set of arrays in the current mesh
@@ -289,6 +305,8 @@ tinygltf::Model load(const MeshSource& source) {
     for (const std::string& extension : model.extensionsRequired)
         if (extension.ends_with("_compression") || extension.ends_with("_instancing"))
             throw Error("it needs {}, which is not supported", extension);
+    if (std::ranges::count(model.extensionsUsed, "EXT_mesh_gpu_instancing") > 0)
+        source.warn(source.file.name() + ": each instanced mesh is read only once");
     if (!loaded)
         throw Error("not a valid glTF 2 file: {}", error.substr(0, std::min<std::size_t>(error.find('\n'), 300)));
     for (const auto& buffer : model.buffers)

@@ -2,6 +2,8 @@
 #include "mesh_writers.hpp"
 #include "operators.hpp"
 
+#include <voxflow/attributes.hpp>
+
 namespace voxflow::io {
 namespace {
 
@@ -14,26 +16,49 @@ struct MeshFormat {
     MeshData (*read)(const MeshSource&);
     void (*write)(const Mesh&, File&, const MeshWriteOptions&);
     Form form;
+    /// The attributes that it holds, as "name" and the first letter of their domain; empty for all, and for STL, of
+    /// which nobody expects any.
+    std::string_view keeps;
     Range range = Range::doubles;
 };
 
 const MeshFormat& format_of(const std::filesystem::path& path) {
     using Form = MeshFormat::Form;
     using Range = MeshFormat::Range;
+    constexpr std::string_view gltf = "normal v, normal c, normal f, uv v, uv c, color v, color c, color f";
     static constexpr std::array<MeshFormat, 7> formats{
-        {{".ply", read_ply, write_ply, Form::either},
-         {".obj", read_obj, write_obj, Form::text},
-         {".stl", read_stl, write_stl, Form::either, Range::floats},
-         {".off", read_off, write_off, Form::text},
-         {".xyz", read_xyz, write_xyz, Form::text},
-         {".gltf", read_gltf, write_gltf, Form::text, Range::floats_from_centre},
-         {".glb", read_gltf, write_gltf, Form::binary, Range::floats_from_centre}}};
+        {{".ply", read_ply, write_ply, Form::either, ""},
+         {".obj", read_obj, write_obj, Form::text, "normal v, normal c, uv v, uv c, color v"},
+         {".stl", read_stl, write_stl, Form::either, "", Range::floats},
+         {".off", read_off, write_off, Form::text, "normal v, uv v, color v, color f"},
+         {".xyz", read_xyz, write_xyz, Form::text, "normal v, color v"},
+         {".gltf", read_gltf, write_gltf, Form::text, gltf, Range::floats_from_centre},
+         {".glb", read_gltf, write_gltf, Form::binary, gltf, Range::floats_from_centre}}};
     std::string known;
     for (const MeshFormat& format : formats) {
         if (has_suffix(path, format.suffix)) return format;
         known += fmt::format("{}{}", known.empty() ? "" : ", ", format.suffix);
     }
     throw Error("{}: the name must end in one of {}", path.string(), known);
+}
+
+bool keeps(const MeshFormat& format, const Attribute& attribute) {
+    return format.keeps.empty() ||
+           fmt::format(" {},", format.keeps)
+                   .find(fmt::format(" {} {},", attribute.name, "vfc"[int(attribute.domain)])) != std::string::npos;
+}
+
+/// Other programs find normals and colours only on the vertices of most formats, so they go there where they can.
+Mesh suited_to(const MeshFormat& format, const Mesh& mesh) {
+    const auto is_awkward = [&](const Attribute& one) {
+        return one.domain == Domain::corner &&
+               (!keeps(format, one) || (format.write == write_ply && (one.name == "normal" || one.name == "color")));
+    };
+    if (std::ranges::none_of(mesh.layout().attributes, is_awkward)) return mesh;
+    MeshData data = mesh.whole();
+    for (const Attribute& attribute : mesh.layout().attributes)
+        if (is_awkward(attribute)) move_to_vertices(data, attribute.name);
+    return Mesh(std::move(data));
 }
 
 } // namespace
@@ -88,7 +113,20 @@ void declare_write_mesh(Operator& op) {
                             context[path].string()));
         if (format.write == write_xyz && context[mesh].counts().faces > 0)
             context.warn(fmt::format("{} holds only the vertices, not the faces", context[path].string()));
-        format.write(context[mesh], context.create(context[path]), {text, doubles});
+        const Mesh suited = suited_to(format, context[mesh]);
+        for (const Attribute& attribute : suited.layout().attributes)
+            if (!keeps(format, attribute))
+                context.warn(fmt::format("{} cannot hold the {} attribute \"{}\"; PLY can", context[path].string(),
+                                         std::array{"vertex", "face", "corner"}[std::size_t(attribute.domain)],
+                                         attribute.name));
+        const bool has_floats = !doubles || format.range == MeshFormat::Range::floats_from_centre ||
+                                (format.range == MeshFormat::Range::floats && !text);
+        if (const Extent& box = suited.extent();
+            has_floats && !box.empty() &&
+            length(highest(-box.min, box.max)) > double(std::numeric_limits<float>::max()))
+            throw Error("{}: the mesh's coordinates are too large for floats; write PLY in double precision",
+                        context[path].string());
+        format.write(suited, context.create(context[path]), {text, doubles});
     });
 }
 

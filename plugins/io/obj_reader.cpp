@@ -1,6 +1,8 @@
 #include "mesh_readers.hpp"
 #include "text_reader.hpp"
 
+#include <voxflow/triangulation.hpp>
+
 #include <map>
 
 namespace voxflow::io {
@@ -24,6 +26,14 @@ struct Pool {
         attribute.values.resize(mesh.corners.size() * std::size_t(entries.width));
         for (std::size_t corner = 0; corner < of_corner.size(); ++corner)
             if (of_corner[corner] != unused) std::ranges::copy(entries[of_corner[corner]], attribute[corner].begin());
+        of_corner.resize(mesh.corners.size(), unused);
+        for (std::size_t face = 0; entries.name == "normal" && face < mesh.face_count();
+             ++face) { // a face without any is flat
+            if (of_corner[mesh.first_corner(face)] != unused) continue;
+            const Vec3 normal = normalized(area_vector(mesh.points, mesh.face(face)));
+            for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner)
+                std::ranges::copy(std::array{normal.x, normal.y, normal.z}, attribute[corner].begin());
+        }
         mesh.attributes.push_back(std::move(attribute));
     }
 };
@@ -126,10 +136,12 @@ private:
     /// A `g` line lists several names; the others have one, which may hold blanks.
     void name_groups(std::size_t kind) {
         names_[kind].clear();
-        while (!text_.line_is_over())
-            if (const std::string_view name = kind == 0 ? text_.word() : text_.rest();
-                name != "default" && name != "(null)")
-                names_[kind].push_back(name);
+        for (std::string_view rest = text_.rest_as_name(); !rest.empty();
+             rest = rest.empty() ? text_.rest_as_name() : rest) {
+            const std::string_view name = rest.substr(0, kind == 0 ? rest.find_first_of(" \t") : rest.size());
+            if (!name.empty() && name != "default" && name != "(null)") names_[kind].push_back(name);
+            rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+        }
     }
 
     void join_groups(Domain domain, std::size_t element) {

@@ -41,6 +41,9 @@ public:
         for (std::int64_t vertex = 0; vertex < vertices; ++vertex) read_vertex();
         std::size_t ignored = 0;
         for (std::int64_t face = 0; face < faces; ++face) ignored += read_face() ? 0 : 1;
+        if (text_.next_line())
+            source_.warn(fmt::format("{}:{}: this and later lines are more than the header counts, and were left out",
+                                     source_.file.name(), text_.line_number()));
         if (ignored > 0)
             source_.warn(
                 fmt::format("{}: {} faces of fewer than 3 corners were left out", source_.file.name(), ignored));

@@ -25,7 +25,10 @@ T load(const char* bytes, bool swap) {
 template <class T>
 VertexIndex as_index(T value) {
     if constexpr (std::is_integral_v<T> && sizeof(T) <= 4) return VertexIndex(std::int64_t{value});
-    else return double(value) >= 0 && double(value) < UINT32_MAX ? VertexIndex(value) : UINT32_MAX;
+    else
+        return double(value) >= 0 && double(value) < UINT32_MAX && double(value) == std::trunc(double(value))
+                   ? VertexIndex(value)
+                   : UINT32_MAX;
 }
 
 /// Where a property's values go: to one coordinate of the points, to the corners, or else to `values`.
@@ -62,6 +65,8 @@ public:
             else if (element.count > 0)
                 source_.warn(fmt::format("{}: the element \"{}\" was left out", file_.name(), element.name));
         }
+        if (text_ && !header_.elements.empty() && text_->has_more())
+            text_->fail("the file holds more than its header declares");
         for (std::size_t vertex = 0; vertex < mesh_.points.size(); ++vertex)
             if (!is_finite(mesh_.points[vertex]))
                 throw Error("{}: vertex {} has a coordinate that is not finite", file_.name(), vertex);

@@ -89,8 +89,20 @@ std::string_view TextReader::rest() {
     return {first.data(), last.data() + last.size()};
 }
 
+std::string_view TextReader::rest_as_name() {
+    line_is_over();
+    const std::size_t begin = at_;
+    std::size_t end = at_;
+    const auto is_gap = [&](std::size_t at) { return class_at(at) == Class::blank || class_at(at) == Class::line_end; };
+    for (; class_at(at_) != Class::line_end && !continues_at(at_); ++at_) {
+        if (class_at(at_) == Class::comment && is_gap(at_ - 1) && is_gap(at_ + 1)) break;
+        if (class_at(at_) != Class::blank) end = at_ + 1;
+    }
+    return text_.substr(begin, end - begin);
+}
+
 std::string_view TextReader::any_word() {
-    if ((!started_ || line_is_over()) && !next_line()) fail("the file ends early");
+    if (!has_more()) fail("the file ends early");
     return word();
 }
 

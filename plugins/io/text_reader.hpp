@@ -37,6 +37,10 @@ public:
     bool line_is_over();
     /// What is left of this line, without the blanks round it.
     std::string_view rest();
+    /// The same, where a # starts a comment only between blanks, as in the name "Material #25".
+    std::string_view rest_as_name();
+    /// Moves to the next word, in this line or a later one. False at the end of the text.
+    bool has_more() { return (started_ && !line_is_over()) || next_line(); }
     /// The next word, in this line or a later one. Throws at the end of the text.
     std::string_view any_word();
 

@@ -13,7 +13,8 @@ std::vector<std::string_view> skip_headings(TextReader& text, std::vector<std::s
     while (text.next_line()) {
         std::vector<std::string_view> words;
         while (!text.line_is_over()) words.push_back(text.word());
-        if (words.size() >= 3 && parse_number(words[0])) {
+        if (words.size() >= 3 && (parse_number(words[0].substr(0, words[0].find(','))) ||
+                                  (parse_number(words[1]) && parse_number(words[2])))) {
             for (const auto& heading : headings)
                 if (heading.size() == words.size()) names.assign(heading.begin(), heading.end());
             for (std::string& name : names)
@@ -40,8 +41,12 @@ void guess_names(std::vector<NamedColumn>& columns) {
     const auto is_byte = [](double value) { return value >= 0 && value <= 255 && value == std::trunc(value); };
     for (std::size_t first = 3; first < columns.size(); ++first) {
         const bool three = first + 3 <= columns.size();
-        const bool normal = three && all_rows(first, [](Vec3 row) { return std::abs(length(row) - 1) < 0.01; });
-        const bool color = three && (columns.size() - first) % 3 == 0 && all_rows(first, [&](Vec3 row) {
+        const bool normal =
+            three && all_rows(first, [](Vec3 row) { return std::abs(length(row) - 1) < 0.01 || row == Vec3{}; }) &&
+            !all_rows(first, [](Vec3 row) { return row == Vec3{}; });
+        const bool has_alpha = first + 4 == columns.size() &&
+                               std::ranges::all_of(columns.back().values, [](double value) { return value == 255; });
+        const bool color = three && (has_alpha || (columns.size() - first) % 3 == 0) && all_rows(first, [&](Vec3 row) {
                                return is_byte(row.x) && is_byte(row.y) && is_byte(row.z);
                            });
         columns[first].name = fmt::format("column{}", first + 1);
@@ -49,6 +54,7 @@ void guess_names(std::vector<NamedColumn>& columns) {
         for (std::size_t part = 0; part < 3; ++part)
             columns[first + part].name =
                 (normal ? std::array{"nx", "ny", "nz"} : std::array{"red", "green", "blue"})[part];
+        if (has_alpha && !normal) columns[++first + 2].name = "alpha";
         first += 2;
     }
 }
@@ -100,11 +106,6 @@ MeshData read_xyz(const MeshSource& source) {
         mesh.points.push_back({columns[0].values[row], columns[1].values[row], columns[2].values[row]});
     columns.erase(columns.begin(), columns.begin() + 3);
     add_columns(std::move(columns), Domain::vertex, mesh);
-    if (Attribute* color = mesh.attribute("color", Domain::vertex);
-        color != nullptr && *std::ranges::max_element(color->values) > 1) {
-        for (double& value : color->values) value /= 255;
-        color->stored_as = SampleType::uint8;
-    }
     return mesh;
 }
 

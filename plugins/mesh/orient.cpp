@@ -2,6 +2,7 @@
 
 #include <voxflow/column_grid.hpp>
 #include <voxflow/mesh_builder.hpp>
+#include <voxflow/random.hpp>
 #include <voxflow/topology.hpp>
 #include <voxflow/work.hpp>
 
@@ -116,16 +117,19 @@ private:
         if (encloses ? volume < 0 : agreeing < area / 2) turn(shell);
     }
 
-    /// The closed shells that hold all of a sample of this one's vertices.
+    /// The closed shells that hold all of a sample of points on this one's edges. Vertices alone would not do: a spoke
+    /// has all of its in the rim.
     std::vector<std::size_t> containers_of(std::size_t index, const Triangles& triangles,
                                            const ColumnGrid& columns) const {
         constexpr std::size_t samples = 64;
         const Shell& shell = shells_[index];
         std::vector<std::size_t> containers;
         std::vector<ColumnGrid::Crossing> crossings;
-        for (std::size_t sample = 0; sample < shell.faces.size(); sample += 1 + shell.faces.size() / samples) {
-            const auto face = mesh_.face(shell.faces[sample]);
-            const Vec3 point = mesh_.points[face[sample % face.size()]];
+        for (std::size_t sample = 0; sample < samples; ++sample) {
+            const auto face = mesh_.face(shell.faces[sample * shell.faces.size() / samples]);
+            const Vec3 from = mesh_.points[face[sample % face.size()]],
+                       to = mesh_.points[face[(sample + 1) % face.size()]];
+            const Vec3 point = from + (to - from) * (sample % 3 == 0 ? 0 : Random(sample).uniform());
             columns.crossings(point, crossings);
             std::map<std::size_t, bool> inside;
             for (const auto& crossing : crossings)

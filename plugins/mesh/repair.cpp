@@ -115,10 +115,15 @@ std::vector<bool> distinct_faces(const MeshData& mesh) {
         return std::ranges::lexicographical_compare(sorted.face(a), sorted.face(b));
     });
     std::vector<bool> kept(order.size(), true), doubled(order.size());
+    std::vector<std::size_t> copies(order.size());
     for (std::size_t index = 1, first = 0; index < order.size(); ++index) {
         if (!std::ranges::equal(sorted.face(order[index]), sorted.face(order[first]))) first = index;
-        else kept[order[index]] = false, doubled[order[first]] = true;
+        else kept[order[index]] = false, ++copies[order[first]];
     }
+    std::size_t fewest = SIZE_MAX; // a mesh that is there twice over has no more walls for that
+    for (std::size_t face = 0; face < kept.size(); ++face)
+        fewest = kept[face] ? std::min(fewest, copies[face]) : fewest;
+    for (std::size_t face = 0; face < kept.size(); ++face) doubled[face] = copies[face] > fewest;
     if (std::find(doubled.begin(), doubled.end(), true) == doubled.end()) return kept;
 
     // A sheet of doubled faces is a wall if the other faces are complete without it all along its rim.

@@ -17,6 +17,7 @@ Vec3 random_in(const Extent& box, Random& random) {
 class ChordSampler {
 public:
     explicit ChordSampler(const InsideTest& solid) : solid_(solid) {
+        if (solid.triangles().size() == 0) return;
         parallel_for(3, [&](std::size_t axis) { solid.columns(int(axis)); });
         for (std::size_t triangle = 0; triangle < solid.triangles().size(); ++triangle)
             for (int axis = 0; axis < 3; ++axis) starts_.add(std::abs(solid.triangles().area_vector(triangle)[axis]));
@@ -114,7 +115,8 @@ private:
 
 /// Whether the solid takes up enough of its box for plain tries to be quicker than chords.
 bool fills_its_box(const InsideTest& solid) {
-    constexpr int tries = 1000, enough = 50;
+    // Chords that end in a gap are lost, so a mesh with gaps takes to them only where tries would hardly ever hit.
+    const int tries = 1000, enough = solid.watertight() ? 50 : 2;
     Random random(0);
     int hits = 0;
     for (int left = tries; left > 0 && hits < enough; --left)
@@ -125,7 +127,7 @@ bool fills_its_box(const InsideTest& solid) {
 } // namespace
 
 MeshData sample_uniform(const InsideTest& solid, const SampleOptions& options) {
-    if (!solid.watertight() || fills_its_box(solid))
+    if (fills_its_box(solid))
         return collect(options, solid, [&](Random& random, std::vector<Vec3>& points) {
             if (const Vec3 point = random_in(solid.triangles().extent(), random); solid.contains(point))
                 points.push_back(point);

@@ -9,8 +9,8 @@ struct SampleOptions {
     std::uint64_t seed = 0;
 };
 
-/// Exactly `count` points inside, uniform by volume. Thin and hollow solids take about as long as fat ones, unless the
-/// mesh has gaps. Throws if no inside can be found.
+/// Exactly `count` points inside, uniform by volume. Thin and hollow solids take about as long as fat ones.
+/// Throws if no inside can be found.
 MeshData sample_uniform(const InsideTest& solid, const SampleOptions& options);
 
 /// Exactly `count` points inside. Each lies on a random inward ray from a random point of a random triangle, short of

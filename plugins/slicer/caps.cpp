@@ -1,5 +1,6 @@
 #include "caps.hpp"
 
+#include <voxflow/topology.hpp>
 #include <voxflow/triangulation.hpp>
 #include <voxflow/work.hpp>
 
@@ -12,7 +13,7 @@ double twice_area(Vec2 a, Vec2 b, Vec2 c) { return (b.x - a.x) * (c.y - a.y) - (
 
 /// A ring as it is seen from the side on which outlines run counter-clockwise.
 struct Outline {
-    std::span<const VertexIndex> vertices;
+    std::vector<VertexIndex> vertices;
     std::vector<Vec2> points = {};
     double area = 0;
     Extent box = {};
@@ -44,7 +45,7 @@ struct Outline {
 std::vector<Outline> outlines_of(const Cut& cut, const Rings& rings, Vec3 towards) {
     std::vector<Outline> outlines;
     for (std::size_t ring = 0; ring < rings.size(); ++ring) {
-        Outline& outline = outlines.emplace_back(Outline{rings[ring]});
+        Outline& outline = outlines.emplace_back(Outline{{rings[ring].begin(), rings[ring].end()}});
         for (const VertexIndex vertex : rings[ring]) {
             outline.points.push_back(seen_from(towards, cut.position(vertex)));
             outline.box.add(Vec3{outline.points.back().x, outline.points.back().y, 0});
@@ -103,6 +104,53 @@ bool add_region(const std::vector<const Outline*>& outlines, bool mirrored, std:
     return flipped <= 1e-12 * upright;
 }
 
+/// Rings that touch may cross by a rounding error. This makes them touch exactly: near points get one position, and a
+/// side that passes a point is led through it, for which a triangle without area makes up.
+std::vector<Outline> touching_exactly(const std::vector<const Outline*>& outlines, double tolerance,
+                                      std::vector<Triangle>& triangles) {
+    std::vector<Vec3> points;
+    std::vector<VertexIndex> vertices, by_x;
+    for (const Outline* outline : outlines) {
+        for (const Vec2 point : outline->points) points.push_back({point.x, point.y, 0});
+        vertices.insert(vertices.end(), outline->vertices.begin(), outline->vertices.end());
+    }
+    const std::vector<VertexIndex> kept = weld_points(points, tolerance);
+    for (VertexIndex index = 0; index < kept.size(); ++index)
+        if (kept[index] == index) by_x.push_back(index);
+    const auto x_of = [&](VertexIndex index) { return points[index].x; };
+    std::ranges::stable_sort(by_x, {}, x_of);
+
+    std::vector<Outline> result;
+    std::size_t first = 0;
+    for (const Outline* outline : outlines) {
+        Outline& led = result.emplace_back(Outline{{}, {}, outline->area, outline->box});
+        const auto add = [&](std::size_t index) {
+            led.vertices.push_back(vertices[index]),
+                led.points.push_back({points[kept[index]].x, points[kept[index]].y});
+        };
+        for (std::size_t side = 0, count = outline->points.size(); side < count; ++side) {
+            if (side % 256 == 0) check_cancelled();
+            const std::size_t from = first + side, to = first + (side + 1) % count;
+            const Vec3 a = points[kept[from]], way = points[kept[to]] - a;
+            std::vector<std::pair<double, VertexIndex>> passed;
+            for (auto other = std::ranges::lower_bound(by_x, a.x + std::min(way.x, 0.0) - tolerance, {}, x_of);
+                 other != by_x.end() && x_of(*other) <= a.x + std::max(way.x, 0.0) + tolerance; ++other)
+                if (const double along = dot(points[*other] - a, way);
+                    along > 0 && along < dot(way, way) &&
+                    std::abs(cross(way, points[*other] - a).z) <= tolerance * length(way))
+                    passed.emplace_back(along, *other);
+            std::ranges::sort(passed);
+            add(from);
+            for (const auto& [along, index] : passed) {
+                triangles.push_back({led.vertices.back(), vertices[to], vertices[index]});
+                add(index);
+            }
+        }
+        first += outline->points.size();
+    }
+    return result;
+}
+
 /// For rings that cross, as those of overlapping parts do: each outline is capped alone, with the holes that are
 /// nearest to it.
 void add_separately(std::vector<const Outline*> outlines, std::vector<Triangle>& triangles) {
@@ -143,10 +191,14 @@ std::vector<Triangle> cap_triangles(const Cut& cut, const Rings& rings, Cap styl
         if (!simple || !add_convex(outline, style, cut.plane().tolerance, triangles)) rest.push_back(&outline);
     }
     const std::size_t done = triangles.size();
-    if (!add_region(rest, false, triangles) && rest.size() > 1) {
-        triangles.resize(done);
-        add_separately(rest, triangles);
-    }
+    if (add_region(rest, false, triangles)) return triangles;
+    triangles.resize(done);
+    const std::vector<Outline> touching = touching_exactly(rest, cut.plane().tolerance, triangles);
+    std::ranges::transform(touching, rest.begin(), [](const Outline& outline) { return &outline; });
+    const std::size_t flat = triangles.size();
+    if (add_region(rest, false, triangles) || rest.size() == 1) return triangles;
+    triangles.resize(flat);
+    add_separately(rest, triangles);
     return triangles;
 }
 

@@ -2,6 +2,7 @@
 
 #include <voxflow/error.hpp>
 #include <voxflow/mesh.hpp>
+#include <voxflow/topology.hpp>
 #include <voxflow/triangulation.hpp>
 #include <voxflow/work.hpp>
 
@@ -20,6 +21,7 @@ public:
         std::iota(corners.begin(), corners.end(), mesh_.first_corner(face));
         if (!crosses(corners) || corners.size() == 3 || (crosses_once(corners) && is_flat(face)))
             return split(face, corners);
+        for (Half& half : cut_.halves_) half.has_new_diagonals = true;
         for (CornerTriangle triangle : triangles_of(face)) {
             for (std::size_t& corner : triangle) corner += corners.front();
             split(face, triangle);
@@ -90,13 +92,7 @@ private:
 
     /// A face in the plane goes to the side where its solid is.
     int side_of_level(std::size_t face) {
-        if (!inside_out_) {
-            double volume = 0;
-            for (std::size_t other = 0; other < mesh_.face_count(); ++other)
-                volume += dot(area_vector(mesh_.points, mesh_.face(other)),
-                              mesh_.points[mesh_.face(other)[0]] - mesh_.points[mesh_.face(face)[0]]);
-            inside_out_ = volume < 0;
-        }
+        if (!inside_out_) inside_out_ = is_inside_out(mesh_);
         return (dot(area_vector(mesh_.points, mesh_.face(face)), cut_.plane_.normal) >= 0) != *inside_out_ ? -1 : 1;
     }
 

@@ -26,7 +26,9 @@ public:
     struct Half {
         int side; ///< -1 below, 1 above
         std::vector<Piece> pieces = {};
-        std::size_t clear_corners = 0; ///< of the faces that are clear of the plane
+        std::vector<VertexIndex> dropped = {}; ///< vertices that were within a wall that has been simplified
+        bool has_new_diagonals = false;        ///< between vertices that are clear of the plane
+        std::size_t clear_corners = 0;         ///< of the faces that are clear of the plane
     };
 
     /// The mesh must outlive the cut.

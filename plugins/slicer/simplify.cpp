@@ -6,6 +6,7 @@
 #include <voxflow/work.hpp>
 
 #include <map>
+#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -147,7 +148,7 @@ private:
         half_.pieces = std::move(rebuilt);
     }
 
-    bool rebuild(const std::vector<std::size_t>& pieces, std::vector<Cut::Piece>& rebuilt) const {
+    bool rebuild(const std::vector<std::size_t>& pieces, std::vector<Cut::Piece>& rebuilt) {
         std::vector<Edge> edges;
         std::unordered_map<VertexIndex, Origin> origin_of;
         Vec3 area;
@@ -165,16 +166,31 @@ private:
             kept.add(without_idle(outline[ring]));
             if (kept[ring].size() < 3) return false;
         }
+        std::vector<Vec3> points;
+        for (const VertexIndex vertex : kept.vertices) points.push_back(cut_.position(vertex));
+        std::vector<VertexIndex> corners(points.size());
+        std::iota(corners.begin(), corners.end(), 0U);
+        std::vector<CornerTriangle> triangles;
+        if (kept.size() == 1) triangulate_face(points, corners, triangles);
+        else triangles = triangulate_rings(points, corners, kept.starts, area);
+        double covered = 0;
+        for (const CornerTriangle& t : triangles)
+            covered += length(cross(points[t[1]] - points[t[0]], points[t[2]] - points[t[0]]));
+        if (covered > length(area) * (1 + 1e-6))
+            return false; // the outline touches itself, and rounding has made it cross
+
+        half_.has_new_diagonals = true;
+        const std::unordered_set<VertexIndex> staying(kept.vertices.begin(), kept.vertices.end());
+        for (const auto& [vertex, origin] : origin_of)
+            if (!staying.contains(vertex)) half_.dropped.push_back(vertex);
         const auto add = [&](std::span<const VertexIndex> vertices) {
             Cut::Piece& piece =
                 rebuilt.emplace_back(Cut::Piece{half_.pieces[pieces.front()].face, {vertices.begin(), vertices.end()}});
             for (const VertexIndex vertex : vertices) piece.origins.push_back(origin_of.at(vertex));
         };
         if (kept.size() == 1) return add(kept[0]), true;
-        std::vector<Vec2> flat;
-        for (const VertexIndex vertex : kept.vertices) flat.push_back(seen_from(area, cut_.position(vertex)));
-        for (const CornerTriangle& corners : triangulate_rings(flat, kept.starts)) {
-            const std::array t{kept.vertices[corners[0]], kept.vertices[corners[1]], kept.vertices[corners[2]]};
+        for (const CornerTriangle& one : triangles) {
+            const std::array t{kept.vertices[one[0]], kept.vertices[one[1]], kept.vertices[one[2]]};
             if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) add(t);
         }
         return true;

@@ -1,19 +1,13 @@
 #include "slice.hpp"
 
-#include "caps.hpp"
+#include "half_builder.hpp"
 
 #include <voxflow/attributes.hpp>
 #include <voxflow/triangulation.hpp>
 #include <voxflow/work.hpp>
 
-#include <map>
-#include <numeric>
-#include <set>
-
 namespace voxflow::slicer {
 namespace {
-
-constexpr VertexIndex unused = UINT32_MAX;
 
 Plane plane_for(const MeshData& mesh, const SliceOptions& options) {
     Vec3 reach = highest(options.origin, -options.origin);
@@ -40,88 +34,6 @@ void dress_cap(MeshData& mesh, std::size_t first, const Plane& plane, int side, 
             std::ranges::copy(std::array{out.x, out.y, out.z}, (*normals)[corner].begin());
     }
 }
-
-/// Makes one half's mesh.
-class HalfBuilder {
-public:
-    explicit HalfBuilder(const Cut& cut) : cut_(cut), builder_(cut.mesh()), number_of_(cut.vertex_count(), unused) {}
-
-    /// Vertices keep their order.
-    void add_walls(const Cut::Half& half, std::size_t cap_triangles) {
-        const MeshData& mesh = cut_.mesh();
-        std::size_t corners = half.clear_corners + 3 * cap_triangles, vertices = 0;
-        for (const Cut::Piece& piece : half.pieces) {
-            corners += 3 * piece.vertices.size();
-            for (const VertexIndex vertex : piece.vertices) number_of_[vertex] = 0;
-        }
-        const auto is_kept = [&](VertexIndex vertex) {
-            const int side = cut_.side_of(vertex);
-            return side == half.side ||
-                   (side == 0 && (number_of_[vertex] == 0 || (mesh.corners.empty() && half.side < 0)));
-        };
-        for (VertexIndex vertex = 0; vertex < number_of_.size(); ++vertex) vertices += is_kept(vertex) ? 1 : 0;
-        builder_.reserve(vertices, corners);
-        for (VertexIndex vertex = 0; vertex < number_of_.size(); ++vertex)
-            if (is_kept(vertex))
-                number_of_[vertex] = builder_.add_vertex(cut_.position(vertex), cut_.origin_of(vertex));
-        for (std::size_t face = 0, faces = mesh.face_count(); face < faces; ++face)
-            if (cut_.side_of_face(face) == half.side)
-                builder_.copy_face(face, [numbers = number_of_.data()](VertexIndex vertex) { return numbers[vertex]; });
-
-        const std::size_t first = builder_.mesh().face_count();
-        std::vector<VertexIndex> numbers;
-        for (const Cut::Piece& piece : half.pieces) {
-            numbers.clear();
-            for (const VertexIndex vertex : piece.vertices) numbers.push_back(number_of_[vertex]);
-            builder_.add_polygon(numbers, piece.origins, Origin::at(piece.face), mesh.face(piece.face).size() == 3);
-        }
-        for (std::size_t face = first; face < builder_.mesh().face_count(); ++face)
-            note_edges(builder_.mesh().face(face));
-    }
-
-    /// Returns the number of the cap's first face.
-    std::size_t add_cap(const std::vector<Triangle>& triangles) {
-        const std::size_t first = builder_.mesh().face_count();
-        for (Triangle triangle : triangles) {
-            for (VertexIndex& vertex : triangle)
-                vertex = number_of_[vertex] != unused
-                             ? number_of_[vertex]
-                             : number_of_[vertex] = builder_.add_vertex(cut_.position(vertex), cut_.origin_of(vertex));
-            add_cap_triangle(triangle);
-        }
-        return first;
-    }
-
-    MeshData finish() && { return std::move(builder_).finish(); }
-
-private:
-    void note_edges(std::span<const VertexIndex> face) {
-        for (std::size_t corner = 0; corner < face.size(); ++corner)
-            taken_.emplace(face[corner], face[(corner + 1) % face.size()]);
-    }
-
-    /// Where a ridge touches the plane, a diagonal of the cap can fall on its edge, which would then have four faces.
-    /// Such a diagonal gets a vertex in its middle.
-    void add_cap_triangle(const Triangle& triangle) {
-        for (std::size_t corner = 0; corner < 3; ++corner) {
-            const VertexIndex a = triangle[corner], b = triangle[(corner + 1) % 3], c = triangle[(corner + 2) % 3];
-            if (!taken_.contains({a, b}) || !taken_.contains({b, a})) continue;
-            const auto [place, is_new] = middles_.try_emplace(std::minmax(a, b));
-            const auto& points = builder_.mesh().points;
-            if (is_new) place->second = builder_.add_vertex((points[a] + points[b]) / 2, Origin::nowhere());
-            add_cap_triangle({a, place->second, c});
-            return add_cap_triangle({place->second, b, c});
-        }
-        for (const VertexIndex vertex : triangle) builder_.add_corner(vertex, Origin::nowhere());
-        builder_.end_face(Origin::nowhere());
-    }
-
-    const Cut& cut_;
-    MeshBuilder builder_;
-    std::vector<VertexIndex> number_of_;
-    std::set<Edge> taken_; ///< the sides of the walls next to the plane
-    std::map<Edge, VertexIndex> middles_;
-};
 
 Rings reversed(Rings rings) {
     for (std::size_t ring = 0; ring < rings.size(); ++ring)
@@ -168,7 +80,7 @@ Slices slice(const MeshData& mesh, const SliceOptions& options) {
         const std::size_t first = builder.add_cap(options.cap == Cap::none ? std::vector<Triangle>{} : cap);
         MeshData& half = side < 0 ? slices.below : slices.above;
         half = std::move(builder).finish();
-        if (options.cap != Cap::none && !mesh.corners.empty()) dress_cap(half, first, cut.plane(), side, with_uv);
+        if (!mesh.corners.empty()) dress_cap(half, first, cut.plane(), side, with_uv);
     });
     return slices;
 }

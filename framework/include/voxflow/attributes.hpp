@@ -43,6 +43,9 @@ bool has_vertex_shading(const MeshData& mesh);
 /// Moves "normal" and "uv" from the vertices to the corners, so that they can differ on the two sides of an edge.
 void move_shading_to_corners(MeshData& mesh);
 
+/// Moves a corner attribute to the vertices, if the corners of each vertex agree on it. Returns whether it did.
+bool move_to_vertices(MeshData& mesh, std::string_view name);
+
 /// Whether faces that lie in one plane could be cut up differently without a change in look: they have the same face
 /// attributes and groups, and each vertex or corner attribute is one linear function of position, to about 1e-5.
 bool look_like_one_face(const MeshData& mesh, const Memberships& face_groups, std::span<const std::size_t> faces);

@@ -3,9 +3,14 @@
 #include <voxflow/column_grid.hpp>
 #include <voxflow/triangle_tree.hpp>
 
+#include <memory>
 #include <mutex>
 
 namespace voxflow {
+
+namespace detail {
+class ClearSpace;
+} // namespace detail
 
 /// Inside means a non-zero winding number, decided exactly: rays through edges and vertices, cavities, overlapping
 /// parts and inside-out meshes all give the right answer. A point on the surface is not inside. Where the surface has
@@ -31,6 +36,7 @@ private:
     Triangles triangles_;
     bool closed_ = true;
     std::size_t gaps_ = 0;
+    std::shared_ptr<const detail::ClearSpace> clear_space_;
     mutable std::array<std::once_flag, 4> built_;
     mutable std::array<std::optional<ColumnGrid>, 3> columns_;
     mutable std::optional<TriangleTree> tree_;

@@ -54,6 +54,9 @@ private:
     std::vector<std::size_t> face_of_, opposite_;
 };
 
+/// Whether the faces enclose a negative volume.
+bool is_inside_out(const MeshData& mesh);
+
 /// One unit normal for each face; zero for a face without area.
 std::vector<Vec3> face_normals(const MeshData& mesh);
 

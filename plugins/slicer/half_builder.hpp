@@ -1,0 +1,44 @@
+#pragma once
+
+#include "caps.hpp"
+
+#include <map>
+#include <unordered_map>
+
+namespace voxflow::slicer {
+
+/// Makes the mesh of one half, or of a cap alone.
+class HalfBuilder {
+public:
+    explicit HalfBuilder(const Cut& cut) : cut_(cut), builder_(cut.mesh()), number_of_(cut.vertex_count(), unused) {}
+
+    /// Vertices keep their order. `cap_triangles` is how many will follow.
+    void add_walls(const Cut::Half& half, std::size_t cap_triangles);
+    /// Returns the number of the cap's first face.
+    std::size_t add_cap(const std::vector<Triangle>& triangles);
+
+    MeshData finish() && { return std::move(builder_).finish(); }
+
+private:
+    static constexpr VertexIndex unused = UINT32_MAX;
+
+    /// `vertex` is in the cut's numbering, and `number` in the new mesh's.
+    struct Corner {
+        VertexIndex vertex, number;
+        Origin origin;
+    };
+    using Face = std::vector<Corner>;
+
+    void add_vertices(const Cut::Half& half, const std::vector<bool>& in_piece, std::size_t corners);
+    /// Counts a side from a to b, and returns how often it has been met before.
+    std::uint32_t count_use(VertexIndex a, VertexIndex b) { return uses_[std::uint64_t{a} << 32 | b]++; }
+    void add_new_face(const Face& face, const Origin& origin);
+
+    const Cut& cut_;
+    MeshBuilder builder_;
+    std::vector<VertexIndex> number_of_;
+    std::unordered_map<std::uint64_t, std::uint32_t> uses_;
+    std::map<std::pair<Edge, std::uint32_t>, VertexIndex> middles_;
+};
+
+} // namespace voxflow::slicer
