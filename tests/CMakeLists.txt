@@ -7,7 +7,7 @@ foreach(name probe stranger)
     set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/main.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/main.cpp support/solids.cpp)
 add_executable(voxflow_tests ${sources})
 target_include_directories(voxflow_tests PRIVATE . ${PROJECT_SOURCE_DIR}/framework ${PROJECT_SOURCE_DIR}/plugins)
 target_compile_options(voxflow_tests PRIVATE -O1)

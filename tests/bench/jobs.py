@@ -24,11 +24,21 @@ def noise_mask(size: int, period: float, octaves: int, least: float) -> dict[str
     return chain(field, op("threshold", min=least), op("write_volume", path="${out}"))
 
 
+OUT = op("write_mesh", path="${out}")
+
+
+def surface(size: int, period: float) -> dict[str, Node]:
+    return chain(op("noise", size=size, period=period), op("marching_cubes", level=0), OUT)
+
+
 # A pipeline, or the arguments of vdb_tool, that writes ${out}.
 INPUTS: dict[str, dict[str, Node] | list[str]] = {
     "rock.nrrd": noise_mask(1024, 48, 2, -0.22),
     "static.nrrd": noise_mask(512, 1, 1, 0.13),
     "field.nrrd": chain(op("noise", size=512, period=96, octaves=2), op("write_volume", path="${out}")),
+    "blobs.ply": surface(64, 24),
+    "fine.ply": surface(256, 96),
+    "cloud.ply": chain(op("box", size=64, center=31.5), op("sample_inside", count=2_000_000), OUT),
     "ball.vdb": ["-sphere", "radius=330", "voxel=1", "-write", "${out}"],
 }
 
@@ -63,4 +73,24 @@ JOBS = {
         1e-5,
     ),
     "sdf_surface": Job("vdb_tool", ["ball.vdb"], chain(SCAN, op("marching_cubes"), MESH), "vertices", 1e-3),
+    "inside": Job(
+        "libigl",
+        ["blobs.ply", "cloud.ply"],
+        {
+            "mesh": op("read_mesh", path="${a}"),
+            "points": op("read_mesh", path="${b}"),
+            "kept": op("filter_inside") | {"in": {"points": "points", "mesh": "mesh"}},
+            "out": MESH | {"in": "kept"},
+        },
+        "vertices",
+        1e-3,
+    ),
+    "slice": Job(
+        "VTK plane clipper",
+        ["fine.ply"],
+        chain(op("read_mesh", path="${a}"), op("slice", origin=128, normal=[1, 0.2, 0.1]), MESH)
+        | {"other": op("write_mesh", path="other.ply") | {"in": "n1.above"}},
+        "vertices",
+        1e-2,
+    ),
 }

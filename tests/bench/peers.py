@@ -39,6 +39,14 @@ def write_ply(path: str, points: Any, corners: Any) -> int:
     return len(points)
 
 
+def read_ply(path: str) -> tuple[Any, Any]:
+    with open(path, "rb") as file:
+        lines = list(iter(file.readline, b"end_header\n"))
+        count = next(int(line.split()[2]) for line in lines if line.startswith(b"element vertex"))
+        points = np.fromfile(file, "<f4", 3 * count).reshape(-1, 3)
+        return points, np.fromfile(file, TRIANGLE)["vertices"].astype(np.int64)
+
+
 def flying_edges() -> Callable[[Any, float], int]:
     from vtkmodules import vtkCommonCore, vtkCommonDataModel, vtkFiltersCore
     from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
@@ -100,6 +108,51 @@ def label_static(path: str) -> Work:
 def isosurface(path: str) -> Work:
     contour = flying_edges()
     return lambda: contour(read_nrrd(path), 0.125)
+
+
+def inside(mesh: str, cloud: str) -> Work:
+    import igl
+
+    def work() -> int:
+        (vertices, triangles), (points, _) = read_ply(mesh), read_ply(cloud)
+        winding = igl.fast_winding_number(vertices.astype(float), triangles, points.astype(float))
+        return write_ply("peer.ply", points[winding > 0.5], [])
+
+    return work
+
+
+def slice(path: str) -> Work:
+    from vtkmodules import vtkCommonCore, vtkCommonDataModel, vtkFiltersCore
+    from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
+
+    vtkCommonCore.vtkSMPTools.SetBackend("TBB")
+
+    def half(surface: Any, side: int) -> int:
+        plane, clipper = vtkCommonDataModel.vtkPlane(), vtkFiltersCore.vtkPolyDataPlaneClipper()
+        plane.SetOrigin(128, 128, 128)
+        plane.SetNormal(side, 0.2 * side, 0.1 * side)
+        clipper.SetInputData(surface)
+        clipper.SetPlane(plane)
+        clipper.CappingOn()
+        clipper.Update()
+        faces = clipper.GetOutput().GetPolys()
+        corners, starts = vtk_to_numpy(faces.GetConnectivityArray()), vtk_to_numpy(faces.GetOffsetsArray())
+        quads = starts[:-1][np.diff(starts) == 4]
+        corners = np.concatenate([np.delete(corners, quads + 3), corners[quads[:, None] + [0, 2, 3]].ravel()])
+        return write_ply(f"peer{side}.ply", vtk_to_numpy(clipper.GetOutput().GetPoints().GetData()), corners)
+
+    def work() -> int:
+        vertices, triangles = read_ply(path)
+        surface, points = vtkCommonDataModel.vtkPolyData(), vtkCommonCore.vtkPoints()
+        faces = vtkCommonDataModel.vtkCellArray()
+        points.SetData(numpy_to_vtk(vertices))
+        faces.SetData(3, numpy_to_vtkIdTypeArray(triangles.ravel()))
+        surface.SetPoints(points)
+        surface.SetPolys(faces)
+        half(surface, 1)
+        return half(surface, -1)
+
+    return work
 
 
 if __name__ == "__main__":

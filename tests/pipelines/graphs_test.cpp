@@ -34,6 +34,71 @@ TEST_CASE("isosurface") {
     check_words(shell("voxflow run isosurface --set 'scan=my scan.nrrd'").err, {"\"level\""});
 }
 
+/// An L of three unit cubes.
+void save_model() {
+    write_file(
+        "ell.obj",
+        "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 1\nv 2 0 1\nv 2 1 1\nv 1 1 1\nv 1 2 1\nv 0 2 1\n"
+        "f 6 5 4 3 2 1\nf 7 8 9 10 11 12\nf 1 2 8 7\nf 2 3 9 8\nf 3 4 10 9\nf 4 5 11 10\nf 5 6 12 11\nf 6 1 7 12\n");
+}
+
+detail::Report measured(const std::string& path, const std::string& group) {
+    return run(graph("'in': {'op': 'read_mesh', 'path': '" + path +
+                     "'}, 'all': {'op': 'measure', 'in': 'in'},"
+                     "'some': {'op': 'select', 'in': 'in', 'group': '" +
+                     group + "'}, 'group': {'op': 'measure', 'in': 'some'}"));
+}
+
+TEST_CASE("hit_points") {
+    const InScratchFolder here;
+    save_model();
+    CHECK(shell("voxflow run hit_points --set mesh=ell.obj").status == 0);
+    for (const std::string settings :
+         {"--set method=exact", "--set method=normal --set triangulate=true --set offset=0.02 --set segments=3"}) {
+        const Outcome outcome =
+            shell("voxflow run hit_points --set mesh=ell.obj --set spacing=0.35,0.35,2 --set group=hull "
+                  "--set scale=2 --set rotate=90,0,0 --set translate=0,0,10 " +
+                  settings);
+        check_words(outcome.out, {"hit_points: 27\n"});
+        const auto report = measured("ell_hit_points.ply", "hull");
+        CHECK(number(report, "group.vertices") == 27);
+        CHECK(fact(report, "group.min").json() == "[0.25, -1, 10.25]");
+    }
+}
+
+TEST_CASE("emitter") {
+    const InScratchFolder here;
+    save_model();
+    for (const std::string method : {"uniform", "ray"}) {
+        const std::string line = "voxflow run emitter --set mesh=ell.obj --set count=5000 --set method=" + method;
+        CHECK(shell(line + " --threads 1 --set out=one.ply && " + line + " --threads 5 && cmp one.ply ell_emitter.ply")
+                  .status == 0);
+        check_words(read_file("one.ply"), {"element vertex 5000\n"});
+    }
+}
+
+TEST_CASE("normals reach the vertices of a file where they can, and a loss is told") {
+    const InScratchFolder here;
+    const auto report =
+        run(graph("'a': {'op': 'sphere'}, 'b': {'op': 'normals', 'in': 'a'}, 'c': {'op': 'repair', 'in': 'b'},"
+                  "'ply': {'op': 'write_mesh', 'in': 'c', 'path': 'a.ply'}, 'off': {'op': 'write_mesh', 'in': 'c', "
+                  "'path': 'a.off'}"));
+    check_words(read_file("a.ply"), {"property float nx", "texcoord"});
+    CHECK(read_file("a.off").starts_with("NOFF"));
+    check_words(report.node("off").warnings.at(0), {"a.off", "\"uv\""});
+}
+
+TEST_CASE("fruit") {
+    const InScratchFolder here;
+    check_words(shell("voxflow run fruit").out, {"whole_triangles: 960\n", "flesh_triangles: "});
+    const auto melon = measured("fruit.glb", "cap");
+    CHECK((fact(melon, "all.closed").get<bool>() && number(melon, "all.components") == 4));
+    save_model();
+    CHECK(shell("voxflow run fruit --set mesh=ell.obj --set cap=fan").status == 0);
+    const auto ell = measured("fruit.glb", "cap");
+    CHECK((number(ell, "all.volume") == Approx(3) && number(ell, "group.area") == Approx(4)));
+}
+
 TEST_CASE("the demo gives the same bytes on any number of threads") {
     const InScratchFolder here;
     std::set<std::string> results;

@@ -53,6 +53,18 @@ Volume volume_of(const Block& block, Index3 brick_shape, bool sparse = false, co
 /// A mask that is on in some boxes, and knows it without making voxels.
 Volume boxes_in(const Box& bounds, const std::vector<Box>& boxes);
 
+/// A random closed mesh of many shapes in turn: convex or not, with cavities, islands and handles, of triangles or
+/// polygons.
+MeshData random_solid(Random& random, int round);
+/// The faces of a mask's voxels that border no other, as quads. Voxels that touch only along an edge share it.
+MeshData voxel_faces(const Block& mask);
+MeshData joined(MeshData a, const MeshData& b);
+MeshData inside_out(MeshData mesh);
+double area_of(const MeshData& mesh);
+inline Vec3 random_vector(Random& random) {
+    return Vec3{random.uniform(), random.uniform(), random.uniform()} * 2 - Vec3::all(1);
+}
+
 /// The slow, obvious `is_closed`.
 bool pairs_up(const MeshData& mesh);
 double volume_in(const MeshData& mesh);
