@@ -9,19 +9,19 @@ function(voxflow_product_source target)
     target_compile_definitions(${target} PRIVATE VOXFLOW_VERSION="${PROJECT_VERSION}")
 endfunction()
 
-# A shipped plugin, from all sources in the folder of its name. They are compiled once, into `voxflow_NAME_code`,
+# A shipped plugin, from all sources in the current folder. They are compiled once, into `voxflow_NAME_code`,
 # which the tests link too; only plugin.cpp, with the manifest, is the library's alone.
 function(voxflow_shipped_plugin name)
-    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/plugin\\.cpp$")
     add_library(voxflow_${name}_code OBJECT ${sources})
     set_target_properties(voxflow_${name}_code PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_include_directories(voxflow_${name}_code PRIVATE ${name})
+    target_include_directories(voxflow_${name}_code PRIVATE .)
     target_link_libraries(voxflow_${name}_code PUBLIC voxflow::sdk ${ARGN})
     voxflow_product_source(voxflow_${name}_code)
     set_property(GLOBAL APPEND PROPERTY VOXFLOW_PLUGIN_CODE voxflow_${name}_code)
 
-    add_library(voxflow_${name}_plugin MODULE ${name}/plugin.cpp)
+    add_library(voxflow_${name}_plugin MODULE plugin.cpp)
     set_target_properties(voxflow_${name}_plugin PROPERTIES
                           PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/voxflow)
     target_link_libraries(voxflow_${name}_plugin PRIVATE voxflow_${name}_code)

@@ -1,0 +1,1 @@
+voxflow_shipped_plugin(flood_fill voxflow_simd)
