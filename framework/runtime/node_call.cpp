@@ -75,6 +75,7 @@ std::string Arguments::list_suffixes(std::string_view kind) const {
 Context::Context(detail::NodeCall& call) : Arguments(call.arguments), call_(&call) {}
 
 std::span<const Value> Context::linked(std::size_t input) const { return call_->inputs.at(input); }
+const std::vector<std::string>& Context::names_linked(std::size_t input) const { return call_->link_names.at(input); }
 bool Context::wanted(std::size_t output) const { return call_->wanted.at(output); }
 void Context::give(std::size_t output, Value value) { call_->outputs.at(output) = std::move(value); }
 bool Context::facts_are_used() const { return call_->node.facts_used; }

@@ -13,6 +13,7 @@ struct NodeCall {
     std::vector<std::vector<Value>> inputs;
     std::vector<bool> wanted;
     NodeArguments arguments = {};
+    std::vector<std::vector<std::string>> link_names = {}; ///< one for each value of `inputs`
 
     std::vector<Value> outputs = {};
     Datum::Object facts = {};

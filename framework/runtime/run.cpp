@@ -195,13 +195,20 @@ private:
         for (const std::size_t consumers : tasks_[index].consumers) call.wanted.push_back(consumers > 0);
         for (const auto& links : node.inputs) {
             auto& values = call.inputs.emplace_back();
+            auto& names = call.link_names.emplace_back();
             for (const Link& link : links) {
+                names.push_back(name_of(link));
                 Task& source = tasks_[link.node];
                 values.push_back(source.outputs[link.output]);
                 if (--source.consumers[link.output] == 0) source.outputs[link.output] = {};
             }
         }
         return call;
+    }
+
+    std::string name_of(const Link& link) const {
+        const Node& source = pipeline_.nodes[link.node];
+        return link.output == 0 ? source.name : source.name + '.' + source.declaration->outputs[link.output].name;
     }
 
     /// The value of `node.fact` or `node.fact.x`.

@@ -61,6 +61,12 @@ public:
         return detail::InputTraits<T>::from(linked(input.index()));
     }
 
+    /// The links of an input, in the order of its values: "node" for a node's first output, else "node.output".
+    template <class T>
+    const std::vector<std::string>& link_names(const Input<T>& input) const {
+        return names_linked(input.index());
+    }
+
     /// Whether some node takes this output. Others may be left unset.
     template <class T>
     bool wants(const Output<T>& output) const {
@@ -98,6 +104,7 @@ public:
 
 private:
     std::span<const Value> linked(std::size_t input) const;
+    const std::vector<std::string>& names_linked(std::size_t input) const;
     bool wanted(std::size_t output) const;
     void give(std::size_t output, Value value);
 
