@@ -1,13 +1,29 @@
+# Parsing these would take a third of the build's time.
+set(VOXFLOW_COMMON_HEADERS <algorithm> <array> <atomic> <bit> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+    <mutex> <numeric> <optional> <set> <span> <string> <variant> <vector> <fmt/format.h>)
+
 # The warnings and definitions of the product's own source.
 # Symbols stay visible: with -fvisibility=hidden, openvdb::initialize() of 10.0.1 crashes.
 function(voxflow_product_source target)
+    if(target STREQUAL voxflow_headers)
+        target_precompile_headers(${target} PRIVATE ${VOXFLOW_COMMON_HEADERS})
+    else()
+        target_precompile_headers(${target} REUSE_FROM voxflow_headers)
+    endif()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-semantic-interposition -fno-math-errno
                                              $<$<BOOL:${VOXFLOW_WERROR}>:-Werror>)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         target_compile_options(${target} PRIVATE -Wno-restrict) # GCC 12 raises it for "text" + std::string
     endif()
+    target_compile_options(${target} PRIVATE -fPIC $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
     target_compile_definitions(${target} PRIVATE VOXFLOW_VERSION="${PROJECT_VERSION}")
 endfunction()
+
+file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
+add_library(voxflow_headers OBJECT ${PROJECT_BINARY_DIR}/nothing.cpp)
+target_link_libraries(voxflow_headers PRIVATE fmt::fmt)
+target_compile_options(voxflow_headers PRIVATE -ffp-contract=off)
+voxflow_product_source(voxflow_headers)
 
 # A shipped plugin, from all sources in the current folder. They are compiled once, into `voxflow_NAME_code`,
 # which the tests link too; only plugin.cpp, with the manifest, is the library's alone.
@@ -15,7 +31,6 @@ function(voxflow_shipped_plugin name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/plugin\\.cpp$")
     add_library(voxflow_${name}_code OBJECT ${sources})
-    set_target_properties(voxflow_${name}_code PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_include_directories(voxflow_${name}_code PRIVATE .)
     target_link_libraries(voxflow_${name}_code PUBLIC voxflow::sdk ${ARGN})
     voxflow_product_source(voxflow_${name}_code)

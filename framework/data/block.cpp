@@ -141,6 +141,12 @@ Block Block::reframed(const Box& box, double beyond) const {
     return result;
 }
 
+Block Block::moved_to(Index3 first) const {
+    Block result = *this;
+    result.box_ = {first, first + (box_.max - box_.min)};
+    return result;
+}
+
 Block Block::extended(const Box& box) const {
     if (box_.empty() || !box.contains(box_)) throw Error("a block can only be extended to a box that holds it");
     if (box == box_) return *this;

@@ -62,7 +62,7 @@ bool NodeCall::perform(const std::function<double(const std::string&)>& fact) {
 } // namespace detail
 
 const Datum& Arguments::argument(std::size_t index) const { return arguments_->values.at(index); }
-bool Arguments::has_links(std::size_t input) const { return !arguments_->node->inputs.at(input).empty(); }
+std::size_t Arguments::count_links(std::size_t input) const { return arguments_->node->inputs.at(input).size(); }
 
 const void* Arguments::find_format(std::string_view kind, const std::filesystem::path& path) const {
     return arguments_->catalog->find_format(kind, path);

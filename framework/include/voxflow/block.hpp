@@ -67,6 +67,8 @@ public:
     Block converted(SampleType type) const;
     /// The samples on another box; those beyond this block are `beyond`.
     Block reframed(const Box& box, double beyond = 0) const;
+    /// The same samples, shared, on a box that starts at `first`.
+    Block moved_to(Index3 first) const;
     /// The samples on a box that holds this one; those beyond this block repeat the nearest one.
     Block extended(const Box& box) const;
 

@@ -27,7 +27,11 @@ public:
     /// Whether the pipeline links anything to this input.
     template <class T>
     bool is_linked(const Input<T>& input) const {
-        return has_links(input.index());
+        return link_count(input) > 0;
+    }
+    template <class T>
+    std::size_t link_count(const Input<T>& input) const {
+        return count_links(input.index());
     }
 
     /// The format that some plugin offers for this file's suffix, such as a `VolumeFormat`; null if none does.
@@ -43,7 +47,7 @@ public:
 
 private:
     const Datum& argument(std::size_t index) const;
-    bool has_links(std::size_t input) const;
+    std::size_t count_links(std::size_t input) const;
     const void* find_format(std::string_view kind, const std::filesystem::path& path) const;
     std::string list_suffixes(std::string_view kind) const;
 
