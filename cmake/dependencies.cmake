@@ -1,4 +1,5 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(BZip2 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(muparser REQUIRED)
@@ -9,6 +10,9 @@ find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(TEEM_LIBRARY teem REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
+
+find_library(NIFTI_LIBRARY nifti2 REQUIRED)
+find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 
 # OpenVDB installs its find module beside its library, off CMake's module path.
 find_path(OPENVDB_MODULE_DIR FindOpenVDB.cmake REQUIRED

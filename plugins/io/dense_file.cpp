@@ -1,55 +1,59 @@
 #include "dense_file.hpp"
 
+#include "decoded_content.hpp"
 #include "gzip.hpp"
+#include "sample_rows.hpp"
+#include "stretches.hpp"
 
-#include <voxflow/brick_plan.hpp>
-#include <voxflow/error.hpp>
-#include <voxflow/work.hpp>
+#include <fstream>
 
 namespace voxflow::io {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "the writers assume it");
 
-using ReadAt = std::function<void(std::uint64_t, std::span<std::byte>)>;
-
-/// Whole rows, so that a brick is a few long reads, and about two million voxels.
-Index3 brick_shape_for(Index3 size) {
-    const int width = std::clamp(size.x, 1, 4096);
-    const int rows = int(std::bit_floor(unsigned((2 << 20) / width)));
-    const int height = std::clamp(int(std::bit_floor(unsigned(std::sqrt(2 * rows)))), 32, 128);
-    return {width, height, std::clamp(rows / height, 16, 128)};
+void check_layout(const DenseLayout& layout, const std::string& name) {
+    try {
+        layout.lattice.validate();
+        layout.byte_count();
+    } catch (const Error& error) {
+        throw Error("{}: {}", name, error.what());
+    }
+    if (layout.frame >= layout.frames)
+        throw Error("{}: there is no frame {}; the file has {}, counted from 0", name, layout.frame, layout.frames);
 }
 
-void swap_bytes(Block& block) {
-    const std::span<std::byte> bytes = block.writable_bytes();
-    with_sample_type(block.type(), [&]<class T>(T) {
-        for (std::size_t first = 0; first < bytes.size(); first += sizeof(T))
-            std::reverse(&bytes[first], &bytes[first] + sizeof(T));
-    });
+std::uint64_t after_lines(const File& file, std::uint64_t offset, std::uint64_t lines) {
+    if (lines == 0) return offset;
+    std::ifstream stream(file.path(), std::ios::binary);
+    stream.seekg(std::streamoff(offset));
+    for (; lines > 0 && stream.good(); --lines)
+        offset += std::uint64_t(stream.ignore(std::numeric_limits<std::streamsize>::max(), '\n').gcount());
+    return offset;
 }
 
-Block read_box(const ReadAt& read_at, std::uint64_t start, const DenseLayout& layout, const Box& box) {
-    const Box& bounds = layout.lattice.bounds;
-    const std::size_t sample = size_of(layout.type);
-    const auto offset_of = [&](int x, int y, int z) {
-        const Index3 at = Index3{x, y, z} - bounds.min, size = bounds.size();
-        return start + std::uint64_t((std::int64_t{at.z} * size.y + at.y) * size.x + at.x) * sample;
+/// Where the file has `promised` bytes of raw samples. Throws if it is too short for them.
+std::uint64_t raw_start(const File& file, const DenseLayout& layout, std::uint64_t promised) {
+    const std::uint64_t size = file.size(), start = after_lines(file, layout.offset, layout.lines) + layout.skip;
+    const std::uint64_t held = size - std::min(size, start);
+    if (held < promised)
+        throw Error("{}: the header promises {} bytes of samples, but the file holds {}", file.name(), promised, held);
+    return layout.at_end ? size - promised : start;
+}
+
+Stretch stretch_of(const File& file, const DenseLayout& layout, std::uint64_t size) {
+    if (layout.encoding == Encoding::raw) return {file.name(), size, raw_start(file, layout, size), layout.endian};
+    const auto decode = [offset = after_lines(file, layout.offset, layout.lines), encoding = layout.encoding,
+                         type = layout.type, skip = layout.skip, size](const File& open, const Stretch::Sink& sink) {
+        CheckedDecoder decoder(open, offset, encoding, type, {skip + size, skip + size, false});
+        std::uint64_t unwanted = skip;
+        for (auto bytes = decoder.next(); !bytes.empty(); bytes = decoder.next()) {
+            const std::uint64_t skipped = std::min<std::uint64_t>(unwanted, bytes.size());
+            unwanted -= skipped;
+            sink(bytes.subspan(skipped));
+        }
     };
-    // Reading a gap between rows costs less than another call, up to about a page.
-    const bool whole_rows = std::size_t(bounds.size().x - box.size().x) * sample <= 4096;
-    Block block(whole_rows ? Box{{bounds.min.x, box.min.y, box.min.z}, {bounds.max.x, box.max.y, box.max.z}} : box,
-                layout.type);
-    const Box& read = block.box();
-    const int rows = whole_rows ? read.size().y : 1;
-    const std::size_t length = std::size_t(read.size().x) * std::size_t(rows) * sample;
-    std::byte* target = block.writable_bytes().data();
-    for (int z = read.min.z; z <= read.max.z; ++z)
-        for (int y = read.min.y; y <= read.max.y; y += rows, target += length)
-            read_at(offset_of(read.min.x, y, z), {target, length});
-    block = block.reframed(box);
-    if (layout.endian != std::endian::native) swap_bytes(block);
-    return block;
+    return {file.name(), size, 0, layout.endian, decode};
 }
 
 } // namespace
@@ -61,47 +65,68 @@ std::uint64_t DenseLayout::byte_count() const {
     return voxels * size_of(type) * frames;
 }
 
+void DenseLayout::choose_frame(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context) {
+    if (frames > 1 && !options.frame)
+        context.warn(fmt::format("{}: frame 0 of {} is read; choose with \"frame\"", path.string(), frames));
+    frame = std::uint64_t(options.frame.value_or(0));
+}
+
 Volume read_dense(File file, const DenseLayout& layout) {
-    try {
-        layout.lattice.validate();
-        layout.byte_count();
-    } catch (const Error& error) {
-        throw Error("{}: {}", file.name(), error.what());
-    }
-    if (layout.frame >= layout.frames)
-        throw Error("{}: there is no frame {}; the file has {}, counted from 0", file.name(), layout.frame,
-                    layout.frames);
-    const std::uint64_t promised = layout.byte_count();
-    std::uint64_t start = layout.skip + promised / layout.frames * layout.frame;
-    ReadAt read_at;
-    if (layout.gzip) {
-        read_at = std::bind_front(
-            &GzipContent::read_at,
-            std::make_shared<GzipContent>(
-                std::move(file), layout.offset,
-                GzipContent::Size{start + promised / layout.frames, layout.skip + promised, layout.nothing_follows}));
+    check_layout(layout, file.name());
+    const std::uint64_t promised = layout.byte_count(), frame_bytes = promised / layout.frames;
+    std::uint64_t start = frame_bytes * layout.frame;
+    ReadAt source;
+    if (layout.encoding == Encoding::raw) {
+        start += raw_start(file, layout, promised);
+        source = std::bind_front(&File::read_at, std::make_shared<File>(std::move(file)));
     } else {
-        const std::uint64_t held = file.size() - std::min(file.size(), layout.offset + layout.skip);
-        if (held < promised)
-            throw Error("{}: the header promises {} bytes of samples, but the file holds {}", file.name(), promised,
-                        held);
-        start += layout.offset;
-        read_at = std::bind_front(&File::read_at, std::make_shared<File>(std::move(file)));
+        start += layout.skip;
+        const std::uint64_t offset = after_lines(file, layout.offset, layout.lines);
+        const CheckedDecoder::Size size{start + frame_bytes, layout.skip + promised, layout.nothing_follows};
+        source = std::bind_front(
+            &DecodedContent::read_at,
+            std::make_shared<DecodedContent>(std::move(file), offset, layout.encoding, layout.type, size));
     }
+    const ReadAt read_at = [=](std::uint64_t offset, std::span<std::byte> target) {
+        source(start + offset, target);
+        if (layout.endian != std::endian::native) swap_bytes(target, layout.type);
+    };
     return Volume::recipe(layout.lattice, Kind::scalar, layout.type,
-                          [=](const Box& box) { return read_box(read_at, start, layout, box); },
+                          [=](const Box& box) { return read_box(read_at, layout.lattice.bounds, layout.type, box); },
                           {brick_shape_for(layout.lattice.bounds.size())});
 }
 
-void write_dense(const Volume& volume, File& file, bool gzip) {
-    const SampleType type = volume.type() == SampleType::bit ? SampleType::uint8 : volume.type();
-    if (!gzip) file.reserve(file.size() + DenseLayout{volume.lattice(), type}.byte_count());
-    const BrickPlan slabs = BrickPlan::in_file_order(volume.bounds(), std::int64_t((4 << 20) / size_of(type)));
-    const auto slab = [&](std::size_t index) { return volume.read(slabs[index].box).converted(type).dense(); };
-    if (!gzip) return in_order(slabs.size(), slab, [&](const Block& block) { file.append(as_text(block.bytes())); });
-    GzipWriter writer(file);
-    in_order(
-        slabs.size(), [&](std::size_t index) { return GzipWriter::compress(as_text(slab(index).bytes())); },
+Volume read_dense(const std::filesystem::path& header, const DataFiles& files, const DenseLayout& layout,
+                  Context& context) {
+    check_layout(layout, header.string());
+    const auto open = [&](std::uint64_t index) {
+        const std::filesystem::path path = header.parent_path() / files.name(index);
+        context.depends_on(path);
+        try {
+            return File::open(path);
+        } catch (const Error& error) {
+            throw Error("{}: {}", header.string(), error.what());
+        }
+    };
+    if (files.count == 1) return read_dense(open(0), layout);
+    std::vector<Stretch> stretches;
+    for (std::uint64_t index = 0; index < files.count; ++index) {
+        check_cancelled();
+        stretches.push_back(stretch_of(open(index), layout, layout.byte_count() / files.count));
+    }
+    return read_stretches(layout.lattice, layout.type, std::move(stretches),
+                          layout.byte_count() / layout.frames * layout.frame);
+}
+
+void write_dense(const Volume& volume, File& file, Encoding encoding, std::string_view head) {
+    if (encoding == Encoding::raw) {
+        file.append(head);
+        return write_samples(volume, file, file.size());
+    }
+    GzipWriter writer(file, encoding);
+    if (!head.empty()) writer.append(writer.compress(head));
+    encode_slabs(
+        volume, [&](const Block& slab) { return writer.compress(as_text(slab.bytes())); },
         [&](const GzipWriter::Piece& piece) { writer.append(piece); });
     writer.finish();
 }

@@ -3,8 +3,6 @@
 #include "dense_file.hpp"
 #include "nrrd_header.hpp"
 
-#include <fstream>
-
 namespace fs = std::filesystem;
 
 namespace voxflow::io {
@@ -82,57 +80,55 @@ Lattice lattice_of(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axe
     return {checked_bounds(size), map, lps ? Space::lps : ras ? Space::ras : Space::none};
 }
 
+Encoding encoding_of(const NrrdIoState& state) {
+    if (state.encoding == nrrdEncodingRaw) return Encoding::raw;
+    if (state.encoding == nrrdEncodingGzip) return Encoding::gzip;
+    if (state.encoding == nrrdEncodingBzip2) return Encoding::bzip2;
+    if (state.encoding == nrrdEncodingHex) return Encoding::hex;
+    if (state.encoding == nrrdEncodingAscii) return Encoding::text;
+    throw Error("the encoding {} is not supported; raw, gzip, bzip2, hex and ascii are", state.encoding->name);
+}
+
 DenseLayout layout_of(const NrrdHeader& header) {
     const NrrdIoState& state = header.state();
     const auto* type = std::ranges::find(types, header.nrrd().type, &TypeName::teem);
     if (type == types.end()) throw Error("samples of type block are not supported");
-    DenseLayout layout{{}, type->ours, state.endian == airEndianBig ? std::endian::big : std::endian::little};
+    DenseLayout layout{.lattice = {}, .type = type->ours, .encoding = encoding_of(state)};
     layout.lattice = lattice_of(header.nrrd(), spatial_axes(header.nrrd(), layout.frames));
 
-    layout.gzip = state.encoding == nrrdEncodingGzip;
-    if (!layout.gzip && state.encoding != nrrdEncodingRaw)
-        throw Error("the encoding {} is not supported; raw and gzip are", state.encoding->name);
-    if (state.byteSkip < (layout.gzip ? 0 : -1))
+    if (state.endian == airEndianBig && layout.encoding != Encoding::text) layout.endian = std::endian::big;
+    layout.offset = header.data_files() ? 0 : header.length();
+    layout.lines = state.lineSkip;
+    layout.at_end = state.byteSkip == -1 && layout.encoding == Encoding::raw;
+    layout.nothing_follows = layout.encoding == Encoding::hex || layout.encoding == Encoding::text;
+    if (!layout.at_end && (state.byteSkip < 0 || (state.byteSkip > 0 && layout.nothing_follows)))
         throw Error("a byte skip of {} is not supported with this encoding", state.byteSkip);
     layout.skip = std::uint64_t(std::max(state.byteSkip, 0L));
     return layout;
 }
 
-std::uint64_t after_lines(const File& file, std::uint64_t offset, unsigned lines) {
-    std::ifstream stream(file.path(), std::ios::binary);
-    stream.seekg(std::streamoff(offset));
-    for (; lines > 0 && stream.good(); --lines)
-        offset += std::uint64_t(stream.ignore(std::numeric_limits<std::streamsize>::max(), '\n').gcount());
-    return offset;
-}
-
 Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context& context) {
-    std::optional<File> file = File::open(path);
+    File file = File::open(path);
     DenseLayout layout;
+    std::optional<DataFiles> data_files;
     try {
-        const NrrdHeader header(*file);
+        const NrrdHeader header(file);
         layout = layout_of(header);
-        if (header.data_file()) {
-            const fs::path data_path = path.parent_path() / *header.data_file();
-            context.depends_on(data_path);
-            file.emplace(File::open(data_path));
-        }
-        layout.offset = after_lines(*file, header.data_file() ? 0 : header.length(), header.state().lineSkip);
-        if (header.state().byteSkip == -1) // the samples are the last bytes of the file
-            layout.offset = std::max(layout.offset, file->size() - std::min(file->size(), layout.byte_count()));
+        data_files = header.data_files();
+        std::vector<std::uint64_t> sizes;
+        for (const NrrdAxisInfo& axis : std::span(header.nrrd().axis, header.nrrd().dim)) sizes.push_back(axis.size);
+        if (data_files) data_files->check_count(sizes);
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }
-    if (layout.frames > 1 && !options.frame)
-        context.warn(fmt::format("{}: frame 0 of {} is read; choose with \"frame\"", path.string(), layout.frames));
-    layout.frame = std::uint64_t(options.frame.value_or(0));
-    return read_dense(std::move(*file), layout);
+    layout.choose_frame(path, options, context);
+    return data_files ? read_dense(path, *data_files, layout, context) : read_dense(std::move(file), layout);
 }
 
 std::string header_of(const Volume& volume, bool gzip) {
     const Lattice& lattice = volume.lattice();
     const auto text = [](Vec3 vector) { return fmt::format("({},{},{})", vector.x, vector.y, vector.z); };
-    const SampleType type = volume.type() == SampleType::bit ? SampleType::uint8 : volume.type();
+    const SampleType type = dense_type(volume);
     const Index3 size = lattice.bounds.size();
     const std::string_view space = lattice.space == Space::lps   ? "space: left-posterior-superior"
                                    : lattice.space == Space::ras ? "space: right-anterior-superior"
@@ -149,18 +145,19 @@ std::string header_of(const Volume& volume, bool gzip) {
 
 void write_nrrd(const Volume& volume, const fs::path& path, const VolumeWriteOptions& options, Context& context) {
     if (volume.bounds().empty()) throw Error("{}: NRRD cannot hold a volume without voxels; VDB can", path.string());
+    const Encoding encoding = options.compress ? Encoding::gzip : Encoding::raw;
     File& file = context.create(path);
     file.append(header_of(volume, options.compress));
     if (!has_suffix(path, ".nhdr")) {
         file.append("\n");
-        return write_dense(volume, file, options.compress);
+        return write_dense(volume, file, encoding);
     }
     const fs::path data_path = fs::path(path).replace_extension(options.compress ? ".raw.gz" : ".raw");
     const std::string name = data_path.filename();
     if (name.find_first_of("%\r\n") != std::string::npos)
         throw Error("{}: a NRRD header cannot name a data file with a % or a line break in its name", path.string());
     file.append(fmt::format("data file: ./{}\n", name));
-    write_dense(volume, context.create(data_path), options.compress);
+    write_dense(volume, context.create(data_path), encoding);
 }
 
 } // namespace

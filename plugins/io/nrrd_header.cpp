@@ -4,14 +4,12 @@
 
 #include <teem/biff.h>
 
-#include <array>
-#include <fstream>
 #include <mutex>
 
 namespace voxflow::io {
 namespace {
 
-constexpr std::size_t max_header_bytes = 16 << 20, max_field_bytes = 700;
+constexpr std::size_t max_field_bytes = 700;
 
 /// The root cause in Teem's pile of messages, which is the last: "[nrrd] function: cause".
 std::string teem_error() {
@@ -21,12 +19,6 @@ std::string teem_error() {
     text.remove_prefix(text.rfind('\n') + 1);
     const std::size_t colon = text.find(": ");
     return std::string(colon == std::string_view::npos ? text : text.substr(colon + 2));
-}
-
-bool names_several_files(std::string_view value) {
-    const bool numbered = value.find('%') != std::string_view::npos && value.find(' ') != std::string_view::npos &&
-                          std::isdigit(static_cast<unsigned char>(value.back())) != 0;
-    return numbered || value.substr(0, value.find(' ')).ends_with("LIST");
 }
 
 } // namespace
@@ -41,17 +33,15 @@ NrrdHeader::NrrdHeader(const File& file) {
 }
 
 std::string NrrdHeader::read_fields(const File& file) {
-    std::ifstream stream(file.path(), std::ios::binary);
-    const auto buffer = std::make_unique_for_overwrite<std::array<char, max_header_bytes>>();
+    HeaderLines lines(file);
+    std::string magic(8, ' ');
+    file.read_at(0, std::as_writable_bytes(std::span(magic).first(std::min<std::uint64_t>(magic.size(), file.size()))));
+    if (magic.find("NRRD") == std::string::npos) throw Error("not a NRRD file: it does not start with \"NRRD\"");
+    const bool detached = has_suffix(file.name(), ".nhdr");
     std::string fields;
-    for (int number = 1; length_ < file.size() || number == 1; ++number) {
-        stream.getline(buffer->data(), buffer->size());
-        length_ += std::uint64_t(stream.gcount());
-        std::string_view line = buffer->data();
-        if (number == 1 && !line.starts_with("NRRD")) throw Error("not a NRRD file: it does not start with \"NRRD\"");
-        if (stream.fail() || length_ > max_header_bytes)
-            throw Error("the header is longer than the limit of {} MiB", max_header_bytes >> 20);
-        line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    while (const std::optional<std::string> text = lines.next()) {
+        const std::string_view line = *text;
+        if (line.empty() && detached) continue;
         if (line.empty()) break;
 
         const std::size_t colon = line.find(": ");
@@ -62,14 +52,16 @@ std::string NrrdHeader::read_fields(const File& file) {
             continue;
         const int field = airEnumVal(nrrdField, std::string(line.substr(0, std::min<std::size_t>(colon, 40))).c_str());
         if (field == nrrdField_data_file && colon != std::string_view::npos) {
-            data_file_ = line.substr(line.find_first_not_of(" \t", colon + 1));
-            if (names_several_files(*data_file_)) throw Error("samples in several files are not supported");
+            data_files_ = DataFiles::parse(trimmed(line.substr(colon + 1)), lines);
         } else if (field != nrrdField_content) {
             if (line.size() > max_field_bytes)
-                throw Error("line {} of the header is longer than the limit of {} bytes", number, max_field_bytes);
+                throw Error("line {} of the header is longer than the limit of {} bytes", lines.number(),
+                            max_field_bytes);
             fields.append(line).append("\n");
         }
     }
+    if (detached && !data_files_) throw Error("a detached header needs a \"data file\" field");
+    length_ = lines.length();
     return fields;
 }
 

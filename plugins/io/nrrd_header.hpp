@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/files.hpp>
+#include "data_files.hpp"
 
 #include <teem/nrrd.h>
 
@@ -19,8 +19,8 @@ public:
     const NrrdIoState& state() const { return *state_; }
     /// In bytes, with the empty line that ends it.
     std::uint64_t length() const { return length_; }
-    /// Relative to the header's folder; nothing if the samples follow the header.
-    const std::optional<std::string>& data_file() const { return data_file_; }
+    /// Nothing if the samples follow the header.
+    const std::optional<DataFiles>& data_files() const { return data_files_; }
 
 private:
     std::string read_fields(const File& file);
@@ -28,7 +28,7 @@ private:
     std::unique_ptr<Nrrd, decltype(&nrrdNuke)> nrrd_{nrrdNew(), nrrdNuke};
     std::unique_ptr<NrrdIoState, decltype(&nrrdIoStateNix)> state_{nrrdIoStateNew(), nrrdIoStateNix};
     std::uint64_t length_ = 0;
-    std::optional<std::string> data_file_;
+    std::optional<DataFiles> data_files_;
 };
 
 } // namespace voxflow::io

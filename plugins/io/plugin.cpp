@@ -1,3 +1,5 @@
+#include "meta_image.hpp"
+#include "nifti.hpp"
 #include "nrrd.hpp"
 #include "operators.hpp"
 
@@ -8,6 +10,10 @@ namespace voxflow::io {
 VOXFLOW_PLUGIN("io", VOXFLOW_VERSION, operation("read_volume", declare_read_volume),
                operation("write_volume", declare_write_volume), operation("read_mesh", declare_read_mesh),
                operation("write_mesh", declare_write_mesh), operation("write_table", declare_write_table),
-               file_format(".nrrd", nrrd_format), file_format(".nhdr", nrrd_format))
+               file_format(".nrrd", nrrd_format), file_format(".nhdr", nrrd_format), file_format(".nii", nifti_format),
+               file_format(".nii.gz", nifti_format), file_format(".hdr", nifti_format),
+               file_format(".hdr.gz", nifti_format), file_format(".img", nifti_format),
+               file_format(".img.gz", nifti_format), file_format(".mha", meta_image_format),
+               file_format(".mhd", meta_image_format))
 
 } // namespace voxflow::io

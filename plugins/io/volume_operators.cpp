@@ -1,5 +1,7 @@
 #include "dense_file.hpp"
 #include "operators.hpp"
+#include "slices.hpp"
+#include "spaces.hpp"
 
 #include <voxflow/bricks.hpp>
 #include <voxflow/masks.hpp>
@@ -12,14 +14,15 @@ namespace {
 Volume read_raw(const std::filesystem::path& path, DenseLayout layout, Context& context) {
     File file = File::open(path);
     layout.frames = layout.frame + 1;
-    layout.gzip = has_suffix(path, ".gz");
-    if (layout.gzip) layout.skip = std::exchange(layout.offset, 0);
+    const bool gzip = has_suffix(path, ".gz");
+    if (gzip) layout.encoding = Encoding::gzip;
+    if (gzip) layout.skip = std::exchange(layout.offset, 0);
     const std::uint64_t needed = layout.offset + layout.byte_count(), held = file.size();
     const Index3 size = layout.lattice.bounds.size();
     const std::string sums = fmt::format("{}: {} x {} x {} samples of {} end at byte {}, but the file holds {}",
                                          path.string(), size.x, size.y, size.z, name_of(layout.type), needed, held);
-    if (!layout.gzip && held < needed) throw Error("{}", sums);
-    if (!layout.gzip && layout.nothing_follows && held > needed) context.warn(sums + "; check size, type and offset");
+    if (!gzip && held < needed) throw Error("{}", sums);
+    if (!gzip && layout.nothing_follows && held > needed) context.warn(sums + "; check size, type and offset");
     return read_dense(std::move(file), layout);
 }
 
@@ -28,9 +31,7 @@ Volume placed(const Volume& volume, Space wanted, const std::optional<Vec3>& spa
               const std::optional<Vec3>& origin) {
     Affine map = volume.lattice().map;
     const Space space = volume.lattice().space == Space::none ? Space::none : wanted;
-    if (space != volume.lattice().space)
-        for (Vec3* vector : {map.axes.data(), &map.axes[1], &map.axes[2], &map.origin})
-            *vector = {0 - vector->x, 0 - vector->y, vector->z};
+    if (space != volume.lattice().space) map = in_other_space(map);
     for (std::size_t axis = 0; spacing && axis < 3; ++axis)
         map.axes[axis] = normalized(map.axes[axis]) * (*spacing)[int(axis)];
     map.origin = origin.value_or(map.origin);
@@ -75,12 +76,17 @@ Volume as_kind(const Volume& volume, Kind kind) {
 
 bool is_raw_name(const std::filesystem::path& path) { return has_suffix(path, ".raw") || has_suffix(path, ".raw.gz"); }
 
+/// Both the samples of a NIfTI pair and bare ones go by this suffix.
+bool may_be_raw(const std::filesystem::path& path) { return has_suffix(path, ".img") || has_suffix(path, ".img.gz"); }
+
 } // namespace
 
 void declare_read_volume(Operator& op) {
-    op.help("Read a volume from a VDB, NRRD or raw file. Samples are fetched when they are needed.");
-    auto path = op.param<InputPath>("path", "the file; its suffix tells the format");
-    auto grid = op.param<std::optional<std::string>>("grid", "which grid of a VDB file: its name, or its index from 0");
+    op.help("Read a volume from VDB, NRRD, NIfTI, MetaImage, TIFF, PNG or raw files. Samples are fetched when they are "
+            "needed.");
+    auto path = op.param<InputPath>("path", "the file, whose suffix tells the format; or a glob or folder of slices");
+    auto grid = op.param<std::optional<std::string>>(
+        "grid", "which grid of a VDB file, by name or index from 0; or which channel of a TIFF hyperstack");
     auto frame =
         op.param<std::optional<std::int64_t>>("frame", "which volume of a time series, from 0; by default the first")
             .at_least(0);
@@ -105,7 +111,9 @@ void declare_read_volume(Operator& op) {
 
     op.check([=](const Arguments& arguments) {
         const auto* format = arguments.format_of<VolumeFormat>(arguments[path]);
-        const bool known = format != nullptr && format->read;
+        if (arguments[size] && arguments[type] && may_be_raw(arguments[path])) return;
+        const bool known = (format != nullptr && (format->read || format->locate)) ||
+                           (!arguments[size] && names_slices(arguments[path]));
         if (known && (arguments[size] || arguments[type] || arguments[offset] != 0 || arguments[endian] != "little"))
             throw Error("{} has a header; size, type, endian and offset are for raw files", arguments[path].string());
         if (!known && !(arguments[size] && arguments[type]))
@@ -114,9 +122,13 @@ void declare_read_volume(Operator& op) {
     });
     op.run([=](Context& context) {
         const auto read = [&] {
-            if (!context[size])
-                return context.format_of<VolumeFormat>(context[path])
-                    ->read(context[path], {context[grid], context[frame]}, context);
+            if (!context[size]) {
+                const VolumeReadOptions options{context[grid], context[frame]};
+                const auto* format = context.format_of<VolumeFormat>(context[path]);
+                if (format != nullptr && format->read && !names_slices(context[path]))
+                    return format->read(context[path], options, context);
+                return read_slices(context[path], options, context[spacing].has_value(), context);
+            }
             const std::string name = context[type].value();
             return read_raw(
                 context[path],
@@ -137,21 +149,26 @@ void declare_read_volume(Operator& op) {
 }
 
 void declare_write_volume(Operator& op) {
-    op.help("Write a volume as VDB, NRRD or raw samples. Dense formats cover the bounds, and hold masks as 0 and 1.");
+    op.help("Write a volume as VDB, NRRD, NIfTI, MetaImage, TIFF, PNG or raw samples. Dense formats cover the "
+            "bounds, and hold masks as 0 and 1, or in PNG as 0 and 255.");
     auto volume = op.input<Volume>("volume", "what to write");
     auto path = op.param<OutputPath>("path", "the file; its suffix tells the format");
-    auto compress = op.param<bool>("compress", "gzip the samples of a NRRD file").or_default(false);
+    auto compress =
+        op.param<bool>("compress", "compress the samples of a NRRD, MetaImage or TIFF file").or_default(false);
     op.check([=](const Arguments& arguments) {
         const auto* format = arguments.format_of<VolumeFormat>(arguments[path]);
         if ((format == nullptr || !format->write) && !is_raw_name(arguments[path]))
             throw Error("{}: the name must end in one of {}, .raw, .raw.gz", arguments[path].string(),
                         arguments.suffixes_of<VolumeFormat>());
-        if (arguments[compress] && has_suffix(arguments[path], ".raw"))
-            throw Error("{}: for compressed raw samples, end the name in .raw.gz", arguments[path].string());
+        for (const std::string_view plain : {".raw", ".nii", ".hdr", ".img"})
+            if (arguments[compress] && has_suffix(arguments[path], plain))
+                throw Error("{}: for compressed samples, end the name in {}.gz", arguments[path].string(), plain);
     });
     op.run([=](Context& context) {
         const OutputPath file = context[path];
-        if (is_raw_name(file)) return write_dense(context[volume], context.create(file), has_suffix(file, ".gz"));
+        if (is_raw_name(file))
+            return write_dense(context[volume], context.create(file),
+                               has_suffix(file, ".gz") ? Encoding::gzip : Encoding::raw);
         context.format_of<VolumeFormat>(file)->write(context[volume], file, {context[compress]}, context);
     });
 }

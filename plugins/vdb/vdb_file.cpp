@@ -40,7 +40,16 @@ public:
         openvdb::MetaMap().readMeta(stream_);
         for (std::int32_t left = readGridCount(stream_); left > 0; --left) {
             Entry& entry = entries_.emplace_back();
-            entry.grid = entry.descriptor.read(stream_);
+            try {
+                entry.grid = entry.descriptor.read(stream_);
+            } catch (const openvdb::LookupError&) { // a type of some other program's, which need not spoil the rest
+                if (!inputHasGridOffsets()) throw;
+                std::array<std::int64_t, 3> offsets{}; // of the grid, its values and its end
+                stream_.read(reinterpret_cast<char*>(offsets.data()), sizeof offsets);
+                if (offsets.back() < stream_.tellg()) throw Error("the file is damaged: a grid ends before it starts");
+                stream_.seekg(offsets.back());
+                continue;
+            }
             if (inputHasGridOffsets()) entry.descriptor.seekToEnd(stream_);
             else readGrid(entry.grid, entry.descriptor, stream_);
         }
@@ -51,7 +60,8 @@ public:
         std::string text;
         for (std::size_t index = 0; index < entries_.size(); ++index)
             text += fmt::format("{}{} \"{}\" ({})", index > 0 ? ", " : "", index, name(index),
-                                entries_[index].grid->valueType());
+                                entries_[index].grid ? entries_[index].grid->valueType()
+                                                     : entries_[index].descriptor.gridType());
         return text;
     }
 
@@ -90,6 +100,8 @@ private:
     const std::string& name(std::size_t index) const { return entries_[index].descriptor.gridName(); }
 
     const Entry& load(const Entry& entry) {
+        if (!entry.grid)
+            throw Error("grids of type {} are not supported; the file has {}", entry.descriptor.gridType(), listing());
         if (!inputHasGridOffsets()) return entry;
         entry.descriptor.seekToGrid(stream_);
         const bool splittable =

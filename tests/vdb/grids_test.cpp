@@ -91,6 +91,26 @@ TEST_CASE("files as OpenVDB writes them") {
     CHECK(number(run(measuring("'path': 'b.vdb', 'grid': 'twin'")), "m.voxels") == inside);
 }
 
+TEST_CASE("each scalar type is read, also after a grid of a type that OpenVDB does not know") {
+    const InScratchFolder here;
+    openvdb::initialize();
+    const auto filled = [](auto grid, auto value) {
+        grid->fill({{-2, 0, 0}, {0, 1, 4}}, value);
+        return grid;
+    };
+    openvdb::io::File("a.vdb").write({openvdb::Vec3SGrid::create(), filled(openvdb::DoubleGrid::create(), 7.0),
+                                      filled(openvdb::Int32Grid::create(), 7), filled(openvdb::Int64Grid::create(), 7),
+                                      filled(openvdb::BoolGrid::create(), true)});
+    std::string content = read_file("a.vdb");
+    write_file("a.vdb", content.replace(content.find("Tree_vec3s"), 10, "Tree_other"));
+    for (int index = 1; index <= 4; ++index) {
+        const auto report = run(measuring(fmt::format("'path': 'a.vdb', 'grid': {}", index)));
+        CHECK(fact(report, "m.size").json() == "[3, 2, 5]");
+        CHECK(number(report, "m.max") == (index < 4 ? 7 : 1));
+    }
+    check_words(attempt(measuring("'path': 'a.vdb', 'grid': 0")).error, {"a.vdb", "Tree_other", "not supported"});
+}
+
 TEST_CASE("OpenVDB reads our files") {
     const InScratchFolder here;
     const auto report =

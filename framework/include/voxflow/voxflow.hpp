@@ -3,6 +3,7 @@
 // The whole SDK but <voxflow/vdb.hpp>, which takes long to compile.
 #include <voxflow/attributes.hpp>
 #include <voxflow/bricks.hpp>
+#include <voxflow/dense_samples.hpp>
 #include <voxflow/inside_test.hpp>
 #include <voxflow/masks.hpp>
 #include <voxflow/mesh.hpp>

@@ -1,15 +1,8 @@
 #include "io/dense_file.hpp"
-#include "support/pipelines.hpp"
+#include "support/volume_files.hpp"
 
 namespace voxflow::test {
 namespace {
-
-std::string converter(const std::string& from, const std::string& to, const std::string& reading = "",
-                      const std::string& writing = "") {
-    return graph(fmt::format(
-        "'in': {{'op': 'read_volume', 'path': '{}' {}}}, 'out': {{'op': 'write_volume', 'in': 'in', 'path': '{}' {}}}",
-        from, reading, to, writing));
-}
 
 /// The NRRD file that comes of reading this one.
 std::string rewritten(const std::string& content, const std::string& reading = "") {
@@ -29,12 +22,12 @@ TEST_CASE("any box of a file reads right") {
     Random random(1);
     const Block block =
         block_of(Box::of_size({1500, 9, 5}), SampleType::int32, [&](Index3) { return between(random, -99999, 99999); });
-    for (const bool gzip : {false, true}) {
+    for (const auto encoding : {io::Encoding::raw, io::Encoding::gzip, io::Encoding::zlib}) {
         File file = File::scratch();
         file.append("head");
-        io::write_dense(Volume::resident(block, Kind::scalar), file, gzip);
+        io::write_dense(Volume::resident(block, Kind::scalar), file, encoding);
         const Volume volume = io::read_dense(
-            std::move(file), {.lattice = {block.box()}, .type = SampleType::int32, .offset = 4, .gzip = gzip});
+            std::move(file), {.lattice = {block.box()}, .type = SampleType::int32, .offset = 4, .encoding = encoding});
         for (int round = 0; round < 50; ++round) {
             const Box box = random_box(random, {1700, 20, 20});
             CHECK(same_samples(volume.read(box), block.reframed(box)));
@@ -97,13 +90,13 @@ TEST_CASE("what cannot be read is named") {
         {start + "dimension: 3\nsizes: 99999 99999 99999\nencoding: gzip\n\nabc", "cannot hold"},
         {start + "dimension: 1\nsizes: 4000000000\nencoding: raw\n\nabc", "limit"},
         {start + "dimension: 1\nsizes: 3\nencoding: gzip\n\nabc", "no gzip data"},
-        {start + "dimension: 1\nsizes: 3\nencoding: hex\n\naabbcc", "hex"},
+        {start + "dimension: 1\nsizes: 3\nencoding: hex\n\naabbxx", "hexadecimal"},
         {start + "dimension: 3\nsizes: 3 1 1\nkinds: RGB-color domain domain\nencoding: raw\n\nabc",
          "3 values for each voxel"},
         {start + "dimension: 1\nsizes: 3\nencoding: raw\ndata file: gone.raw\n", "gone.raw"},
         {start + "dimension: 1\nsizes: " + std::string(100000, 'x') + "\n\n", "line 4"},
         {start + "dimension: 1\nsizes: many\n\n", "size"},
-        {start + "dimension: 1\nsizes: 3\nencoding: raw\ndata file: a%d%n 1 3 1\n", "several files"}};
+        {start + "dimension: 1\nsizes: 3\nencoding: raw\ndata file: a%d%n 1 3 1\n", "one conversion"}};
     for (const auto& one : cases) {
         write_file("bad.nrrd", one.first);
         check_words(attempt(converter("bad.nrrd", "out.raw")).error, {"bad.nrrd", one.second});
@@ -117,8 +110,8 @@ TEST_CASE("a file cut at any length is refused by name") {
     run(converter("a.nrrd", "c.vdb"));
     for (const std::string name : {"a.nrrd", "b.nrrd", "c.vdb"}) {
         const std::string whole = read_file(name);
-        for (std::size_t length = 0;
-             length<whole.size(); length += length> 900 && length + 400 < whole.size() ? 101 : 1) {
+        for (std::size_t length = 0; length < whole.size();
+             length += (length > 900 && length + 400 < whole.size()) ? 101 : 1) {
             write_file(name, whole.substr(0, length));
             check_words(attempt(converter(name, "out.raw"), {}, 1).error, {name});
         }

@@ -1,0 +1,83 @@
+#include <voxflow/brick_plan.hpp>
+#include <voxflow/dense_samples.hpp>
+
+namespace voxflow {
+namespace {
+
+/// Bricks of about two million voxels, as wide as the volume, so that each of their slices is one piece of the file.
+/// A volume that is wider than that has bricks of one row.
+class WideBricks {
+public:
+    explicit WideBricks(const Box& bounds)
+        : shift_{bounds.min.x, 0, 0}, plan_({bounds.min - shift_, bounds.max - shift_}, shape_for(bounds.size())) {}
+
+    std::size_t size() const { return plan_.size(); }
+    Box operator[](std::size_t index) const { return {plan_[index].box.min + shift_, plan_[index].box.max + shift_}; }
+
+private:
+    static Index3 shape_for(Index3 size) {
+        constexpr int voxels = 2 << 20, thickest = 32;
+        const int width = std::clamp(size.x, 1, voxels), rows = int(std::bit_floor(unsigned(voxels / width)));
+        const int depth = std::min(int(std::bit_floor(unsigned(std::sqrt(rows)))), thickest);
+        const int height = std::min(rows / std::min(depth, int(std::bit_ceil(unsigned(size.z)))),
+                                    int(std::bit_ceil(unsigned(size.y))));
+        return {width, height, rows / height};
+    }
+
+    Index3 shift_;
+    BrickPlan plan_;
+};
+
+std::uint64_t bytes_before(Index3 voxel, const Box& region, SampleType type) {
+    const Index3 at = voxel - region.min, size = region.size();
+    return std::uint64_t((std::int64_t{at.z} * size.y + at.y) * size.x + at.x) * size_of(type);
+}
+
+/// Writes the bricks from `first` up to `end`, which cover the region whose samples start at `offset`.
+void write_bricks(const Volume& volume, const WideBricks& bricks, std::size_t first, std::size_t end, const File& file,
+                  std::uint64_t offset) {
+    const Box region = bricks[first] | bricks[end - 1];
+    const auto write = [&](std::size_t index) {
+        const Box box = bricks[first + index];
+        const Block block = volume.read(box).converted(dense_type(volume)).dense();
+        const int pieces = box.size().y == region.size().y ? 1 : box.size().z;
+        const std::size_t length = block.bytes().size() / std::size_t(pieces);
+        for (int piece = 0; piece < pieces; ++piece)
+            file.write_at(offset + bytes_before(box.min + Index3{0, 0, piece}, region, block.type()),
+                          as_text(block.bytes().subspan(std::size_t(piece) * length, length)));
+        return index;
+    };
+    in_order(end - first, write, [](std::size_t) {}); // a source that is decoded from front to back needs this order
+}
+
+} // namespace
+
+void write_samples(const Volume& volume, const File& file, std::uint64_t offset) {
+    const WideBricks bricks(volume.bounds());
+    file.reserve(offset + std::uint64_t(volume.bounds().count()) * size_of(volume.type()));
+    if (bricks.size() > 0) write_bricks(volume, bricks, 0, bricks.size(), file, offset);
+}
+
+void detail::for_each_layer(const Volume& volume, const SlabOptions& options,
+                            const std::function<void(std::size_t, const MakeSlab&)>& take) {
+    const WideBricks bricks(volume.bounds());
+    const SampleType type = dense_type(volume);
+    const auto sample = std::int64_t(size_of(type));
+    const File scratch = File::scratch();
+    for (std::size_t first = 0, end = 0; first < bricks.size(); first = end) {
+        Box layer = bricks[end++];
+        while (end < bricks.size() &&
+               (bricks[end].min.z <= layer.max.z || layer.count() * sample < options.layer_bytes))
+            layer = layer | bricks[end++];
+        write_bricks(volume, bricks, first, end, scratch, 0);
+        const BrickPlan slabs =
+            BrickPlan::in_file_order(layer, std::max<std::int64_t>(options.slab_bytes / sample, layer.size().x));
+        take(slabs.size(), [&](std::size_t index) {
+            Block slab(slabs[index].box, type);
+            scratch.read_at(bytes_before(slab.box().min, layer, type), slab.writable_bytes());
+            return slab;
+        });
+    }
+}
+
+} // namespace voxflow

@@ -1,0 +1,1 @@
+voxflow_shipped_plugin(images PNG::PNG TIFF::TIFF ZLIB::ZLIB)

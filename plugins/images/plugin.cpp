@@ -1,0 +1,19 @@
+#include "png_file.hpp"
+#include "tiff_reader.hpp"
+#include "tiff_writer.hpp"
+
+#include <voxflow/plugin.hpp>
+
+namespace voxflow::images {
+namespace {
+
+VolumeFormat png_format() { return {.read = nullptr, .write = write_png, .locate = locate_png}; }
+VolumeFormat tiff_format() { return {.read = nullptr, .write = write_tiff, .locate = locate_tiff}; }
+
+} // namespace
+
+// Apart from the io plugin, so that only runs with images pay for loading libtiff and its codecs.
+VOXFLOW_PLUGIN("images", VOXFLOW_VERSION, file_format(".png", png_format), file_format(".tif", tiff_format),
+               file_format(".tiff", tiff_format), file_format(".btf", tiff_format))
+
+} // namespace voxflow::images

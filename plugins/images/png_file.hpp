@@ -1,0 +1,14 @@
+#pragma once
+
+#include <voxflow/volume_format.hpp>
+
+namespace voxflow::images {
+
+/// One slice of uint8 or uint16. Colour becomes grey, alpha is dropped, and fewer than 8 bits are spread over 0 to 255.
+StoredSlices locate_png(const File& file, const VolumeReadOptions& options);
+
+/// Takes a volume that is one voxel long on some axis, and that is a mask or holds whole numbers from 0 to 65535.
+void write_png(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
+               Context& context);
+
+} // namespace voxflow::images

@@ -1,0 +1,211 @@
+#include "support/volume_files.hpp"
+
+#include <tiffio.h>
+
+namespace voxflow::test {
+namespace {
+
+using Tiff = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
+
+/// A file for libtiff to write.
+struct TiffFile {
+    const char* mode = "w";
+    int width = 2, height = 1, bits = 8, channels = 1;
+    int photometric = PHOTOMETRIC_MINISBLACK, compression = COMPRESSION_NONE;
+    int tile = 0; ///< or else strips of three rows
+    std::string description = {};
+    std::function<void(TIFF*, int page)> more_fields = nullptr;
+
+    /// As many pages as the samples fill.
+    void write(const std::string& path, const std::string& samples) const {
+        const Tiff tiff(TIFFOpen(path.c_str(), mode), TIFFClose);
+        const int row = (width * channels * bits + 7) / 8;
+        for (int page = 0; page * row * height < int(samples.size()); ++page) {
+            set_fields(tiff.get(), page);
+            std::string pixels = samples.substr(page * row * height, row * height);
+            for (int y = 0; y < height && tile == 0; ++y)
+                REQUIRE(TIFFWriteScanline(tiff.get(), &pixels[y * row], y) == 1);
+            if (tile > 0) write_tiles(tiff.get(), pixels);
+            REQUIRE(TIFFWriteDirectory(tiff.get()) == 1);
+        }
+    }
+
+    void set_fields(TIFF* tiff, int page) const {
+        TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, width);
+        TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, height);
+        TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, bits);
+        TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, channels);
+        TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+        TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric);
+        TIFFSetField(tiff, TIFFTAG_COMPRESSION, compression);
+        TIFFSetField(tiff, tile > 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, tile > 0 ? tile : 3);
+        if (tile > 0) TIFFSetField(tiff, TIFFTAG_TILEWIDTH, tile);
+        if (page == 0 && !description.empty()) TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description.c_str());
+        if (more_fields) more_fields(tiff, page);
+    }
+
+    void write_tiles(TIFF* tiff, const std::string& pixels) const {
+        const int pixel = channels * bits / 8;
+        for (int y = 0; y < height; y += tile)
+            for (int x = 0; x < width; x += tile) {
+                std::string cell(tile * tile * pixel, '\0');
+                for (int row = 0; row < std::min(tile, height - y); ++row)
+                    pixels.copy(&cell[row * tile * pixel], std::min(tile, width - x) * pixel,
+                                ((y + row) * width + x) * pixel);
+                REQUIRE(TIFFWriteTile(tiff, cell.data(), x, y, 0, 0) > 0);
+            }
+    }
+};
+
+std::string arbitrary_bytes(std::size_t count) {
+    Random random(1);
+    std::string bytes(count, '\0');
+    for (char& byte : bytes) byte = char(random.bits());
+    return bytes;
+}
+
+TEST_CASE("TIFF keeps every type, the spacing and the origin") {
+    const InScratchFolder here;
+    for (const std::string name : {"a.TIF", "a.btf"})
+        for (const std::string compress : {"true", "false"})
+            check_round_trips(name, "(0.3,0,0) (0,7,0) (0,0,2.5)", ", 'compress': " + compress);
+    CHECK(read_file("a.btf").starts_with("II+"));
+    write_sample_nrrd("a.nrrd", SampleType::uint8, mirrored_directions);
+    check_words(run(converter("a.nrrd", "a.tif")).node("out").warnings.at(0), {"turned or mirrored"});
+}
+
+TEST_CASE("libtiff reads our slices of several strips") {
+    const InScratchFolder here;
+    const std::string samples = arbitrary_bytes(3001 * 1501 * 2);
+    write_file("a.raw", samples);
+    for (const std::string compress : {"true", "false"}) {
+        run(converter("a.raw", "a.tif", ", 'size': [3001, 1501, 2], 'type': 'uint8'", ", 'compress': " + compress));
+        const Tiff tiff(TIFFOpen("a.tif", "rc"), TIFFClose);
+        REQUIRE(tiff != nullptr);
+        std::string found, strip(std::size_t(TIFFStripSize(tiff.get())), '\0');
+        do {
+            REQUIRE(TIFFNumberOfStrips(tiff.get()) == 2);
+            for (const std::uint32_t index : {0, 1})
+                found += strip.substr(0, std::size_t(TIFFReadEncodedStrip(tiff.get(), index, strip.data(), -1)));
+        } while (TIFFReadDirectory(tiff.get()) != 0);
+        CHECK(bool(found == samples));
+        CHECK(bool(loaded("a.tif").samples == samples));
+    }
+}
+
+TEST_CASE("TIFF in strips and tiles, of either byte order and size of offsets, compressed or not") {
+    const InScratchFolder here;
+    const std::string samples = arbitrary_bytes(37 * 20 * 3 * 2);
+    for (const char* mode : {"wl", "wb", "w8l", "w8b"})
+        for (const int tile : {0, 16})
+            for (const int compression :
+                 {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_PACKBITS}) {
+                TiffFile{.mode = mode, .width = 37, .height = 20, .bits = 16, .compression = compression, .tile = tile}
+                    .write("a.tif", samples);
+                const Loaded stack = loaded("a.tif");
+                check_words(stack.header, {"uint16", "sizes: 37 20 3"});
+                CHECK(stack.samples == samples);
+            }
+}
+
+TEST_CASE("TIFF pixels that are not plain numbers") {
+    const InScratchFolder here;
+    TiffFile{.width = 3, .height = 2, .bits = 1}.write("a.tif", "\xa0\x60");
+    CHECK(loaded("a.tif").samples == packed<std::uint8_t>({1, 0, 1, 0, 1, 1}));
+    TiffFile{.bits = 12}.write("a.tif", "\x12\x3a\xbc");
+    CHECK(loaded("a.tif").samples == packed<std::uint16_t>({0x123, 0xabc}));
+    TiffFile{.channels = 3, .photometric = PHOTOMETRIC_RGB}.write("a.tif", packed<std::uint8_t>({255, 0, 0, 9, 9, 9}));
+    CHECK(loaded("a.tif").samples == packed<std::uint8_t>({54, 9}));
+    check_words(loaded("a.tif").warnings, {"read as grey"});
+    const auto palette = [](TIFF* tiff, int) {
+        std::array<std::uint16_t, 2> red{0xffff, 0}, green{0xffff, 0xffff}, blue{0xffff, 0};
+        TIFFSetField(tiff, TIFFTAG_COLORMAP, red.data(), green.data(), blue.data());
+    };
+    TiffFile{.bits = 1, .photometric = PHOTOMETRIC_PALETTE, .more_fields = palette}.write("a.tif", "\x80");
+    CHECK(loaded("a.tif").samples == packed<std::uint8_t>({182, 255}));
+}
+
+TEST_CASE("the spacing of a TIFF stack") {
+    const InScratchFolder here;
+    TiffFile file{.more_fields = [](TIFF* tiff, int) {
+        TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 100.0);
+        TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 4.0);
+        TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
+    }};
+    file.write("a.tif", "abcd");
+    CHECK(loaded("a.tif").lies_at({{{0.1, 0, 0}, {0, 2.5, 0}, {0, 0, 1}, {}}}));
+    check_words(loaded("a.tif").warnings, {"no distance between slices"});
+    CHECK(loaded("a.tif", ", 'spacing': 2").warnings == "");
+    file.description = "ImageJ=1.53t\nimages=2\nslices=2\nunit=micron\nspacing=0.5\nzorigin=4\n";
+    file.write("a.tif", "abcd");
+    CHECK(loaded("a.tif").lies_at({{{0.01, 0, 0}, {0, 0.25, 0}, {0, 0, 0.5}, {0, 0, -2}}}));
+}
+
+TEST_CASE("one channel and frame of a hyperstack") {
+    const InScratchFolder here;
+    TiffFile{.width = 1, .description = "ImageJ=1.53t\nimages=8\nchannels=2\nslices=2\nframes=2\n"}.write("a.tif",
+                                                                                                          "abcdefgh");
+    CHECK(loaded("a.tif").samples == "ac");
+    check_words(loaded("a.tif").warnings, {"channel 0 of 2", "frame 0 of 2"});
+    CHECK(loaded("a.tif", ", 'grid': 1, 'frame': 1").samples == "fh");
+    check_refusal("a.tif", "no channel \"2\"", ", 'grid': 2");
+    check_refusal("a.tif", "no frame 2", ", 'frame': 2");
+
+    TiffFile{.width = 1,
+             .description = R"(<OME xmlns="o"><Image><Pixels DimensionOrder="XYZCT" SizeC="2" SizeT="1" SizeZ="3" )"
+                            R"(PhysicalSizeZ="0.2"/></Image></OME>)"}
+        .write("a.tif", "abcdef");
+    CHECK(loaded("a.tif", ", 'grid': 1").samples == "def");
+    CHECK(loaded("a.tif").vectors()[2].z == 0.2);
+}
+
+TEST_CASE("an ImageJ stack with one directory for all its slices") {
+    const InScratchFolder here;
+    TiffFile{.description = "ImageJ=1.53t\nimages=3\nslices=3\n"}.write("a.tif", "@@");
+    std::string content = read_file("a.tif");
+    // libtiff has put the pixels first. This moves them to the end, where the other slices can follow.
+    const std::string strip_offsets = packed<std::uint16_t>({TIFFTAG_STRIPOFFSETS, TIFF_LONG, 1, 0});
+    content.replace(content.find(strip_offsets) + 8, 4, packed(std::vector{std::uint32_t(content.size())}));
+    write_file("a.tif", content + "abcdef");
+    CHECK(loaded("a.tif").samples == "abcdef");
+    check_every_cut("a.tif", "a.tif");
+}
+
+TEST_CASE("what TIFF cannot give is named") {
+    const InScratchFolder here;
+    TiffFile{.channels = 4, .photometric = PHOTOMETRIC_SEPARATED}.write("a.tif", "abcdefgh");
+    check_refusal("a.tif", "photometric interpretation 5");
+    TiffFile{.bits = 16,
+             .more_fields = [](TIFF* tiff, int) { TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP); }}
+        .write("a.tif", "abcd");
+    check_refusal("a.tif", "float16");
+    TiffFile{}.write("a.tif", "ab");
+    TiffFile{.mode = "a", .width = 3}.write("a.tif", "abc");
+    check_refusal("a.tif", "page 1 has 3 x 1 pixels");
+    write_file("a.tif", "<html>not found</html>");
+    check_refusal("a.tif", "not a valid TIFF");
+}
+
+TEST_CASE("a preview page is no slice") {
+    const InScratchFolder here;
+    TiffFile{}.write("a.tif", "abcd");
+    TiffFile{.mode = "a",
+             .width = 1,
+             .more_fields = [](TIFF* tiff, int) { TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE); }}
+        .write("a.tif", "p");
+    CHECK(loaded("a.tif").samples == "abcd");
+}
+
+TEST_CASE("TIFF cut at any length is refused") {
+    const InScratchFolder here;
+    write_sample_nrrd("a.nrrd", SampleType::uint8, "(1,0,0) (0,1,0) (0,0,1)");
+    run(converter("a.nrrd", "ours.tif"));
+    check_every_cut("ours.tif", "ours.tif");
+    TiffFile{.width = 5, .height = 4}.write("strips.tif", arbitrary_bytes(40));
+    check_every_cut("strips.tif", "strips.tif");
+    TiffFile{.mode = "w8", .compression = COMPRESSION_LZW, .tile = 16}.write("tiles.tif", "abcd");
+    check_every_cut("tiles.tif", "tiles.tif");
+}
+
+} // namespace
+} // namespace voxflow::test

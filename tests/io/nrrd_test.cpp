@@ -1,0 +1,86 @@
+#include "support/volume_files.hpp"
+
+#include <bzlib.h>
+
+namespace voxflow::test {
+namespace {
+
+const std::string six_bytes = "NRRD0005\ntype: uint8\ndimension: 3\nsizes: 2 1 3\n";
+
+std::string bzipped(std::string bytes) {
+    std::string result(bytes.size() + 700, '\0');
+    auto size = unsigned(result.size());
+    REQUIRE(BZ2_bzBuffToBuffCompress(result.data(), &size, bytes.data(), unsigned(bytes.size()), 1, 0, 0) == BZ_OK);
+    return result.substr(0, size);
+}
+
+TEST_CASE("NRRD keeps every type and an oblique lattice") {
+    const InScratchFolder here;
+    check_round_trips("a.nrrd", mirrored_directions, ", 'compress': true");
+    check_round_trips("a.nhdr", mirrored_directions);
+}
+
+TEST_CASE("NRRD in each encoding") {
+    const InScratchFolder here;
+    for (const std::string& rest :
+         {"bzip2\n\n" + bzipped("abcdef"), "BZ2\n\n" + bzipped("ab") + bzipped("cdef"),
+          std::string("hex\n\n6162\r\n636 46566\n"), std::string("ASCII\n\n 97 98,99\r\n+100\t101 102")}) {
+        write_file("a.nrrd", six_bytes + "encoding: " + rest);
+        CHECK(loaded("a.nrrd").samples == "abcdef");
+    }
+    write_file("a.nrrd", "NRRD0001\ntype: float\ndimension: 1\nsizes: 2\nencoding: text\n\n-1.5e1 .25\n");
+    CHECK(loaded("a.nrrd").samples == packed<float>({-15, 0.25}));
+    write_file("a.nrrd", six_bytes + "encoding: ascii\n\n1 2 3 4 5 256");
+    check_refusal("a.nrrd", "not a number of type uint8");
+    write_file("a.nrrd", six_bytes + "encoding: ascii\n\n1 2 3 4 5 6 7");
+    check_refusal("a.nrrd", "hold 7");
+}
+
+TEST_CASE("NRRD with its samples in several files") {
+    const InScratchFolder here;
+    std::filesystem::create_directory("scan");
+    write_file("scan/part 08", "-ab");
+    write_file("scan/part 09", "-cd");
+    write_file("scan/part 10", "-ef");
+    const auto write_header = [](const std::string& files, const std::string& encoding = "raw") {
+        write_file("scan/a.nhdr", six_bytes + "byte skip: 1\nencoding: " + encoding + "\ndata file: " + files);
+    };
+    write_header("part %02d 8 10 1\n");
+    CHECK(loaded("scan/a.nhdr").samples == "abcdef");
+    write_header("part %02d 10 8 -1 2\n");
+    CHECK(loaded("scan/a.nhdr").samples == "efcdab");
+    write_header("LIST\r\npart 09\r\npart 08\r\npart 10\r\n\r\n");
+    CHECK(loaded("scan/a.nhdr").samples == "cdabef");
+    check_every_cut("scan/a.nhdr", "scan/part 08");
+
+    write_header("part %02d 8 9 1\n");
+    check_refusal("scan/a.nhdr", "call for 3 data files");
+    write_header("part %02d 9 11 1\n");
+    check_refusal("scan/a.nhdr", "part 11");
+    write_header("part %02d 8 10 0\n");
+    check_refusal("scan/a.nhdr", "steps of 0");
+
+    REQUIRE(shell("gzip scan/part*").status == 0);
+    write_header("part %02d.gz 8 10 1\n", "gzip");
+    CHECK(loaded("scan/a.nhdr").samples == "abcdef");
+    check_every_cut("scan/a.nhdr", "scan/part 09.gz");
+}
+
+TEST_CASE("each data file of a NRRD header counts as an input") {
+    const InScratchFolder here;
+    for (const char* name : {"1.raw", "2.raw", "3.raw"}) write_file(name, "ab");
+    write_file("a.nhdr", six_bytes + "encoding: raw\ndata file: %d.raw 1 3 1\n");
+    check_words(attempt(converter("a.nhdr", "2.nhdr")).error, {"also replace 2.raw"});
+}
+
+TEST_CASE("encoded NRRD cut at any length is refused") {
+    const InScratchFolder here;
+    for (const std::string& rest :
+         {"bzip2\n\n" + bzipped("abcdef"), std::string("hex\n\n616263646566"), std::string("ascii\n\n1 2 3 4 5 6")}) {
+        write_file("a.nrrd", six_bytes + "encoding: " + rest);
+        check_every_cut("a.nrrd", "a.nrrd");
+    }
+}
+
+} // namespace
+} // namespace voxflow::test
