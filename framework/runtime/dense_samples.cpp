@@ -4,19 +4,21 @@
 namespace voxflow {
 namespace {
 
-/// Bricks of about two million voxels, as wide as the volume, so that each of their slices is one piece of the file.
-/// A volume that is wider than that has bricks of one row.
+/// Bricks of about 4 MiB, as wide as the volume, so that each of their slices is one piece of the file. Thicker ones
+/// would make those pieces too short for the page cache to take at full speed. A wider volume has bricks of one row.
 class WideBricks {
 public:
-    explicit WideBricks(const Box& bounds)
-        : shift_{bounds.min.x, 0, 0}, plan_({bounds.min - shift_, bounds.max - shift_}, shape_for(bounds.size())) {}
+    explicit WideBricks(const Volume& volume)
+        : shift_{volume.bounds().min.x, 0, 0},
+          plan_({volume.bounds().min - shift_, volume.bounds().max - shift_},
+                shape_for(volume.bounds().size(), (4 << 20) / int(size_of(volume.type())))) {}
 
     std::size_t size() const { return plan_.size(); }
     Box operator[](std::size_t index) const { return {plan_[index].box.min + shift_, plan_[index].box.max + shift_}; }
 
 private:
-    static Index3 shape_for(Index3 size) {
-        constexpr int voxels = 2 << 20, thickest = 32;
+    static Index3 shape_for(Index3 size, int voxels) {
+        constexpr int thickest = 16;
         const int width = std::clamp(size.x, 1, voxels), rows = int(std::bit_floor(unsigned(voxels / width)));
         const int depth = std::min(int(std::bit_floor(unsigned(std::sqrt(rows)))), thickest);
         const int height = std::min(rows / std::min(depth, int(std::bit_ceil(unsigned(size.z)))),
@@ -53,14 +55,14 @@ void write_bricks(const Volume& volume, const WideBricks& bricks, std::size_t fi
 } // namespace
 
 void write_samples(const Volume& volume, const File& file, std::uint64_t offset) {
-    const WideBricks bricks(volume.bounds());
+    const WideBricks bricks(volume);
     file.reserve(offset + std::uint64_t(volume.bounds().count()) * size_of(volume.type()));
     if (bricks.size() > 0) write_bricks(volume, bricks, 0, bricks.size(), file, offset);
 }
 
 void detail::for_each_layer(const Volume& volume, const SlabOptions& options,
                             const std::function<void(std::size_t, const MakeSlab&)>& take) {
-    const WideBricks bricks(volume.bounds());
+    const WideBricks bricks(volume);
     const SampleType type = dense_type(volume);
     const auto sample = std::int64_t(size_of(type));
     const File scratch = File::scratch();

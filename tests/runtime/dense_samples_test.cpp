@@ -17,8 +17,8 @@ Block numbered_bytes(const Box& box) {
 }
 
 const std::vector<Box> dense_bounds{
-    Box::of_size({1, 1, 1}), Box::of_size({7, 5, 300}, {-3, 0, -40}), Box::of_size({1100, 70, 75}, {-9, -5, -3}),
-    Box::of_size({3000, 1500, 1}, {5, 5, 5}), Box::of_size({2'100'000, 2, 2}, {-1, -1, -1})};
+    Box::of_size({1, 1, 1}), Box::of_size({7, 5, 300}, {-3, 0, -40}), Box::of_size({1100, 170, 45}, {-9, -5, -3}),
+    Box::of_size({3000, 1500, 1}, {5, 5, 5}), Box::of_size({4'200'000, 2, 2}, {-1, -1, -1})};
 
 TEST_CASE("samples reach a file in order, whatever the bounds") {
     for (const Box& bounds : dense_bounds) {
@@ -49,7 +49,7 @@ TEST_CASE("writers ask for each voxel once, in small thick bricks") {
     std::atomic<std::int64_t> voxels = 0, unfit = 0;
     const Volume volume = Volume::recipe({bounds}, Kind::mask, SampleType::bit, [&](const Box& box) {
         voxels += box.count();
-        if (box.count() > 2 << 20 || box.size().y < 32 || box.size().z < 32) ++unfit;
+        if (box.count() > 4 << 20 || box.size().y < 32 || box.size().z < 16) ++unfit;
         return Block::filled(box, SampleType::bit, 1);
     });
     const File file = File::scratch();
