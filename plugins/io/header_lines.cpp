@@ -5,7 +5,7 @@
 namespace voxflow::io {
 namespace {
 
-constexpr std::size_t max_header_bytes = 16 << 20;
+constexpr std::size_t max_text_bytes = 16 << 20;
 constexpr std::string_view blanks = " \t\r", byte_order_mark = "\xef\xbb\xbf";
 
 } // namespace
@@ -14,8 +14,8 @@ std::optional<std::string> HeaderLines::next() {
     if (stream_.peek() == EOF) return std::nullopt;
     std::string line;
     for (char letter = 0; stream_.get(letter);) {
-        if (++length_ > max_header_bytes)
-            throw Error("the header is longer than the limit of {} MiB", max_header_bytes >> 20);
+        if (++length_ > max_text_bytes)
+            throw Error("the header is longer than the limit of {} MiB", max_text_bytes >> 20);
         if (letter == '\n') break;
         line += letter;
     }

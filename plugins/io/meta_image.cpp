@@ -9,24 +9,24 @@ namespace fs = std::filesystem;
 namespace voxflow::io {
 namespace {
 
-struct TypeName {
+struct MetaType {
     std::string_view name;
     SampleType type;
 };
 
 /// MetaIO's long has four bytes on every machine.
-constexpr std::array<TypeName, 12> types{{{"MET_UCHAR", SampleType::uint8},
-                                          {"MET_CHAR", SampleType::int8},
-                                          {"MET_USHORT", SampleType::uint16},
-                                          {"MET_SHORT", SampleType::int16},
-                                          {"MET_UINT", SampleType::uint32},
-                                          {"MET_INT", SampleType::int32},
-                                          {"MET_ULONG", SampleType::uint32},
-                                          {"MET_LONG", SampleType::int32},
-                                          {"MET_ULONG_LONG", SampleType::uint64},
-                                          {"MET_LONG_LONG", SampleType::int64},
-                                          {"MET_FLOAT", SampleType::float32},
-                                          {"MET_DOUBLE", SampleType::float64}}};
+constexpr std::array<MetaType, 12> meta_types{{{"MET_UCHAR", SampleType::uint8},
+                                               {"MET_CHAR", SampleType::int8},
+                                               {"MET_USHORT", SampleType::uint16},
+                                               {"MET_SHORT", SampleType::int16},
+                                               {"MET_UINT", SampleType::uint32},
+                                               {"MET_INT", SampleType::int32},
+                                               {"MET_ULONG", SampleType::uint32},
+                                               {"MET_LONG", SampleType::int32},
+                                               {"MET_ULONG_LONG", SampleType::uint64},
+                                               {"MET_LONG_LONG", SampleType::int64},
+                                               {"MET_FLOAT", SampleType::float32},
+                                               {"MET_DOUBLE", SampleType::float64}}};
 
 /// Lines of `Key = Value`, of which `ElementDataFile` is the last.
 class Header {
@@ -136,7 +136,7 @@ SampleType type_of(const Header& header) {
     if (const std::int64_t channels = header.integer("ElementNumberOfChannels", 1, 1); channels > 1)
         throw Error("there are {} values for each voxel, but only volumes of single values can be read", channels);
     const std::string_view name = header.text({"ElementType"});
-    for (const TypeName& type : types)
+    for (const MetaType& type : meta_types)
         if (same_word(type.name, name)) return type.type;
     throw Error("the ElementType \"{:.40}\" is not supported; single numbers are, such as MET_SHORT", name);
 }
@@ -195,7 +195,8 @@ std::string header_of(const Volume& volume, std::optional<std::uint64_t> compres
                        compressed_size ? fmt::format("True\nCompressedDataSize = {:19}", *compressed_size) : "False",
                        text(normalized(map.axes[0])), text(normalized(map.axes[1])), text(normalized(map.axes[2])),
                        text(map.origin), text({length(map.axes[0]), length(map.axes[1]), length(map.axes[2])}), size.x,
-                       size.y, size.z, std::ranges::find(types, dense_type(volume), &TypeName::type)->name, data_file);
+                       size.y, size.z, std::ranges::find(meta_types, dense_type(volume), &MetaType::type)->name,
+                       data_file);
 }
 
 void write_meta_image(const Volume& volume, const fs::path& path, const VolumeWriteOptions& options, Context& context) {

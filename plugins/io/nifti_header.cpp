@@ -16,16 +16,16 @@ struct TypeCode {
     SampleType type;
 };
 
-constexpr std::array<TypeCode, 10> types{{{DT_UINT8, SampleType::uint8},
-                                          {DT_INT8, SampleType::int8},
-                                          {DT_UINT16, SampleType::uint16},
-                                          {DT_INT16, SampleType::int16},
-                                          {DT_UINT32, SampleType::uint32},
-                                          {DT_INT32, SampleType::int32},
-                                          {DT_UINT64, SampleType::uint64},
-                                          {DT_INT64, SampleType::int64},
-                                          {DT_FLOAT32, SampleType::float32},
-                                          {DT_FLOAT64, SampleType::float64}}};
+constexpr std::array<TypeCode, 10> nifti_types{{{DT_UINT8, SampleType::uint8},
+                                                {DT_INT8, SampleType::int8},
+                                                {DT_UINT16, SampleType::uint16},
+                                                {DT_INT16, SampleType::int16},
+                                                {DT_UINT32, SampleType::uint32},
+                                                {DT_INT32, SampleType::int32},
+                                                {DT_UINT64, SampleType::uint64},
+                                                {DT_INT64, SampleType::int64},
+                                                {DT_FLOAT32, SampleType::float32},
+                                                {DT_FLOAT64, SampleType::float64}}};
 
 template <class Header>
 constexpr int version_of = std::is_same_v<Header, nifti_1_header> ? 1 : 2;
@@ -131,8 +131,8 @@ NiftiHeader parse_as(std::span<const std::byte> bytes, bool swapped) {
     if (swapped) swap_nifti_header(&header, version_of<Header>);
     const bool analyze = NIFTI_VERSION(header) == 0;
     check_sizes(header);
-    const auto* type = std::ranges::find(types, int{header.datatype}, &TypeCode::code);
-    if (type == types.end())
+    const auto* type = std::ranges::find(nifti_types, int{header.datatype}, &TypeCode::code);
+    if (type == nifti_types.end())
         throw Error("samples of datatype {} ({}) are not supported; single integers and floats are",
                     int{header.datatype}, nifti_datatype_string(header.datatype));
 
@@ -159,7 +159,7 @@ Header header_as(const Affine& map, Index3 size, SampleType type, bool detached)
     const std::string magic = fmt::format("n{}{}{}\r\n\x1a\n", detached ? 'i' : '+', version_of<Header>, '\0');
     magic.copy(header.magic, sizeof header.magic);
     header.vox_offset = detached ? 0 : least_offset<Header>;
-    header.datatype = std::int16_t(std::ranges::find(types, type, &TypeCode::type)->code);
+    header.datatype = std::int16_t(std::ranges::find(nifti_types, type, &TypeCode::type)->code);
     header.bitpix = std::int16_t(8 * size_of(type));
     header.scl_slope = 1;
     header.xyzt_units = NIFTI_UNITS_MM;

@@ -33,7 +33,7 @@ void write_csv(const Table& table, File& file) {
     }
     file.append(header);
     append_in_order(file, table.chunk_count(), [&](std::size_t index) {
-        const Columns columns = table.chunk(index);
+        const voxflow::Columns columns = table.chunk(index);
         std::string text;
         for (std::size_t row = 0; !columns.empty() && row < columns.front().size(); ++row)
             for (const Column& column : columns) {
@@ -50,7 +50,7 @@ void write_json(const Table& table, File& file) {
         keys.push_back((keys.empty() ? "{" : ", ") + Datum(column.name).json() + ": ");
     file.append("[");
     append_in_order(file, table.chunk_count(), [&](std::size_t index) {
-        const Columns columns = table.chunk(index);
+        const voxflow::Columns columns = table.chunk(index);
         std::string text;
         for (std::size_t row = 0; !columns.empty() && row < columns.front().size(); ++row) {
             text += index == 0 && row == 0 ? "\n" : ",\n";
