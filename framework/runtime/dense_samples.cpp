@@ -1,5 +1,8 @@
 #include <voxflow/brick_plan.hpp>
 #include <voxflow/dense_samples.hpp>
+#include <voxflow/error.hpp>
+
+#include <fcntl.h>
 
 namespace voxflow {
 namespace {
@@ -52,6 +55,11 @@ void write_bricks(const Volume& volume, const WideBricks& bricks, std::size_t fi
     in_order(end - first, write, [](std::size_t) {}); // a source that is decoded from front to back needs this order
 }
 
+File scratch_for(const std::string& output) {
+    const File scratch = File::scratch();
+    return {fcntl(scratch.descriptor(), F_DUPFD_CLOEXEC, 0), fmt::format("{}: {}", output, scratch.name())};
+}
+
 } // namespace
 
 void write_samples(const Volume& volume, const File& file, std::uint64_t offset) {
@@ -60,12 +68,12 @@ void write_samples(const Volume& volume, const File& file, std::uint64_t offset)
     if (bricks.size() > 0) write_bricks(volume, bricks, 0, bricks.size(), file, offset);
 }
 
-void detail::for_each_layer(const Volume& volume, const SlabOptions& options,
+void detail::for_each_layer(const Volume& volume, const std::string& name, const SlabOptions& options,
                             const std::function<void(std::size_t, const MakeSlab&)>& take) {
     const WideBricks bricks(volume);
     const SampleType type = dense_type(volume);
     const auto sample = std::int64_t(size_of(type));
-    const File scratch = File::scratch();
+    const File scratch = scratch_for(name);
     for (std::size_t first = 0, end = 0; first < bricks.size(); first = end) {
         Box layer = bricks[end++];
         while (end < bricks.size() &&

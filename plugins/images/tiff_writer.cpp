@@ -124,7 +124,7 @@ Strips write_deflated_strips(const Volume& volume, const File& file) {
         return slab;
     };
     Strips strips;
-    encode_slabs(volume, encode, [&](const Slab& slab) {
+    encode_slabs(volume, file.name(), encode, [&](const Slab& slab) {
         strips.rows = std::max(strips.rows, slab.rows);
         for (const std::string& strip : slab.strips) {
             file.write_at(strips.end, strip);

@@ -126,7 +126,7 @@ void write_dense(const Volume& volume, File& file, Encoding encoding, std::strin
     GzipWriter writer(file, encoding);
     if (!head.empty()) writer.append(writer.compress(head));
     encode_slabs(
-        volume, [&](const Block& slab) { return writer.compress(as_text(slab.bytes())); },
+        volume, file.name(), [&](const Block& slab) { return writer.compress(as_text(slab.bytes())); },
         [&](const GzipWriter::Piece& piece) { writer.append(piece); });
     writer.finish();
 }

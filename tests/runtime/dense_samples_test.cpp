@@ -33,7 +33,7 @@ TEST_CASE("slabs come in file order, through several layers") {
         for (const SlabOptions options : {SlabOptions{}, SlabOptions{20000, 1}}) {
             std::string samples;
             encode_slabs(
-                Volume::recipe({bounds}, Kind::scalar, SampleType::uint8, numbered_bytes),
+                Volume::recipe({bounds}, Kind::scalar, SampleType::uint8, numbered_bytes), "a.gz",
                 [](const Block& slab) { return slab; },
                 [&](const Block& slab) {
                     CHECK(slab.box().size().x == bounds.size().x);
@@ -56,7 +56,7 @@ TEST_CASE("writers ask for each voxel once, in small thick bricks") {
     write_samples(volume, file, 0);
     CHECK(bool(read_file(file.path()) == std::string(std::size_t(bounds.count()), '\1')));
     encode_slabs(
-        volume, [](const Block& slab) { return slab.type(); },
+        volume, "a.gz", [](const Block& slab) { return slab.type(); },
         [](SampleType type) { CHECK(bool(type == SampleType::uint8)); });
     CHECK(voxels == 2 * bounds.count());
     CHECK(unfit == 0);

@@ -24,16 +24,17 @@ struct SlabOptions {
 
 namespace detail {
 using MakeSlab = std::function<Block(std::size_t)>;
-void for_each_layer(const Volume& volume, const SlabOptions& options,
+void for_each_layer(const Volume& volume, const std::string& name, const SlabOptions& options,
                     const std::function<void(std::size_t slabs, const MakeSlab&)>& take);
 } // namespace detail
 
 /// For compressed files: calls `encode(slab)` on all threads, and `take(result)` one at a time in file order.
 /// A slab is a dense block of whole rows or whole slices, and every slice is cut at the same rows.
-/// The bricks wait in a scratch file, a layer at a time.
+/// The bricks wait in a scratch file, a layer at a time. `name` is the output's, for messages.
 template <class Encode, class Take>
-void encode_slabs(const Volume& volume, Encode&& encode, Take&& take, const SlabOptions& options = {}) {
-    detail::for_each_layer(volume, options, [&](std::size_t slabs, const detail::MakeSlab& slab) {
+void encode_slabs(const Volume& volume, const std::string& name, Encode&& encode, Take&& take,
+                  const SlabOptions& options = {}) {
+    detail::for_each_layer(volume, name, options, [&](std::size_t slabs, const detail::MakeSlab& slab) {
         in_order(
             slabs, [&](std::size_t index) { return encode(slab(index)); }, take);
     });
