@@ -1,0 +1,21 @@
+find_package(embree 3 REQUIRED)
+voxflow_shipped_plugin(preview Boost::headers PNG::PNG ZLIB::ZLIB ${CMAKE_DL_LIBS})
+
+# Embree is loaded on demand, not linked: see embree.hpp.
+target_include_directories(voxflow_preview_code SYSTEM PRIVATE ${EMBREE_INCLUDE_DIRS})
+target_compile_definitions(voxflow_preview_code PRIVATE BOOST_DLL_USE_STD_FS
+                                                        VOXFLOW_EMBREE_LIBRARY="$<TARGET_SONAME_FILE:embree>")
+
+# The page's sources become string constants. That happens on configuring, so that linters find the header.
+file(GLOB scripts CONFIGURE_DEPENDS page/*.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.html page/page.css ${scripts})
+file(READ page/page.html html)
+file(READ page/page.css css)
+set(modules "")
+foreach(script ${scripts})
+    cmake_path(GET script STEM name)
+    file(READ ${script} text)
+    string(APPEND modules "\nPageModule{\"${name}\", R\"source(${text})source\"},")
+endforeach()
+configure_file(page_sources.hpp.in page_sources.hpp @ONLY)
+target_include_directories(voxflow_preview_code PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,73 @@
+import { unpack, unpackAttribute, unpackFloats } from "unpack";
+
+/** @type {(positions: Float32Array, corners: Uint32Array) => {facets: Float32Array, area: number}} */
+function facetsOf(positions, corners) {
+  const facets = new Float32Array(corners.length);
+  let area = 0;
+  for (let first = 0; first < corners.length; first += 3) {
+    const a = 3 * corners[first], b = 3 * corners[first + 1], c = 3 * corners[first + 2];
+    const ux = positions[b] - positions[a], vx = positions[c] - positions[a];
+    const uy = positions[b + 1] - positions[a + 1], vy = positions[c + 1] - positions[a + 1];
+    const uz = positions[b + 2] - positions[a + 2], vz = positions[c + 2] - positions[a + 2];
+    facets[first] = uy * vz - uz * vy;
+    facets[first + 1] = uz * vx - ux * vz;
+    facets[first + 2] = ux * vy - uy * vx;
+    area += lengthAt(facets, first / 3) / 2;
+  }
+  return { facets, area };
+}
+
+/**
+ * The length of one vector of an array.
+ * @type {(vectors: Float32Array, index: number) => number}
+ */
+export function lengthAt(vectors, index) {
+  const x = vectors[3 * index], y = vectors[3 * index + 1], z = vectors[3 * index + 2];
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
+/**
+ * Unpacks what it takes to draw a figure.
+ * @type {(data: FigureData) => Promise<Figure>}
+ */
+export async function loadFigure(data) {
+  const [positions, corners, dots, diagonals, normal] = await Promise.all([
+    unpackFloats(data.positions), unpack(data.corners), unpack(data.dots), unpack(data.diagonals),
+    unpackAttribute(data.normal),
+  ]);
+  let radius = 0;
+  for (let vertex = 0; vertex < positions.length / 3; ++vertex) radius = Math.max(radius, lengthAt(positions, vertex));
+  radius += data.dot_radius / data.scale;
+  return { data, positions, corners, dots, diagonals, normal, radius, ...facetsOf(positions, corners) };
+}
+
+/**
+ * The vertex, triangle or corner whose value a corner takes.
+ * @type {(figure: Figure, domain: Domain, corner: number) => number}
+ */
+export function elementAt(figure, domain, corner) {
+  return domain === "corner" ? corner : domain === "face" ? Math.floor(corner / 3) : figure.corners[corner];
+}
+
+/**
+ * `count` triangles, evenly spread by area; a large one comes many times.
+ * @type {(figure: Figure, count: number) => Uint32Array}
+ */
+export function trianglesByArea(figure, count) {
+  const chosen = new Uint32Array(count);
+  let passed = 0, filled = 0;
+  for (let triangle = 0; triangle < figure.corners.length / 3; ++triangle) {
+    passed += lengthAt(figure.facets, triangle) / 2;
+    while (filled < count && (filled + 0.5) * figure.area <= passed * count) chosen[filled++] = triangle;
+  }
+  return chosen;
+}
+
+/**
+ * The visible figures. The opacity goes to the glass ones, or to all once those are hidden.
+ * @type {(visible: Figure[], opacity: number) => Layer[]}
+ */
+export function layersOf(visible, opacity) {
+  const anyGlass = visible.some((figure) => figure.data.glass);
+  return visible.map((figure) => ({ figure, opacity: figure.data.glass || !anyGlass ? opacity : 1 }));
+}

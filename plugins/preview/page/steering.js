@@ -1,0 +1,113 @@
+/** @typedef {{x: number, y: number}} Place in the view, as the camera measures it */
+
+/** A press that strays by more pixels is a drag. */
+const clickSlack = 4;
+/** In radians: for a drag, and for each second of spin, across half the view. */
+const dragTurn = 2, spinTurn = 1.6;
+
+/** Moves the camera by mouse, pen and touch, and spins it. */
+export class Steering {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {import("camera").Camera} camera
+   * @param {() => void} onMove
+   * @param {(ray: Ray) => void} onClick
+   */
+  constructor(canvas, camera, onMove, onClick) {
+    this.canvas = canvas;
+    this.camera = camera;
+    this.onMove = onMove;
+    /**
+     * The pointers that are down.
+     * @type {Map<number, Place>}
+     */
+    this.held = new Map();
+    /**
+     * Where a press began that may yet be a click.
+     * @type {PointerEvent | null}
+     */
+    this.press = null;
+    /**
+     * Where the pointer last was over the view.
+     * @type {Place}
+     */
+    this.hover = { x: 0.35, y: 0 };
+    this.spinRequest = 0;
+
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.press = this.held.size === 0 && event.button === 0 ? event : null;
+      this.held.set(event.pointerId, this.placeOf(event));
+    });
+    canvas.addEventListener("pointermove", (event) => this.follow(event));
+    canvas.addEventListener("pointerup", (event) => {
+      const { x, y } = this.placeOf(event);
+      if (this.press) onClick(camera.ray(x, y));
+      this.release(event);
+    });
+    canvas.addEventListener("pointercancel", (event) => this.release(event));
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    canvas.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      const { x, y } = this.placeOf(event), pixels = event.deltaY * [1, 32, 600][event.deltaMode];
+      camera.zoom(Math.exp(-pixels / 600), x, y);
+      onMove();
+    }, { passive: false });
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {Place}
+   */
+  placeOf({ clientX, clientY }) {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect(), unit = Math.min(width, height) / 2;
+    return { x: (clientX - left - width / 2) / unit, y: (top + height / 2 - clientY) / unit };
+  }
+
+  /** @param {PointerEvent} event */
+  release(event) {
+    this.held.delete(event.pointerId);
+    this.press = null;
+  }
+
+  /** @param {PointerEvent} event */
+  follow(event) {
+    const { camera, held, press } = this, from = held.get(event.pointerId), to = this.placeOf(event);
+    this.hover = to;
+    if (!from) return;
+    if (press && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) <= clickSlack) return;
+    this.press = null;
+    held.set(event.pointerId, to);
+    const x = to.x - from.x, y = to.y - from.y, other = [...held.values()].find((place) => place !== to);
+    if (other) {
+      const [before, after] = [from, to].map((place) => Math.hypot(place.x - other.x, place.y - other.y) + 0.01);
+      camera.move(x / 2, y / 2);
+      camera.zoom(after / before, (to.x + other.x) / 2, (to.y + other.y) / 2);
+    } else if (event.shiftKey || event.buttons > 1) {
+      camera.move(x, y);
+    } else {
+      camera.turn(dragTurn * x, dragTurn * y);
+    }
+    this.onMove();
+  }
+
+  /**
+   * The scene spins towards the pointer, the faster the further that is from the middle.
+   * @param {boolean} on
+   */
+  setSpin(on) {
+    cancelAnimationFrame(this.spinRequest);
+    let last = performance.now();
+    const step = () => {
+      const now = performance.now(), angle = spinTurn * Math.min(now - last, 200) / 1000, { x, y } = this.hover;
+      last = now;
+      if (this.held.size === 0) {
+        // Near the middle's height it does not tip, or it would soon rest on a pole.
+        this.camera.turn(angle * x, angle * Math.sign(y) * Math.max(Math.abs(y) - 0.25, 0));
+        this.onMove();
+      }
+      this.spinRequest = requestAnimationFrame(step);
+    };
+    if (on) step();
+  }
+}

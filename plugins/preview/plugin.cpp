@@ -1,0 +1,131 @@
+#include "page.hpp"
+#include "render.hpp"
+#include "slices.hpp"
+
+#include <voxflow/plugin.hpp>
+
+namespace voxflow::preview {
+namespace {
+
+/// Declares how meshes are shown, and returns what reads that.
+auto scene_parameters(Operator& op, std::int64_t default_budget) {
+    auto view =
+        op.param<std::optional<Vec3>>("view", "the direction from the scene to the eye; by default a slant from above");
+    auto up = op.param<Vec3>("up", "the direction that is up").or_default(SceneOptions().up);
+    auto color =
+        op.param<std::string>("color", "by input, group, part, size (of the part), random (for each face) or an "
+                                       "attribute's name; auto takes colours, or else groups, or else inputs")
+            .or_default("auto");
+    auto opacity =
+        op.param<std::optional<double>>(
+              "opacity", "of the meshes round another input, by default 0.2; if there are none, of all, by default 1")
+            .at_least(0)
+            .at_most(1);
+    auto wireframe = op.param<bool>("wireframe", "draw the faces' edges").or_default(false);
+    auto radius =
+        op.param<std::optional<double>>("point_radius", "in world units; by default it follows the points' spacing")
+            .above(0);
+    auto budget = op.param<std::int64_t>("budget", "the most triangles and points to show; more are thinned")
+                      .or_default(default_budget)
+                      .at_least(100)
+                      .at_most(16'000'000);
+    const auto options = [=](const Arguments& arguments) {
+        return SceneOptions{std::size_t(arguments[budget]),
+                            arguments[view],
+                            arguments[up],
+                            arguments[opacity],
+                            arguments[radius],
+                            arguments[color],
+                            arguments[wireframe]};
+    };
+    op.check([=](const Arguments& arguments) { bearing_of(options(arguments)); });
+    op.fact("triangles", "how many are shown");
+    op.fact("points", "how many are shown");
+    op.fact("thinned", "whether an input was thinned");
+    return options;
+}
+
+/// Also records the facts, and warns of what cannot be shown.
+Scene scene_in(Context& context, const std::vector<NamedMesh>& inputs, const SceneOptions& options) {
+    Scene scene = scene_of(inputs, options);
+    std::size_t triangles = 0, points = 0;
+    for (const Figure& figure : scene.figures) {
+        triangles += figure.triangle_count();
+        points += figure.dots.size();
+        if (figure.not_finite > 0)
+            context.warn(
+                fmt::format("\"{}\" has vertices that are not finite ({}); they and their triangles are not shown",
+                            figure.name, figure.not_finite));
+    }
+    if (triangles + points == 0) context.warn("there is nothing to show: the inputs are empty");
+    context.fact("triangles", triangles);
+    context.fact("points", points);
+    context.fact("thinned", std::ranges::any_of(scene.figures, &Figure::thinned));
+    return scene;
+}
+
+void declare_preview(Operator& op) {
+    op.help("Write one HTML page that shows meshes and point clouds in 3D, with no network or other software.");
+    auto meshes = op.input<std::vector<Mesh>>("meshes", "what to show; the page lists them by their nodes' names");
+    auto path = op.param<OutputPath>("path", "the page");
+    auto options = scene_parameters(op, 2'000'000);
+    op.run([=](Context& context) {
+        std::vector<NamedMesh> inputs;
+        for (const Mesh& mesh : context[meshes]) inputs.push_back({context.link_names(meshes)[inputs.size()], mesh});
+        const std::string page = page_of(scene_in(context, inputs, options(context)), context[path].stem().string());
+        context.create(context[path]).append(page);
+        context.say("page: " + context[path].string());
+    });
+}
+
+void declare_snapshot(Operator& op) {
+    op.help("Write a PNG picture of meshes and point clouds, or of three slices through a volume. Needs no display.");
+    auto subjects = op.input<std::vector<std::variant<Mesh, Volume>>>("values", "any number of meshes, or one volume");
+    auto path = op.param<OutputPath>("path", "the picture, whose name ends in .png");
+    auto size = op.param<std::vector<std::int64_t>>("size", "its width and height, in pixels")
+                    .or_default(Datum::List{ImageSize().width, ImageSize().height})
+                    .at_least(1)
+                    .at_most(ImageSize::max_side);
+    auto options = scene_parameters(op, 1'000'000);
+    auto samples = op.param<std::int64_t>("samples", "rays for each pixel; more are smoother and slower")
+                       .or_default(4)
+                       .at_least(1)
+                       .at_most(64);
+    auto at = op.param<std::optional<Index3>>(
+        "at", "the index of the voxel that a volume's slices share; by default the middle");
+    op.check([=](const Arguments& arguments) {
+        if (!has_suffix(arguments[path], ".png"))
+            throw Error("{}: the name must end in .png", arguments[path].string());
+        if (arguments[size].size() != 2) throw Error("\"size\" takes a width and a height, such as [1024, 768]");
+    });
+    op.run([=](Context& context) {
+        const ImageSize pixels{int(context[size][0]), int(context[size][1])};
+        const auto values = context[subjects];
+        const std::vector<std::string>& names = context.link_names(subjects);
+        const auto draw = [&] {
+            std::vector<NamedMesh> inputs;
+            for (const auto& value : values) {
+                const std::string& name = names[inputs.size()];
+                if (const Volume* volume = std::get_if<Volume>(&value)) {
+                    if (values.size() > 1)
+                        throw Error("\"{}\" is a volume, which needs a picture of its own; or show its marching_cubes",
+                                    name);
+                    if (volume->bounds().empty()) context.warn("there is nothing to show: the volume has no voxel");
+                    return draw_slices(*volume, pixels, context[at]);
+                }
+                inputs.push_back({name, std::get<Mesh>(value)});
+            }
+            return render(scene_in(context, inputs, options(context)), pixels, int(context[samples]));
+        };
+        const std::string png = draw().png();
+        context.create(context[path]).append(png);
+        context.say("picture: " + context[path].string());
+    });
+}
+
+} // namespace
+
+VOXFLOW_PLUGIN("preview", VOXFLOW_VERSION, operation("preview", declare_preview),
+               operation("snapshot", declare_snapshot))
+
+} // namespace voxflow::preview
