@@ -26,3 +26,6 @@ foreach(source ${sources})
     add_test(NAME ${name} COMMAND voxflow_tests --source-file=*/${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()
+
+add_test(NAME browser/page_test.py COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/browser/page_test.py)
+set_tests_properties(browser/page_test.py PROPERTIES TIMEOUT 600 ENVIRONMENT VOXFLOW=$<TARGET_FILE:voxflow_runner>)

@@ -1,0 +1,130 @@
+"""A preview page as its user meets it: pixels and text come out, and the mouse and keys go in."""
+
+import base64
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from chromium import Chromium
+
+WIDTH, HEIGHT, PANEL = 480, 600, 280
+Place = tuple[int, int]
+
+SETTLED = """(async () => {
+  const frame = () => new Promise(requestAnimationFrame), status = document.getElementById("status");
+  do {
+    await frame();
+    await frame();
+    if (status.textContent.includes("cannot")) throw new Error(status.textContent);
+  } while (document.getElementById("view").ariaBusy !== "false");
+})()"""
+
+DECODE = """async (png) => {
+  const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]));
+  const context = new OffscreenCanvas(image.width, image.height).getContext("2d", { willReadFrequently: true });
+  context.drawImage(image, 0, 0);
+  const { data } = context.getImageData(0, 0, image.width, image.height);
+  return btoa(new Array(data.length).fill().map((_, at) => String.fromCharCode(data[at])).join(""));
+}"""
+
+
+@dataclass(frozen=True)
+class Picture:
+    rgba: bytes
+
+    def __repr__(self) -> str:
+        return f"Picture({hash(self.rgba):x})"
+
+    def at(self, x: int, y: int) -> bytes:
+        first = 4 * (y * WIDTH + x)
+        return self.rgba[first : first + 3]
+
+    def hue(self, x: int, y: int) -> str:
+        """The strong channels, such as "rg" for yellow; empty for the backdrop and other greys."""
+        pixel = self.at(x, y)
+        if max(pixel) - min(pixel) < 40:
+            return ""
+        return "".join(name for name, value in zip("rgb", pixel) if 2 * value > max(pixel) + min(pixel))
+
+    def places(self, step: int = 2) -> dict[str, list[Place]]:
+        """Where each hue is."""
+        found: dict[str, list[Place]] = {}
+        for y in range(0, HEIGHT, step):
+            for x in range(0, WIDTH, step):
+                if hue := self.hue(x, y):
+                    found.setdefault(hue, []).append((x, y))
+        return found
+
+    def box(self) -> tuple[int, int, int, int]:
+        """The left, top, right and bottom of what has a hue."""
+        xs, ys = zip(*(place for places in self.places().values() for place in places))
+        return min(xs), min(ys), max(xs), max(ys)
+
+
+class Viewer:
+    def __init__(self, folder: Path) -> None:
+        self.browser = Chromium(folder)
+        for domain in ("Page", "Runtime", "Log", "Network"):
+            self.browser.call(f"{domain}.enable")
+        self.browser.call(
+            "Emulation.setDeviceMetricsOverride", width=WIDTH + PANEL, height=HEIGHT, deviceScaleFactor=1, mobile=False
+        )
+
+    def open(self, page: Path) -> None:
+        self.browser.open(page)
+        self.settle()
+
+    def settle(self) -> None:
+        self.browser.evaluate(SETTLED)
+
+    def complaints(self) -> list[Any]:
+        """Exceptions, console messages and requests for other files, since the page was opened."""
+        found = []
+        for event in self.browser.events:
+            method, params = event["method"], event["params"]
+            if method in ("Runtime.exceptionThrown", "Runtime.consoleAPICalled"):
+                found.append(params)
+            # The software driver remarks on the cost of each screenshot.
+            elif method == "Log.entryAdded" and "GPU stall due to ReadPixels" not in params["entry"]["text"]:
+                found.append(params)
+            elif method == "Network.requestWillBeSent" and params["type"] != "Document":
+                if not params["request"]["url"].startswith("data:"):
+                    found.append(params)
+        return found
+
+    def picture(self) -> Picture:
+        self.settle()
+        clip = {"x": 0, "y": 0, "width": WIDTH, "height": HEIGHT, "scale": 1}
+        png = self.browser.call("Page.captureScreenshot", clip=clip)["data"]
+        return Picture(base64.b64decode(self.browser.evaluate(f"({DECODE})('{png}')")))
+
+    def ask(self, selector: str, expression: str) -> Any:
+        return self.browser.evaluate(f"document.querySelector({json.dumps(selector)}).{expression}")
+
+    def text(self, selector: str) -> str:
+        """Empty if the element is hidden."""
+        return str(self.ask(selector, "innerText")) if self.ask(selector, "checkVisibility()") else ""
+
+    def press(self, key: str, times: int = 1) -> None:
+        for kind in ("keyDown", "keyUp") * times:
+            self.browser.call("Input.dispatchKeyEvent", type=kind, key=key)
+
+    def mouse(self, kind: str, place: Place, **more: Any) -> None:
+        self.browser.call("Input.dispatchMouseEvent", type=kind, x=place[0], y=place[1], **more)
+
+    def drag(self, start: Place, end: Place) -> None:
+        for kind, place in (("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)):
+            self.mouse(kind, place, button="left", buttons=int(kind != "mouseReleased"), clickCount=1)
+
+    def pick(self, place: Place) -> list[str]:
+        """Clicks on the scene, and returns the lines of what the page then says."""
+        self.press("Escape")
+        self.drag(place, place)
+        while not self.text("#picked"):
+            self.settle()
+        return [line for line in self.text("#picked").splitlines() if line]
+
+    def color_by(self, name: str) -> None:
+        self.ask("#coloring", f"value = {json.dumps(name)}")
+        self.ask("#coloring", "dispatchEvent(new Event('change', { bubbles: true }))")
