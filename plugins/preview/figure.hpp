@@ -28,7 +28,8 @@ struct Figure {
     std::size_t not_finite = 0; ///< vertices that were left out, with their faces
 
     double dot_radius = 0;
-    bool glass = false; ///< whether the scene's opacity applies to it
+    bool container = false; ///< whether its box holds another figure
+    bool glass = false;     ///< whether the scene's opacity applies to it
 
     std::size_t triangle_count() const { return input_triangle.size(); }
     Vec3 corner(std::size_t triangle, std::size_t which) const {

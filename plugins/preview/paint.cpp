@@ -11,6 +11,8 @@
 namespace voxflow::preview {
 namespace {
 
+constexpr Color clear_glass = 0xb4cdea;
+
 bool has_attribute(const Scene& scene, std::string_view name) {
     return std::ranges::any_of(scene.figures, [&](const Figure& figure) { return figure.attribute(name) != nullptr; });
 }
@@ -152,6 +154,9 @@ Coloring coloring_of(const Scene& scene, const std::string& name) {
     Coloring coloring;
     for (std::size_t index = 0; index < scene.figures.size(); ++index)
         coloring.paints.push_back({distinct_color(index)});
+    if (name == "size")
+        for (std::size_t index = 0; index < scene.figures.size(); ++index)
+            if (scene.figures[index].container) coloring.paints[index].plain = clear_glass;
     if (has_attribute(scene, name)) {
         paint_attribute(scene, name, coloring);
     } else if (name == "group") {
@@ -160,7 +165,9 @@ Coloring coloring_of(const Scene& scene, const std::string& name) {
         paint_parts(scene, coloring);
     } else if (name == "size") {
         std::vector<std::vector<double>> sizes;
-        for (const Figure& figure : scene.figures) sizes.push_back(sizes_of(figure));
+        // A container would take the top of the ramp, and leave one shade for all that it holds.
+        for (const Figure& figure : scene.figures)
+            sizes.push_back(figure.container ? std::vector<double>() : sizes_of(figure));
         paint_ramp(sizes, coloring);
     } else if (name == "random") {
         for (std::size_t index = 0; index < scene.figures.size(); ++index)

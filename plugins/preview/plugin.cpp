@@ -74,7 +74,6 @@ void declare_preview(Operator& op) {
         for (const Mesh& mesh : context[meshes]) inputs.push_back({context.link_names(meshes)[inputs.size()], mesh});
         const std::string page = page_of(scene_in(context, inputs, options(context)), context[path].stem().string());
         context.create(context[path]).append(page);
-        context.say("page: " + context[path].string());
     });
 }
 
@@ -119,7 +118,6 @@ void declare_snapshot(Operator& op) {
         };
         const std::string png = draw().png();
         context.create(context[path]).append(png);
-        context.say("picture: " + context[path].string());
     });
 }
 

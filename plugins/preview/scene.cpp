@@ -52,7 +52,7 @@ double dot_radius_of(const Figure& figure, const Frame& frame, std::optional<dou
     if (figure.dots.empty()) return 0;
     if (figure.cell > 0) return std::min(0.35 * figure.cell, 0.04 * frame.scale);
     if (asked) return std::min(*asked, 1e6 * frame.scale);
-    return std::clamp(0.3 * spacing_of(figure, frame), 0.003 * frame.scale, 0.04 * frame.scale);
+    return std::clamp(0.24 * spacing_of(figure, frame), 0.003 * frame.scale, 0.04 * frame.scale);
 }
 
 bool holds(const Figure& outer, const Figure& inner) {
@@ -102,11 +102,11 @@ Scene scene_of(const std::vector<NamedMesh>& inputs, const SceneOptions& options
     const Frame frame(extent_of(scene));
     for (Figure& figure : scene.figures) {
         figure.dot_radius = dot_radius_of(figure, frame, options.point_radius);
-        figure.glass = std::ranges::any_of(scene.figures, [&](const Figure& other) { return holds(figure, other); });
+        figure.container =
+            std::ranges::any_of(scene.figures, [&](const Figure& other) { return holds(figure, other); });
     }
-    const bool nested = std::ranges::any_of(scene.figures, &Figure::glass);
-    if (!nested)
-        for (Figure& figure : scene.figures) figure.glass = figure.triangle_count() > 0;
+    const bool nested = std::ranges::any_of(scene.figures, &Figure::container);
+    for (Figure& figure : scene.figures) figure.glass = nested ? figure.container : figure.triangle_count() > 0;
     scene.opacity = options.opacity.value_or(nested ? faint : 1);
     return scene;
 }

@@ -93,7 +93,7 @@ Sample Studio::lit(const Ray& ray, const Surface& surface) const {
     double gloss = std::max(0.0, dot(surface.normal, normalized(lamp_ - ray.direction)));
     for (int doubling = 0; doubling < 6; ++doubling) gloss *= gloss;
     Sample sample;
-    sample.fixed = surface.color * (0.05 + 0.1 * facing); // light that has bounced, so that no hollow is black
+    sample.fixed = surface.color * (0.09 + 0.14 * facing); // light that has bounced, so that no hollow is black
     sample.sky = times(surface.color, cool) * skyward + Vec3::all(0.1 * squared(squared(1 - facing)));
     sample.lamp = times(surface.color, warm) * lampward + Vec3::all(0.16 * gloss);
     sample.normal = surface.normal;
@@ -130,7 +130,9 @@ Sample Studio::on_floor(const Ray& ray, double x, double y, std::size_t directio
     sample.fixed = paper - sample.sky - sample.lamp;
     sample.normal = zenith;
     sample.point = point;
-    test_light(sample, zenith, 1.2, direction);
+    // Rays of all lengths make a shadow that thins with the height of what casts it.
+    const double turns = 0.5 + double(direction) * (std::numbers::sqrt2 - 1);
+    test_light(sample, zenith, 0.15 + 0.9 * (turns - std::floor(turns)), direction);
     return sample;
 }
 

@@ -23,6 +23,23 @@ RTCRay embree_ray(const Ray& ray, double near, double far) {
     return {from.x, from.y, from.z, float(near), along.x, along.y, along.z, 0, float(far), ~0U, 0, 0};
 }
 
+/// Of hits at the same distance, keeps that of the later figure and element. Embree would keep the last that it meets,
+/// which depends on how threads have built its tree.
+struct TieBreaker : RTCIntersectContext {
+    std::tuple<float, unsigned, unsigned> best{-std::numeric_limits<float>::infinity(), 0, 0};
+
+    TieBreaker() : RTCIntersectContext() {
+        rtcInitIntersectContext(this);
+        filter = [](const RTCFilterFunctionNArguments* call) {
+            const std::tuple rank{-RTCRayN_tfar(call->ray, 1, 0), RTCHitN_geomID(call->hit, 1, 0),
+                                  RTCHitN_primID(call->hit, 1, 0)};
+            auto& so_far = static_cast<TieBreaker*>(call->context)->best;
+            if (rank < so_far) call->valid[0] = 0;
+            else so_far = rank;
+        };
+    }
+};
+
 } // namespace
 
 Tracer::Tracer(const Scene& scene, const Frame& frame, Layer layer)
@@ -31,7 +48,7 @@ Tracer::Tracer(const Scene& scene, const Frame& frame, Layer layer)
     if (device != nullptr) device_.reset(device, embree_.rtcReleaseDevice);
     require_success();
     tree_.reset(embree_.rtcNewScene(device_.get()), embree_.rtcReleaseScene);
-    embree_.rtcSetSceneFlags(tree_.get(), RTC_SCENE_FLAG_ROBUST);
+    embree_.rtcSetSceneFlags(tree_.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
     for (std::size_t index = 0; index < scene.figures.size(); ++index) {
         const Figure& figure = scene.figures[index];
         const Layer of_surface = figure.glass && scene.opacity < 1 ? Layer::glass : Layer::solid;
@@ -115,8 +132,7 @@ Hit Tracer::dot_hit(const Ray& ray, std::size_t figure, VertexIndex vertex) cons
 
 std::optional<Hit> Tracer::first_hit(const Ray& ray, double near, double far) const {
     if (empty_) return std::nullopt;
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
+    TieBreaker context;
     RTCRayHit query{embree_ray(ray, near, far), {}};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     embree_.rtcIntersect1(tree_.get(), &context, &query);

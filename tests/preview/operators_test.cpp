@@ -1,0 +1,66 @@
+#include "support/pipelines.hpp"
+
+#include <set>
+
+namespace voxflow::test {
+namespace {
+
+TEST_CASE("the picture and the page are the same bytes on any number of threads") {
+    const InScratchFolder here;
+    const std::string text = graph(
+        "'n': {'op': 'noise', 'size': [150, 150, 70], 'period': 20}, 'm': {'op': 'marching_cubes', 'in': 'n', 'level': "
+        "0.2}, 'p': {'op': 'sample_surface', 'in': 'm', 'count': 3000},"
+        "'a': {'op': 'snapshot', 'in': ['m', 'p'], 'path': 'a.png', 'size': [200, 140], 'budget': 50000, 'opacity': 1},"
+        "'b': {'op': 'preview', 'in': ['m', 'p'], 'path': 'b.html', 'budget': 50000},"
+        "'c': {'op': 'snapshot', 'in': 'n', 'path': 'c.png', 'size': [200, 160]}");
+    std::set<std::string> results;
+    for (const int threads : {1, 2, 5}) {
+        const auto report = run(text, {}, threads);
+        CHECK((fact(report, "b.thinned").get<bool>() && number(report, "b.points") >= 3000));
+        results.insert(read_file("a.png") + read_file("b.html") + read_file("c.png"));
+    }
+    CHECK(results.size() == 1);
+}
+
+TEST_CASE("only a run that traces a picture loads Embree") {
+    const InScratchFolder here;
+    const auto loads = [](const std::string& settings) {
+        const Outcome outcome = shell("LD_DEBUG=files voxflow run fruit " + settings);
+        REQUIRE(outcome.status == 0);
+        return outcome.err.find("libembree") != std::string::npos;
+    };
+    CHECK(!loads(""));
+    CHECK(listing() == "fruit.glb");
+    CHECK(!loads("--set page=a.html"));
+    CHECK(loads("--set picture=a.png"));
+}
+
+TEST_CASE("shipped graphs write a picture and a page") {
+    const InScratchFolder here;
+    run(graph("'t': {'op': 'torus'}, 'a': {'op': 'write_mesh', 'in': 't', 'path': 'a.ply'},"
+              "'n': {'op': 'noise', 'size': 16}, 'b': {'op': 'write_volume', 'in': 'n', 'path': 'a.nrrd'}"));
+    for (const std::string job :
+         {"emitter --set mesh=a.ply", "hit_points --set mesh=a.ply", "isosurface --set scan=a.nrrd --set level=0"}) {
+        REQUIRE(shell("rm -f a.png a.html; voxflow run " + job + " --set picture=a.png --set page=a.html").status == 0);
+        CHECK(read_file("a.png").starts_with("\x89PNG"));
+        CHECK(read_file("a.html").starts_with("<!DOCTYPE html>"));
+    }
+    check_words(shell("voxflow run demo --set size=64").err,
+                {"wrote demo_pores/pores.png", "wrote demo_pores/pores.html"});
+}
+
+TEST_CASE("a picture that cannot be made is refused") {
+    const InScratchFolder here;
+    const auto snapshot = [](const std::string& keys) {
+        return graph("'m': {'op': 'box'}, 'v': {'op': 'noise', 'size': 4}, 'a': {'op': 'snapshot', " + keys + "}");
+    };
+    check_words(faults_in(snapshot("'in': 'm', 'path': 'a.jpg'")), {"a.jpg", ".png"});
+    check_words(faults_in(snapshot("'in': 'm', 'path': 'a.png', 'size': [9]")), {"a width and a height"});
+    check_words(faults_in(snapshot("'in': 'm', 'path': 'a.png', 'size': [9, 9000]")), {"size", "8192"});
+    check_words(faults_in(snapshot("'in': 'm', 'path': 'a.png', 'view': 0")), {"\"view\"", "direction"});
+    check_words(attempt(snapshot("'in': ['m', 'v'], 'path': 'a.png'")).error, {"\"v\" is a volume", "marching_cubes"});
+    CHECK(listing() == "");
+}
+
+} // namespace
+} // namespace voxflow::test
