@@ -25,7 +25,6 @@ struct Selection {
     MeshChunk chunk;
     std::vector<Vertex> vertices = {};
     std::vector<Triangle> triangles = {};
-    std::size_t not_finite = 0;
 };
 
 struct Thinning {
@@ -49,8 +48,7 @@ Selection select(const Mesh& mesh, std::size_t index, const Thinning& thinning) 
         return thinning.cell > 0 ? cells.key(data.points[vertex]) : chunk.global(vertex);
     };
     for (auto vertex = VertexIndex(chunk.begin.vertices); vertex < chunk.end.vertices; ++vertex) {
-        if (!is_finite(data.points[vertex])) ++selection.not_finite;
-        else if (thinning.points == 0 || is_chosen(chunk.global(vertex), mesh.counts().vertices, thinning.points))
+        if (thinning.points == 0 || is_chosen(chunk.global(vertex), mesh.counts().vertices, thinning.points))
             selection.vertices.push_back({vertex, key_of(vertex)});
     }
     std::size_t next_number = chunk.before.triangles();
@@ -59,8 +57,7 @@ Selection select(const Mesh& mesh, std::size_t index, const Thinning& thinning) 
         const VertexIndex a = data.corners[corners[0]], b = data.corners[corners[1]], c = data.corners[corners[2]];
         const std::array keys{key_of(a), key_of(b), key_of(c)};
         if (thinning.cell > 0 && (keys[0] == keys[1] || keys[1] == keys[2] || keys[2] == keys[0])) return;
-        if (is_finite(data.points[a]) && is_finite(data.points[b]) && is_finite(data.points[c]))
-            selection.triangles.push_back({number, face, corners, keys});
+        selection.triangles.push_back({number, face, corners, keys});
     };
     for_each_triangle(data, consider, chunk.begin.faces, chunk.end.faces);
     return selection;
@@ -108,7 +105,6 @@ public:
     void add(const Selection& selection) {
         const MeshChunk& chunk = selection.chunk;
         const MeshData& data = chunk.data();
-        figure_.not_finite += selection.not_finite;
         const auto vertex_groups = last_groups(chunk, Domain::vertex), face_groups = last_groups(chunk, Domain::face);
         for (const Selection::Vertex& vertex : selection.vertices) {
             const VertexIndex number = vertex_of(vertex.key, chunk, vertex.index);

@@ -24,8 +24,7 @@ struct Figure {
     std::vector<std::uint32_t> diagonals;
 
     bool thinned = false;
-    double cell = 0;            ///< the side of the cubes whose vertices were merged; 0 if none were
-    std::size_t not_finite = 0; ///< vertices that were left out, with their faces
+    double cell = 0; ///< the side of the cubes whose vertices were merged; 0 if none were
 
     double dot_radius = 0;
     bool container = false; ///< whether its box holds another figure

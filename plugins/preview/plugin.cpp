@@ -45,17 +45,13 @@ auto scene_parameters(Operator& op, std::int64_t default_budget) {
     return options;
 }
 
-/// Also records the facts, and warns of what cannot be shown.
+/// Also records the facts, and warns of an empty scene.
 Scene scene_in(Context& context, const std::vector<NamedMesh>& inputs, const SceneOptions& options) {
     Scene scene = scene_of(inputs, options);
     std::size_t triangles = 0, points = 0;
     for (const Figure& figure : scene.figures) {
         triangles += figure.triangle_count();
         points += figure.dots.size();
-        if (figure.not_finite > 0)
-            context.warn(
-                fmt::format("\"{}\" has vertices that are not finite ({}); they and their triangles are not shown",
-                            figure.name, figure.not_finite));
     }
     if (triangles + points == 0) context.warn("there is nothing to show: the inputs are empty");
     context.fact("triangles", triangles);

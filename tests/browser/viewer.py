@@ -63,12 +63,12 @@ class Picture:
 
 
 class Viewer:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, width: int = WIDTH) -> None:
         self.browser = Chromium(folder)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.browser.call(f"{domain}.enable")
         self.browser.call(
-            "Emulation.setDeviceMetricsOverride", width=WIDTH + PANEL, height=HEIGHT, deviceScaleFactor=1, mobile=False
+            "Emulation.setDeviceMetricsOverride", width=width + PANEL, height=HEIGHT, deviceScaleFactor=1, mobile=False
         )
 
     def open(self, page: Path) -> None:

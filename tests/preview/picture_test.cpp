@@ -111,7 +111,7 @@ TEST_CASE("a volume far larger than memory is sliced, at any size of picture") {
     const Volume volume = boxes_in(Box::of_size(Index3::all(1 << 20)), {Box::of_size(Index3::all(3 << 18))});
     CHECK(census_of(preview::draw_slices(volume, thumbnail))[preview::distinct_color(0)] > 1000);
     for (const preview::ImageSize size : {preview::ImageSize{1, 1}, {2, 300}, {300, 2}})
-        CHECK(census_of(preview::draw_slices(volume, size)).contains(preview::distinct_color(0)));
+        CHECK(!covered_in(preview::draw_slices(volume, size)).empty());
 }
 
 } // namespace

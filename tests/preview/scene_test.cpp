@@ -53,19 +53,6 @@ TEST_CASE("a thinned cloud is an even choice of its points") {
     CHECK(columns.size() > 50);
 }
 
-TEST_CASE("vertices that are not finite are left out, with their triangles") {
-    for (const double bad : {std::nan(""), HUGE_VAL})
-        for (const std::size_t budget : {200, 10000}) {
-            MeshData sheet = sheet_of(20);
-            sheet.points[0].x = bad;
-            const Figure figure = preview::figure_of(Mesh(sheet), budget);
-            CHECK(figure.not_finite == 1);
-            CHECK(figure.triangle_count() > 50);
-            CHECK(figure.triangle_count() < 800);
-            CHECK(std::ranges::all_of(figure.mesh.points, [](Vec3 point) { return is_finite(point); }));
-        }
-}
-
 TEST_CASE("a small input stays whole beside a large one") {
     const auto scene = scene_with({sheet_of(100), sheet_of(10, 1)}, {.budget = 1000});
     CHECK((scene.figures[0].thinned && scene.figures[0].triangle_count() <= 800));
