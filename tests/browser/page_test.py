@@ -174,11 +174,11 @@ class PageTest(unittest.TestCase):
         self.assertEqual(viewer.browser.evaluate("document.querySelectorAll('b').length"), 0)
 
     def test_the_page_says_when_it_is_thinned(self) -> None:
-        ball = {"ball": {"op": "geodesic", "subdivisions": 5}}
+        ball = {"ball": {"op": "geodesic", "subdivisions": 6}}
         self.assertEqual(self.show(ball).text("#thinned"), "")
         viewer = self.show(ball, budget=2000)
         self.assertIn("thinned for display", viewer.text("#thinned"))
-        self.assertIn("thinned from 20,480", viewer.text("#inputs"))
+        self.assertIn("thinned from 81,920", viewer.text("#inputs"))
         self.assertEqual(viewer.picture().hue(*MIDDLE), "gb")
 
     def test_an_empty_input_is_named_so(self) -> None:

@@ -103,9 +103,11 @@ TEST_CASE("the demo gives the same bytes on any number of threads") {
     const InScratchFolder here;
     std::set<std::string> results;
     for (const int threads : {1, 2, 7}) {
-        const Outcome outcome = shell(fmt::format("voxflow run demo --set size=300,200,150 --threads {}", threads));
+        const Outcome outcome =
+            shell(fmt::format("voxflow run demo --set size=300,200,150 --set picture=null --threads {}", threads));
         REQUIRE(outcome.status == 0);
-        results.insert(outcome.out + read_file("demo_pores/pores.csv") + read_file("demo_pores/pores.ply"));
+        results.insert(outcome.out + read_file("demo_pores/pores.csv") + read_file("demo_pores/pores.ply") +
+                       read_file("demo_pores/pores.html"));
     }
     CHECK(results.size() == 1);
     CHECK(results.begin()->size() > 100000);

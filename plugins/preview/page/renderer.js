@@ -7,7 +7,9 @@ import { vectorAt } from "vectors";
 /** @typedef {import("device").Uniforms} Uniforms */
 
 /** About how many triangles, splats and dots a draft has. */
-const draftLoad = 60000;
+const draftLoad = 40000;
+/** Without a graphics card, filling pixels costs as much as placing vertices. */
+const draftDensity = 0.6;
 const normalColor = 0x27304a, markColor = 0xff1f6b;
 
 /** One figure on the graphics card. */
@@ -117,11 +119,14 @@ export class Renderer {
     this.models.forEach((model, index) => model.setPaint(paints[index]));
   }
 
-  /** Gives the canvas a pixel for each of the screen's, and empties it. */
-  clear() {
+  /**
+   * Sizes the canvas, and empties it.
+   * @param {number} density how many pixels it gets along each of the style's
+   */
+  clear(density) {
     const { canvas } = this, { gl } = this.device;
-    const width = Math.round(canvas.clientWidth * devicePixelRatio) || 1;
-    const height = Math.round(canvas.clientHeight * devicePixelRatio) || 1;
+    const width = Math.round(canvas.clientWidth * density) || 1;
+    const height = Math.round(canvas.clientHeight * density) || 1;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.depthMask(true);
@@ -135,11 +140,11 @@ export class Renderer {
    * Resolves when the frame is drawn.
    * @param {import("camera").Camera} camera
    * @param {Look} look
-   * @param {boolean} draft whether a few points may stand in for a large figure
+   * @param {boolean} draft whether it may be coarse, with a few points standing in for a large figure
    */
   draw(camera, look, draft) {
     const { gl } = this.device, { wireframe, facets, picked } = look;
-    this.clear();
+    this.clear(draft ? draftDensity : devicePixelRatio);
     const lens = camera.lens(gl.drawingBufferWidth, gl.drawingBufferHeight);
     const items = this.models.flatMap((model) => look.layers.filter(({ figure }) => figure === model.figure).map(
       ({ figure, opacity }) => ({
