@@ -14,7 +14,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The build tree is laid out like an installed one, so the runner finds its plugins and graphs the same way in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
@@ -27,6 +28,8 @@ include(cmake/targets.cmake)
 
 add_subdirectory(framework)
 add_subdirectory(plugins)
+
+include(cmake/install.cmake)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/voxflow)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/graphs ${PROJECT_BINARY_DIR}/share/voxflow/graphs SYMBOLIC)

@@ -13,7 +13,7 @@ function(voxflow_product_source target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-semantic-interposition -fno-math-errno
                                              $<$<BOOL:${VOXFLOW_WERROR}>:-Werror>)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-        target_compile_options(${target} PRIVATE -Wno-restrict) # GCC 12 raises it for "text" + std::string
+        target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow) # raised for "text" + std::string
     endif()
     target_compile_options(${target} PRIVATE -fPIC $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
     target_compile_definitions(${target} PRIVATE VOXFLOW_VERSION="${PROJECT_VERSION}")
@@ -38,7 +38,9 @@ function(voxflow_shipped_plugin name)
 
     add_library(voxflow_${name}_plugin MODULE plugin.cpp)
     set_target_properties(voxflow_${name}_plugin PROPERTIES
-                          PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/voxflow)
+                          PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/..
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/voxflow)
+    install(TARGETS voxflow_${name}_plugin DESTINATION lib/voxflow)
     target_link_libraries(voxflow_${name}_plugin PRIVATE voxflow_${name}_code)
     target_link_options(voxflow_${name}_plugin PRIVATE LINKER:--no-undefined LINKER:--as-needed)
     voxflow_product_source(voxflow_${name}_plugin)

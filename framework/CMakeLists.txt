@@ -1,7 +1,7 @@
 file(GLOB library_sources CONFIGURE_DEPENDS data/*.cpp geometry/*.cpp loader/*.cpp graph/*.cpp runtime/*.cpp)
 add_library(voxflow SHARED ${library_sources})
 add_library(voxflow::sdk ALIAS voxflow)
-target_include_directories(voxflow PUBLIC include PRIVATE .)
+target_include_directories(voxflow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_include_directories(voxflow SYSTEM PUBLIC ${OpenVDB_INCLUDE_DIRS})
 target_compile_features(voxflow PUBLIC cxx_std_20)
 # The same bytes on every processor: a fused multiply-add rounds differently.
@@ -9,7 +9,7 @@ target_compile_options(voxflow PUBLIC -ffp-contract=off)
 target_compile_definitions(voxflow PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(voxflow PUBLIC fmt::fmt
                       PRIVATE Boost::headers muparser::muparser nlohmann_json::nlohmann_json TBB::tbb voxflow_simd
-                              ${CMAKE_DL_LIBS})
+                              ${LZ4_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 voxflow_product_source(voxflow)
 
 # A library of its own, since loading OpenVDB takes longer than many a job.
@@ -26,6 +26,21 @@ target_include_directories(voxflow_runner PRIVATE .)
 target_link_libraries(voxflow_runner PRIVATE voxflow Boost::program_options)
 voxflow_product_source(voxflow_runner)
 
+# The same goes for MPI. The runtime loads this one itself, under mpirun.
+if(MPI_CXX_FOUND)
+    add_library(voxflow_mpi MODULE mpi/mpi_ranks.cpp)
+    target_include_directories(voxflow_mpi PRIVATE .)
+    target_link_libraries(voxflow_mpi PRIVATE MPI::MPI_CXX)
+    target_compile_options(voxflow_mpi PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${VOXFLOW_WERROR}>:-Werror>)
+    add_dependencies(voxflow_runner voxflow_mpi)
+endif()
+
+# No job spends its time here, and it compiles in half the time.
+file(GLOB unhurried_sources loader/*.cpp graph/*.cpp cli/*.cpp)
+set_source_files_properties(${unhurried_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+set_target_properties(voxflow PROPERTIES EXPORT_NAME sdk)
+set_target_properties(voxflow_vdb PROPERTIES EXPORT_NAME vdb)
 foreach(library voxflow voxflow_vdb)
     set_target_properties(${library} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 endforeach()

@@ -2,6 +2,7 @@
 
 #include <boost/program_options.hpp>
 
+#include <charconv>
 #include <sstream>
 
 namespace po = boost::program_options;
@@ -17,12 +18,18 @@ po::options_description options() {
     po::options_description options("Options", 100);
     auto add = options.add_options();
     add("set", po::value<Words>()->value_name("NAME=VALUE"), "give a parameter of the pipeline; may be repeated");
+    add("each", po::value<std::string>()->value_name("NAME=GLOB"),
+        "run once for each file, which becomes that parameter");
     add("threads", po::value<int>()->value_name("N"), "use N threads (default: one for each core)");
+    add("memory", po::value<std::string>()->value_name("SIZE"),
+        "stay within so much memory, such as 2G (default: 80% of the machine's)");
+    add("cache", po::value<std::string>()->value_name("DIR"), "keep results here, and use them again");
+    add("cache-size", po::value<std::string>()->value_name("SIZE"), "the most that the cache may hold (default: 10G)");
     add("report", po::value<std::string>()->value_name("FILE"), "write times, facts and warnings as JSON");
     add("scratch", po::value<std::string>()->value_name("DIR"), "keep temporary data here (default: $TMPDIR or /tmp)");
     add("plugin-path", po::value<Words>()->value_name("DIR"), "look for plugins here first; may be repeated");
     add("quiet,q", "show no progress; warnings, errors and results remain");
-    add("json", "with ops: print JSON");
+    add("json", "with ops or graphs: print JSON");
     add("help,h", "show this text");
     add("version", "show the version");
     return options;
@@ -49,6 +56,44 @@ po::variables_map read_words(const Words& words) {
     return values;
 }
 
+detail::Setting setting_in(const std::string& text, std::string_view form) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) throw Error("{}, not \"{}\"", form, text);
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+/// "512M", "1.5 GiB", "2gb": the units are powers of 1024.
+std::int64_t size_in(const std::string& text, std::string_view option, std::int64_t least) {
+    double number = 0;
+    std::string unit(std::from_chars(text.data(), text.data() + text.size(), number).ptr, text.data() + text.size());
+    std::erase(unit, ' ');
+    for (char& letter : unit) letter = char(std::toupper(static_cast<unsigned char>(letter)));
+    const std::size_t power = unit.empty() ? 0 : std::string_view("BKMGT").find(unit[0]);
+    const std::string rest = unit.empty() ? "" : unit.substr(1);
+    if (power == std::string_view::npos || !(rest.empty() || rest == "B" || rest == "IB") || !(number > 0))
+        throw Error("--{} takes a size such as 512M or 2G, not \"{}\"", option, text);
+    const double bytes = std::ldexp(number, 10 * int(power));
+    if (bytes < double(least)) throw Error("--{} must be at least {}M, not {}", option, least >> 20, text);
+    return std::int64_t(std::min(bytes, 0x1p60));
+}
+
+detail::RunOptions run_options(const po::variables_map& values) {
+    const auto has = [&](const char* name) { return values.count(name) > 0; };
+    const auto text = [&](const char* name) { return has(name) ? values[name].as<std::string>() : std::string(); };
+    detail::RunOptions run{.scratch = text("scratch"), .cache = text("cache")};
+    if (has("report")) run.report = text("report");
+    if (has("scratch") && !std::filesystem::is_directory(run.scratch))
+        throw Error("--scratch: {} is no folder", text("scratch"));
+    if (has("cache") && (run.cache.empty() || (exists(run.cache) && !is_directory(run.cache))))
+        throw Error("--cache: \"{}\" is no folder", text("cache"));
+    if (has("threads")) run.threads = values["threads"].as<int>();
+    if (has("threads") && (run.threads < 1 || run.threads > max_threads))
+        throw Error("--threads takes a number from 1 to {}, not {}", max_threads, run.threads);
+    if (has("memory")) run.memory = size_in(text("memory"), "memory", detail::RunOptions::least_memory);
+    if (has("cache-size")) run.cache_size = size_in(text("cache-size"), "cache-size", 1 << 20);
+    return run;
+}
+
 } // namespace
 
 CommandLine CommandLine::parse(const Words& words) {
@@ -60,29 +105,27 @@ CommandLine CommandLine::parse(const Words& words) {
     CommandLine line;
     line.command = has("help") ? "help" : has("version") ? "version" : plain.empty() ? "" : plain.front();
     if (line.command == "help" || line.command == "version") return line;
-    const Words commands{"run", "check", "ops"};
+    const Words commands{"run", "check", "draw", "ops", "graphs", "schema"};
     if (line.command.empty()) throw Error("a command is needed\n\n{}", usage());
     if (std::ranges::find(commands, line.command) == commands.end())
         throw Error("voxflow has no command \"{}\"{}", line.command,
                     detail::suggestion_or_list(line.command, commands));
-    if (plain.size() > 2)
-        throw Error("\"{}\" is one word too many; a parameter is given as --set NAME=VALUE", plain[2]);
+    const std::size_t most = line.command == "schema" ? 1 : 2;
+    if (plain.size() > most && has("each"))
+        throw Error("\"{}\" is one word too many; put the glob of --each in quotes", plain[most]);
+    if (plain.size() > most)
+        throw Error("\"{}\" is one word too many; a parameter is given as --set NAME=VALUE", plain[most]);
     if (plain.size() == 2) line.subject = plain[1];
-    if (!line.subject && line.command != "ops") throw Error("{0} needs a pipeline: voxflow {0} GRAPH", line.command);
+    if (!line.subject && (line.command == "run" || line.command == "check" || line.command == "draw"))
+        throw Error("{0} needs a pipeline: voxflow {0} GRAPH", line.command);
 
-    for (const std::string& setting : list("set")) {
-        const std::size_t equals = setting.find('=');
-        if (equals == std::string::npos) throw Error("--set takes NAME=VALUE, not \"{}\"", setting);
-        line.settings.push_back({setting.substr(0, equals), setting.substr(equals + 1)});
-    }
+    for (const std::string& setting : list("set"))
+        line.settings.push_back(setting_in(setting, "--set takes NAME=VALUE"));
+    if (has("each")) line.each = setting_in(values["each"].as<std::string>(), "--each takes NAME=GLOB");
+    if (line.each && detail::index_named(line.settings, line.each->name))
+        throw Error("\"{}\" is given by both --set and --each", line.each->name);
     for (const std::string& folder : list("plugin-path")) line.plugin_path.emplace_back(folder);
-    if (has("report")) line.report = values["report"].as<std::string>();
-    if (has("scratch")) line.scratch = values["scratch"].as<std::string>();
-    if (has("scratch") && !std::filesystem::is_directory(line.scratch))
-        throw Error("--scratch: {} is no folder", line.scratch.string());
-    if (has("threads")) line.threads = values["threads"].as<int>();
-    if (has("threads") && (line.threads < 1 || line.threads > max_threads))
-        throw Error("--threads takes a number from 1 to {}, not {}", max_threads, line.threads);
+    line.run = run_options(values);
     line.quiet = has("quiet");
     line.json = has("json");
     return line;
@@ -93,7 +136,10 @@ std::string CommandLine::usage() {
     text << "voxflow runs JSON pipelines of operators over meshes and volumes.\n\n"
             "  voxflow run GRAPH      check the pipeline, then run it\n"
             "  voxflow check GRAPH    only check it, and list every fault\n"
-            "  voxflow ops [NAME]     list the operators, or explain one\n\n"
+            "  voxflow draw GRAPH     print it as Graphviz DOT\n"
+            "  voxflow ops [NAME]     list the operators, or explain one\n"
+            "  voxflow graphs [NAME]  list the shipped graphs, or explain one\n"
+            "  voxflow schema         print the JSON Schema of a pipeline\n\n"
             "GRAPH is a file, - for standard input, or the name of a shipped graph.\n\n"
          << options() << "\nExit status: 0 done, 1 a node failed, 2 bad usage or pipeline, 130 interrupted.";
     return text.str();

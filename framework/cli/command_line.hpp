@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/pipeline.hpp"
+#include "runtime/run.hpp"
 
 namespace voxflow::cli {
 
@@ -10,10 +10,9 @@ struct CommandLine {
     std::string command;
     std::optional<std::string> subject; ///< the pipeline or the operator
     std::vector<detail::Setting> settings;
+    std::optional<detail::Setting> each; ///< its value is a glob
     std::vector<std::filesystem::path> plugin_path;
-    std::optional<std::filesystem::path> report;
-    std::filesystem::path scratch;
-    int threads = 0;
+    detail::RunOptions run;
     bool quiet = false, json = false;
 
     /// Throws an `Error` for bad usage. `--help` and `--version` become commands.

@@ -11,13 +11,15 @@ void write(const std::string& text) { std::fwrite(text.data(), 1, text.size(), s
 
 } // namespace
 
-Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
+Console::Console(bool quiet, bool silent)
+    : quiet_(quiet || silent), silent_(silent), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::note(std::string_view text) {
     if (!quiet_) print(text);
 }
 
 void Console::print(std::string_view line) {
+    if (silent_) return;
     const std::lock_guard lock(mutex_);
     clear_bar();
     write(fmt::format("{}\n", line));

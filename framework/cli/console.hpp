@@ -9,7 +9,10 @@ namespace voxflow::cli {
 /// Standard error, where a progress bar and messages take turns. Safe from any thread.
 class Console {
 public:
-    explicit Console(bool quiet);
+    /// A silent one shows nothing at all: under MPI the first rank speaks for the others.
+    Console(bool quiet, bool silent);
+
+    bool is_silent() const { return silent_; }
 
     void warning(std::string_view text) { print("warning: " + std::string(text)); }
     void error(std::string_view text) { print(text); }
@@ -22,7 +25,7 @@ public:
 private:
     void print(std::string_view line);
 
-    bool quiet_, terminal_;
+    bool quiet_, silent_, terminal_;
     std::recursive_mutex mutex_;
     bool bar_shown_ = false;
     double next_line_at_ = 1; ///< seconds

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
-#include "cli/locations.hpp"
 #include "cli/memory.hpp"
+#include "loader/locations.hpp"
 
 #include <voxflow/version.hpp>
 
@@ -23,24 +23,26 @@ void prepare_process() {
     std::signal(SIGPIPE, SIG_IGN);
 }
 
-ExitStatus check_command(const CommandLine& line, const detail::Catalog& catalog, Console& console) {
-    const auto pipeline = detail::Pipeline::load(read_pipeline(*line.subject), line.settings, catalog);
-    for (const auto& [index, message] : pipeline.warnings)
-        console.warning(
-            detail::located(pipeline.file, pipeline.nodes[index].line, pipeline.nodes[index].about(message)));
-    console.note(pipeline.file + ": no faults");
-    return done;
-}
-
 ExitStatus dispatch(const CommandLine& line) {
     if (line.command == "help") return fmt::print("{}\n", CommandLine::usage()), done;
     if (line.command == "version")
         return fmt::print("voxflow {} (SDK {}.{})\n", VOXFLOW_VERSION, VOXFLOW_SDK_MAJOR, VOXFLOW_SDK_MINOR), done;
-    Console console(line.quiet);
-    const detail::Catalog catalog(plugin_folders(line.plugin_path),
+    const auto ranks = line.command == "run" ? detail::Ranks::join() : nullptr;
+    Console console(line.quiet, ranks && ranks->own() > 0);
+    const detail::Catalog catalog(detail::plugin_folders(line.plugin_path),
                                   [&](const std::string& text) { console.warning(text); });
-    if (line.command == "ops") return ops_command(line, catalog);
-    return line.command == "check" ? check_command(line, catalog, console) : run_command(line, catalog, console);
+    if (line.command == "run") {
+        // The launcher would end the first rank, perhaps before its message is out, if another ended with a failure.
+        const ExitStatus status = run_command(line, catalog, console, ranks.get());
+        return console.is_silent() ? done : status;
+    }
+    if (line.command == "check") check_command(line, catalog, console);
+    if (line.command == "draw") draw_command(line, catalog);
+    if (line.command == "ops") ops_command(line, catalog);
+    if (line.command == "graphs") graphs_command(line);
+    if (line.command == "schema") schema_command(catalog);
+    if (std::fflush(stdout) != 0) throw Error("standard output cannot be written");
+    return done;
 }
 
 } // namespace

@@ -76,7 +76,7 @@ void explain(const std::string& name, const Declaration& op) {
 
 } // namespace
 
-ExitStatus ops_command(const CommandLine& line, const detail::Catalog& catalog) {
+void ops_command(const CommandLine& line, const detail::Catalog& catalog) {
     if (line.subject && catalog.find(*line.subject) == nullptr)
         throw Error("there is no operator \"{}\"{}", *line.subject,
                     detail::suggestion(*line.subject, catalog.operator_names()));
@@ -96,7 +96,6 @@ ExitStatus ops_command(const CommandLine& line, const detail::Catalog& catalog) 
         }
     }
     if (line.json) fmt::print("{}\n", Datum(list).json(2));
-    return done;
 }
 
 } // namespace voxflow::cli

@@ -1,10 +1,10 @@
+#include "cli/batch.hpp"
 #include "cli/commands.hpp"
-#include "cli/locations.hpp"
 #include "runtime/outputs.hpp"
+#include "runtime/team.hpp"
+#include "runtime/ticker.hpp"
 
-#include <condition_variable>
 #include <csignal>
-#include <thread>
 
 namespace voxflow::cli {
 namespace {
@@ -21,98 +21,148 @@ void on_interrupt(void (*handler)(int)) {
     for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
-/// The file of `--report`, opened early so that a bad path is found before the work.
-class ReportFile {
+/// Tells the user what came of each run, and writes the file of `--report`.
+class Reporter {
 public:
-    explicit ReportFile(const std::optional<std::filesystem::path>& path)
-        : file_(path ? &outputs_.create(*path) : nullptr) {}
+    /// Opens that file early, so that a bad path is found before the work.
+    Reporter(const CommandLine& line, Console& console)
+        : line_(line), console_(console),
+          file_(line.run.report && !console.is_silent() ? &outputs_.create(*line.run.report) : nullptr) {}
 
-    void write(const Report& report) {
-        if (file_ == nullptr) return;
-        file_->append(report.datum().json(2) + "\n");
-        outputs_.send_streams();
-        outputs_.commit();
+    void add(const Turn& turn, const Report& report, bool refused = false) {
+        console_.clear_bar();
+        print_lines(turn, report);
+        for (const std::string& path : report.written) console_.note("wrote " + path);
+        const std::string which = line_.each ? turn.file + ": " : "";
+        if (report.status == Report::Status::ok)
+            console_.note(
+                fmt::format("{}done in {:.2f} s and {} MiB", which, report.seconds, report.peak_memory_bytes >> 20));
+        else
+            console_.error(which + (report.status == Report::Status::failed ? report.error
+                                                                            : "interrupted; no output was written"));
+
+        auto& entry = *reports_.emplace_back(report.datum()).get_if<Datum::Object>();
+        if (line_.each) entry.push_back({"file", turn.file});
+        failed_ += report.status == Report::Status::failed ? 1 : 0;
+        refused_ += refused ? 1 : 0;
+        interrupted_ = interrupted_ || report.status == Report::Status::interrupted;
+    }
+
+    bool is_interrupted() const { return interrupted_; }
+
+    ExitStatus conclude() {
+        if (line_.each && failed_ > 0) console_.error(fmt::format("{} of {} runs failed", failed_, reports_.size()));
+        try {
+            if (file_ != nullptr) file_->append((line_.each ? Datum(reports_) : reports_.front()).json(2) + "\n");
+            outputs_.send_streams();
+            outputs_.commit();
+        } catch (const Error& error) {
+            console_.error(error.what());
+            delivered_ = false;
+        }
+        return interrupted_                  ? interrupted
+               : refused_ == reports_.size() ? bad_usage
+               : failed_ > 0 || !delivered_  ? node_failed
+                                             : done;
     }
 
 private:
+    void print_lines(const Turn& turn, const Report& report) {
+        if (console_.is_silent()) return;
+        std::string text;
+        for (const auto& node : report.nodes)
+            for (const std::string& line : node.said) text += line + "\n";
+        if (line_.each && !text.empty()) text.insert(0, fmt::format("{}: {}\n", line_.each->name, turn.file));
+        if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+        console_.error("standard output cannot be written");
+        delivered_ = false;
+    }
+
+    const CommandLine& line_;
+    Console& console_;
     detail::Outputs outputs_;
     File* file_;
+    Datum::List reports_;
+    std::size_t failed_ = 0, refused_ = 0;
+    bool interrupted_ = false, delivered_ = true;
 };
 
-ExitStatus conclude(const Report& report, ReportFile& file, Console& console) {
-    console.clear_bar();
-    for (const auto& node : report.nodes)
-        for (const std::string& line : node.said) std::fputs((line + "\n").c_str(), stdout);
-    bool delivered = std::fflush(stdout) == 0;
-    if (!delivered) console.error("standard output cannot be written");
-    for (const std::string& path : report.written) console.note("wrote " + path);
-    if (report.status == Report::Status::ok)
-        console.note(fmt::format("done in {:.2f} s and {} MiB", report.seconds, report.peak_memory_bytes >> 20));
-    else console.error(report.status == Report::Status::failed ? report.error : "interrupted; no output was written");
+/// Runs a step on all ranks, and returns the first of their errors, or nothing.
+std::string fault_of_any(detail::Ranks* ranks, const std::function<void()>& step) {
+    std::string own;
     try {
-        file.write(report);
-    } catch (const Error& error) {
-        console.error(error.what());
-        delivered = false;
+        step();
+    } catch (const std::exception& error) {
+        own = error.what();
     }
-    if (report.status == Report::Status::interrupted) return interrupted;
-    return report.status == Report::Status::ok && delivered ? done : node_failed;
+    if (ranks == nullptr) return own;
+    for (const std::string& fault : detail::exchange_texts(*ranks, own))
+        if (!fault.empty()) return fault;
+    return {};
 }
 
-/// Shows progress and passes Ctrl-C on, until it is asked to stop. An operator that is deep in a library cannot
-/// notice an interrupt; after a short while the process ends without it.
-void watch(const std::stop_token& stop, detail::Run& run, ReportFile& file, Console& console) {
-    constexpr auto tick = 50ms, patience = 500ms;
+/// Shows progress and passes Ctrl-C on. An operator that is deep in a library cannot notice an interrupt; after
+/// a short while the process ends without it.
+void execute(detail::Run& run, const Turn& turn, Reporter& reporter, Console& console) {
+    constexpr auto patience = 500ms;
     const auto start = std::chrono::steady_clock::now();
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any sleeper;
-    for (auto waited = 0ms; !sleeper.wait_for(lock, stop, tick, [&] { return stop.stop_requested(); });) {
+    auto waited = 0ms;
+    const auto watcher = detail::every_tick([&] {
         console.progress(run.activity(),
                          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-        if (!signalled) continue;
+        if (!signalled) return;
         run.interrupt();
-        waited += tick;
-        if (waited >= patience && run.abandon()) std::_Exit(conclude(run.report(), file, console));
-    }
-}
-
-void refuse_clash(const detail::Pipeline& pipeline, const std::filesystem::path& report) {
-    for (const detail::Node& node : pipeline.nodes)
-        for (const auto type : {detail::BaseType::input_path, detail::BaseType::output_path})
-            for (const std::string& path : node.paths(type))
-                if (node.needed && detail::resolved(path) == detail::resolved(report))
-                    throw Error("--report names {}, which is a file of node \"{}\"", path, node.name);
+        if ((waited += detail::tick) < patience || !run.abandon()) return;
+        reporter.add(turn, run.report());
+        std::_Exit(reporter.conclude());
+    });
+    if (signalled) run.interrupt();
+    run.execute();
 }
 
 } // namespace
 
-ExitStatus run_command(const CommandLine& line, const detail::Catalog& catalog, Console& console) {
-    const detail::PipelineSource source = read_pipeline(*line.subject);
-    if (line.report && detail::resolved(*line.report) == detail::resolved(*line.subject))
-        throw Error("--report names the pipeline file itself");
-    ReportFile file(line.report);
-    detail::Pipeline pipeline;
-    try {
-        pipeline = detail::Pipeline::load(source, line.settings, catalog);
-    } catch (const detail::GraphError& error) {
-        Report refusal;
-        refusal.status = Report::Status::failed;
-        refusal.error = error.what();
-        conclude(refusal, file, console);
-        return bad_usage;
-    }
-    if (line.report) refuse_clash(pipeline, *line.report);
+ExitStatus run_command(const CommandLine& line, const detail::Catalog& catalog, Console& console,
+                       detail::Ranks* ranks) {
+    // Only the first rank has a standard input.
+    const bool piped = ranks != nullptr && line.subject == "-";
+    detail::PipelineSource source{"<stdin>", ""};
+    if (piped)
+        source.text = detail::exchange_texts(*ranks, ranks->own() == 0 ? detail::read_pipeline("-").text : "").front();
+    std::vector<Turn> turns;
+    std::optional<Reporter> reporter;
+    const std::string misuse = fault_of_any(ranks, [&] {
+        if (!piped) source = detail::read_pipeline(*line.subject);
+        if (line.run.report && detail::resolved(*line.run.report) == detail::resolved(*line.subject))
+            throw Error("--report names the pipeline file itself");
+        turns = turns_of(line, detail::LoadOptions::Purpose::run);
+        if (line.each || line.run.report) refuse_clashes(turns, line, source, catalog);
+        reporter.emplace(line, console);
+    });
+    if (!misuse.empty()) return console.error(misuse), bad_usage;
 
-    detail::Run run(pipeline,
-                    {line.threads, line.scratch, line.report, [&](const std::string& text) { console.warning(text); }});
-    on_interrupt([](int) { signalled = true; });
-    {
-        const std::jthread watcher([&](const std::stop_token& stop) { watch(stop, run, file, console); });
-        run.execute();
+    detail::RunOptions options = line.run;
+    options.warn = [&](const std::string& text) { console.warning(text); };
+    options.ranks = ranks;
+    for (const Turn& turn : turns) {
+        detail::Pipeline pipeline;
+        Report refusal;
+        refusal.error = fault_of_any(ranks, [&] { pipeline = detail::Pipeline::load(source, turn.load, catalog); });
+        if (!refusal.error.empty()) {
+            refusal.status = Report::Status::failed;
+            refusal.ranks.resize(1);
+            reporter->add(turn, refusal, true);
+            continue;
+        }
+        detail::Run run(pipeline, options);
+        on_interrupt([](int) { signalled = true; });
+        execute(run, turn, *reporter, console);
+        if (&turn == &turns.back())
+            on_interrupt([](int) { std::_Exit(interrupted); }); // what is left may block on a pipe
+        reporter->add(turn, run.report());
+        if (reporter->is_interrupted()) break;
     }
-    on_interrupt([](int) { std::_Exit(interrupted); }); // what is left may block on a pipe
-    return conclude(run.report(), file, console);
+    return reporter->conclude();
 }
 
 } // namespace voxflow::cli

@@ -48,6 +48,12 @@ private:
 
 std::shared_ptr<Account> current_account() { return current != nullptr ? *current : nullptr; }
 
+Team* team_in_step() {
+    const bool in_step =
+        depth == 1 && current != nullptr && *current && (*current)->team_thread == std::this_thread::get_id();
+    return in_step ? (*current)->job->team : nullptr;
+}
+
 void charge(const std::shared_ptr<Account>& account, const std::function<void()>& work) {
     if (depth >= levels_per_stack) {
         const Switch waiting(nullptr);
@@ -55,7 +61,7 @@ void charge(const std::shared_ptr<Account>& account, const std::function<void()>
         return;
     }
     const Switch scope(&account);
-    if (!account) return work();
+    if (!account || account->job->over) return work();
     try {
         check_cancelled();
         work();

@@ -3,6 +3,7 @@
 #include <voxflow/mesh.hpp>
 #include <voxflow/work.hpp>
 
+#include "data/mesh_recipe.hpp"
 #include <mutex>
 
 namespace voxflow {
@@ -43,6 +44,7 @@ struct Mesh::State {
     Extent extent;
     MeshData layout;
     std::function<MeshPart(std::size_t)> make; ///< empty for a mesh that was whole from the start
+    std::vector<double> places;
     std::shared_ptr<detail::Account> account;
 
     std::mutex whole_mutex;
@@ -69,7 +71,9 @@ Mesh::Mesh(MeshData data) : state_(std::make_shared<State>()) {
 }
 
 Mesh Mesh::chunked(const std::vector<MeshCounts>& counts, const Extent& extent, MeshData layout,
-                   std::function<MeshPart(std::size_t)> make) {
+                   std::function<MeshPart(std::size_t)> make, std::vector<double> places) {
+    if (!places.empty() && (places.size() != counts.size() || !std::ranges::is_sorted(places)))
+        throw Error("a mesh needs one place for each chunk, in the order of the bricks");
     auto state = std::make_shared<State>();
     state->starts.emplace_back();
     for (const MeshCounts& chunk : counts) state->starts.push_back(state->starts.back() + chunk);
@@ -79,8 +83,20 @@ Mesh Mesh::chunked(const std::vector<MeshCounts>& counts, const Extent& extent, 
     state->extent = extent;
     state->layout = std::move(layout);
     state->make = std::move(make);
+    state->places = std::move(places);
     state->account = detail::current_account();
     return Mesh(std::move(state));
+}
+
+std::optional<detail::MeshRecipe> detail::MeshRecipe::of(const Mesh& mesh) {
+    const Mesh::State& state = *mesh.state_;
+    if (!state.make) return std::nullopt;
+    MeshRecipe recipe{{}, state.places};
+    for (std::size_t chunk = 0; chunk < mesh.chunk_count(); ++chunk) {
+        const MeshCounts &begin = state.starts[chunk], &end = state.starts[chunk + 1];
+        recipe.counts.push_back({end.vertices - begin.vertices, end.faces - begin.faces, end.corners - begin.corners});
+    }
+    return recipe;
 }
 
 const MeshCounts& Mesh::counts() const { return state_->starts.back(); }
@@ -107,7 +123,10 @@ MeshChunk Mesh::chunk(std::size_t index) const {
 const MeshData& Mesh::whole() const {
     const std::lock_guard lock(state_->whole_mutex);
     if (state_->whole) return state_->whole->data;
-    require_memory(double(counts().vertices * sizeof(Vec3) + counts().corners * sizeof(VertexIndex)), "the whole mesh");
+    std::size_t bytes = counts().vertices * sizeof(Vec3) + counts().corners * sizeof(VertexIndex);
+    for (const Attribute& attribute : layout().attributes)
+        bytes += counts()[attribute.domain] * std::size_t(attribute.width) * sizeof(double);
+    require_memory(double(bytes), "the whole mesh");
     MeshData whole = layout();
     whole.points.reserve(counts().vertices);
     whole.corners.reserve(counts().corners);

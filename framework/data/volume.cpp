@@ -62,6 +62,7 @@ Index3 Volume::brick_shape() const { return state_->options.brick_shape; }
 bool Volume::sparse() const { return state_->options.uniform != nullptr; }
 
 Block Volume::read(const Box& box, EdgeRule edge) const {
+    if (const auto reader = detail::current_account()) reader->reads_voxels.store(true, std::memory_order_relaxed);
     const bool repeat = edge == EdgeRule::repeat && !bounds().empty() && !box.empty();
     const auto nearest = [&](Index3 voxel) { return lowest(highest(voxel, bounds().min), bounds().max); };
     const Box inner = repeat ? Box{nearest(box.min), nearest(box.max)} : box & bounds();
@@ -96,6 +97,7 @@ Volume Volume::placed(const Affine& map, Space space) const {
 
 std::shared_ptr<const void> Volume::form(std::string_view name,
                                          const std::function<std::shared_ptr<const void>()>& make) const {
+    if (const auto reader = detail::current_account()) reader->reads_voxels = true;
     const std::lock_guard lock(state_->forms_mutex);
     auto found = state_->forms.find(name);
     if (found == state_->forms.end()) found = state_->forms.emplace(name, tbb::this_task_arena::isolate(make)).first;

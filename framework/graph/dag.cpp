@@ -11,14 +11,14 @@ namespace {
 /// An edge leads from a node to one that it depends on.
 using Dag = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS>;
 
-Dag dag_of(const std::vector<Node>& nodes) {
+Dag dag_of(const std::deque<Node>& nodes) {
     Dag dag(nodes.size());
     for (std::size_t index = 0; index < nodes.size(); ++index)
         for (const std::size_t dependency : nodes[index].dependencies()) boost::add_edge(index, dependency, dag);
     return dag;
 }
 
-bool report_cycles(const Dag& dag, const std::vector<Node>& nodes, Faults& faults) {
+bool report_cycles(const Dag& dag, const std::deque<Node>& nodes, Faults& faults) {
     std::vector<std::size_t> component_of(nodes.size());
     std::vector<std::vector<std::size_t>> components(boost::strong_components(dag, component_of.data()));
     for (std::size_t index = 0; index < nodes.size(); ++index) components[component_of[index]].push_back(index);
@@ -28,7 +28,7 @@ bool report_cycles(const Dag& dag, const std::vector<Node>& nodes, Faults& fault
         if (members.size() == 1 && !boost::edge(members.front(), members.front(), dag).second) continue;
         std::string names;
         for (const std::size_t member : members) names += (names.empty() ? "\"" : ", \"") + nodes[member].name + '"';
-        faults.add(first.line, first.about("it depends on itself, through a cycle of " + excerpt(names)));
+        faults.add(first.file, first.line, first.about("it depends on itself, through a cycle of " + excerpt(names)));
         found = true;
     }
     return found;
@@ -36,15 +36,18 @@ bool report_cycles(const Dag& dag, const std::vector<Node>& nodes, Faults& fault
 
 /// An input that can do without a link loses those to disabled nodes that have nothing to hand on.
 /// `order` has each node after those that it depends on.
-void lead_past_disabled(std::vector<Node>& nodes, const std::vector<std::size_t>& order) {
+void lead_past_disabled(std::deque<Node>& nodes, const std::vector<std::size_t>& order) {
     const auto is_dead = [&](const Link& link) { return nodes[link.node].disabled(); };
     for (const std::size_t index : order)
         for (std::size_t input = 0; input < nodes[index].inputs.size(); ++input) {
             auto& links = nodes[index].inputs[input];
             for (Link& link : links) {
                 const Node& source = nodes[link.node];
-                if (is_dead(link) && !source.declaration->sink && link.output == 0 && !source.inputs.empty() &&
-                    !source.inputs.front().empty())
+                if (source.role == Node::Role::nested && !source.disabled() && !source.enabled.waits()) {
+                    const auto& inner = source.inputs[source.input_for(link.output)];
+                    if (!inner.empty()) link = inner.front();
+                } else if (is_dead(link) && !source.declaration->sink && link.output == 0 && !source.inputs.empty() &&
+                           !source.inputs.front().empty())
                     link = source.inputs.front().front();
             }
             if (nodes[index].declaration->inputs[input].arity == Arity::optional ||
@@ -53,7 +56,7 @@ void lead_past_disabled(std::vector<Node>& nodes, const std::vector<std::size_t>
         }
 }
 
-void check_types(const Node& node, const std::vector<Node>& nodes, Faults& faults) {
+void check_types(const Node& node, const std::deque<Node>& nodes, Faults& faults) {
     for (std::size_t input = 0; input < node.inputs.size(); ++input)
         for (const Link& link : node.inputs[input]) {
             const Node& source = nodes[link.node];
@@ -64,9 +67,10 @@ void check_types(const Node& node, const std::vector<Node>& nodes, Faults& fault
             const auto fitting = std::ranges::find_if(outputs, [&](const auto& one) { return spec.accepts(one.type); });
             const std::string hint =
                 fitting == outputs.end() ? "" : fmt::format("; did you mean \"{}.{}\"?", source.name, fitting->name);
-            faults.add(node.line, node.about(fmt::format("input \"{}\" takes a {}, but \"{}\" gives a {}{}", spec.name,
-                                                         fmt::join(spec.types, " or a "), source.name,
-                                                         outputs[link.output].type, hint)));
+            faults.add(
+                node.file, node.line,
+                node.about(fmt::format("input \"{}\" takes a {}, but \"{}\" gives a {}{}", spec.name,
+                                       fmt::join(spec.types, " or a "), source.name, outputs[link.output].type, hint)));
         }
 }
 
@@ -76,16 +80,22 @@ bool is_sink(const Node& node) { return node.declaration != nullptr && node.decl
 void warn_of_idle_nodes(Pipeline& pipeline, const std::vector<std::size_t>& order) {
     const auto& nodes = pipeline.nodes;
     std::vector<bool> useful(nodes.size());
-    for (auto index = order.rbegin(); index != order.rend(); ++index) {
-        useful[*index] = useful[*index] || is_sink(nodes[*index]);
+    for (std::size_t index = nodes.size(); index-- > 0;) {
+        if (!is_sink(nodes[index]) && !nodes[index].spared && !useful[index]) continue;
+        useful[index] = true;
+        if (nodes[index].outer && !nodes[index].spared) useful[*nodes[index].outer] = true;
+    }
+    for (auto index = order.rbegin(); index != order.rend(); ++index)
         if (useful[*index])
             for (const std::size_t dependency : nodes[*index].dependencies()) useful[dependency] = true;
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const Node& node = nodes[index];
+        if (!useful[index] && node.role != Node::Role::inputs && (!node.outer || useful[*node.outer]))
+            pipeline.warnings.emplace_back(index, "no sink needs it, so it is skipped");
     }
-    for (std::size_t index = 0; index < nodes.size(); ++index)
-        if (!useful[index]) pipeline.warnings.emplace_back(index, "no sink needs it, so it is skipped");
 }
 
-void mark_needed(std::vector<Node>& nodes, const std::vector<std::size_t>& order, Faults& faults) {
+void mark_needed(std::deque<Node>& nodes, const std::vector<std::size_t>& order, Faults& faults) {
     for (auto index = order.rbegin(); index != order.rend(); ++index) {
         Node& node = nodes[*index];
         node.needed = (node.needed || is_sink(node)) && !node.disabled();
@@ -93,24 +103,22 @@ void mark_needed(std::vector<Node>& nodes, const std::vector<std::size_t>& order
         for (const std::size_t dependency : node.dependencies()) {
             nodes[dependency].needed = true;
             if (nodes[dependency].disabled())
-                faults.add(node.line,
+                faults.add(node.file, node.line,
                            node.about(fmt::format("it needs what \"{}\" makes, but that node is switched off",
                                                   nodes[dependency].name)));
         }
-        for (const std::size_t source : node.enabled.fact_sources) nodes[source].facts_used = true;
-        for (const Argument& argument : node.arguments)
-            for (const std::size_t source : argument.fact_sources) nodes[source].facts_used = true;
+        for (const std::size_t source : node.fact_sources()) nodes[source].facts_used = true;
     }
 }
 
-void check_output_paths(const std::vector<Node>& nodes, Faults& faults) {
+void check_output_paths(const std::deque<Node>& nodes, Faults& faults) {
     std::map<std::filesystem::path, const Node*> writers;
     for (const Node& node : nodes) {
-        if (!node.needed || node.enabled.waits()) continue; // the run catches those
+        if (!node.needed || node.conditional()) continue; // the run catches those
         for (const std::string& path : node.output_paths()) {
             const auto [place, is_new] = writers.emplace(resolved(path), &node);
             if (!is_new)
-                faults.add(node.line,
+                faults.add(node.file, node.line,
                            node.about(fmt::format("it writes {}, and so does \"{}\"", path, place->second->name)));
         }
     }
@@ -118,7 +126,7 @@ void check_output_paths(const std::vector<Node>& nodes, Faults& faults) {
 
 } // namespace
 
-void check_dag(Pipeline& pipeline, const std::vector<Reservations>& reservations, Faults& faults) {
+void check_dag(Pipeline& pipeline, Faults& faults) {
     auto& nodes = pipeline.nodes;
     const Dag dag = dag_of(nodes);
     std::vector<std::size_t> order;
@@ -130,10 +138,10 @@ void check_dag(Pipeline& pipeline, const std::vector<Reservations>& reservations
         lead_past_disabled(nodes, order);
         mark_needed(nodes, order, faults);
     }
-    for (std::size_t index = 0; index < nodes.size(); ++index) {
-        if (!nodes[index].disabled()) check_types(nodes[index], nodes, faults);
-        if (nodes[index].needed)
-            for (const auto& [line, message] : reservations[index]) faults.add(line, message);
+    for (const Node& node : nodes) {
+        if (!node.disabled()) check_types(node, nodes, faults);
+        if (node.needed)
+            for (const auto& [line, message] : node.reservations) faults.add(node.file, line, message);
     }
     check_output_paths(nodes, faults);
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "graph/node_reader.hpp"
+#include "graph/pipeline.hpp"
 
 namespace voxflow::detail {
 
 /// Checks what concerns several nodes: cycles, the types along links, and files written twice. Leads links past
-/// disabled nodes, and marks the nodes that are needed.
-void check_dag(Pipeline& pipeline, const std::vector<Reservations>& reservations, Faults& faults);
+/// disabled nodes and into nested pipelines, and marks the nodes that are needed.
+void check_dag(Pipeline& pipeline, Faults& faults);
 
 } // namespace voxflow::detail

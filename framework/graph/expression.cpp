@@ -1,58 +1,31 @@
 #include "graph/expression.hpp"
 
+#include "data/arithmetic.hpp"
 #include "graph/convert.hpp"
 #include "graph/faults.hpp"
-
-#include <muParser.h>
-
-#include <map>
-#include <numbers>
+#include <charconv>
 
 namespace voxflow::detail {
 namespace {
+
+constexpr char found_mark = '\xff'; // no UTF-8 text has this byte
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool starts_name(char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0 || c == '_' || (c & 0x80) != 0; }
 bool continues_name(char c) { return starts_name(c) || is_digit(c) || c == '.'; }
 
-/// muparser would take a lone = as an assignment, which always succeeds.
-bool has_assignment(std::string_view text) {
-    for (std::size_t at = text.find('='); at != std::string_view::npos; at = text.find('=', at + 1)) {
-        if (text.substr(at).starts_with("==")) ++at;
-        else if (at == 0 || std::string_view("<>!").find(text[at - 1]) == std::string_view::npos) return true;
-    }
-    return false;
-}
-
 double evaluate(const std::string& text, const std::function<double(const std::string&)>& value_of) {
-    if (has_assignment(text)) throw Error("the expression \"{}\" has a lone =; write == to compare", excerpt(text));
-    std::map<std::string, double> variables;
+    Vocabulary vocabulary;
     const std::string plain = replace_names(text, [&](const std::string& name) {
-        // Keeps the length, so that the positions in muparser's messages hold.
-        std::string variable =
-            fmt::format("{:_<{}}", fmt::format("v{}", variables.size()), std::min<std::size_t>(name.size(), 99));
-        variables[variable] = name == "pi" ? std::numbers::pi : value_of(name);
-        return variable;
+        auto& known = vocabulary.variables;
+        if (name != "pi" && std::ranges::find(known, name) == known.end()) known.push_back(name);
+        return name;
     });
-    try {
-        mu::Parser parser;
-        parser.EnableOptimizer(false); // it reorders floating-point arithmetic
-        parser.DefineFun(
-            "floor", +[](double x) { return std::floor(x); });
-        parser.DefineFun(
-            "ceil", +[](double x) { return std::ceil(x); });
-        parser.DefineFun(
-            "round", +[](double x) { return std::round(x); });
-        for (auto& [name, value] : variables) parser.DefineVar(name, &value);
-        parser.SetExpr(plain);
-        const double result = parser.Eval();
-        if (parser.GetNumResults() != 1)
-            throw Error("the expression \"{}\" has a comma outside a function; write decimals with a point",
-                        excerpt(text));
-        return result;
-    } catch (const mu::ParserError& error) {
-        throw Error("the expression \"{}\" is not valid: {}", excerpt(text), excerpt(error.GetMsg()));
-    }
+    const Arithmetic arithmetic(plain, vocabulary);
+    RowCalculator calculator(arithmetic, 1);
+    for (std::size_t index = 0; index < vocabulary.variables.size(); ++index)
+        calculator.set(index, value_of(vocabulary.variables[index]));
+    return calculator.result()[0];
 }
 
 } // namespace
@@ -95,6 +68,25 @@ Datum evaluated(const Datum& datum, const std::function<double(const std::string
 
 DottedName::DottedName(std::string_view name) : head(name.substr(0, name.find('.'))) {
     if (head.size() < name.size()) tail = name.substr(head.size() + 1);
+}
+
+std::string FactName::text() const { return found_mark + fmt::format("{}.{}", node, fact); }
+
+std::optional<FactName> FactName::parse(std::string_view name) {
+    if (!name.starts_with(found_mark)) return std::nullopt;
+    FactName found{0, DottedName(name).tail};
+    std::from_chars(name.data() + 1, name.data() + name.size(), found.node);
+    return found;
+}
+
+Datum with_names_replaced(Datum datum, const std::function<std::string(const std::string&)>& replace) {
+    if (const std::string* text = expression_text(datum))
+        return Datum::Object{{"$expr", replace_names(*text, replace)}};
+    if (auto* list = datum.get_if<Datum::List>())
+        for (Datum& item : *list) item = with_names_replaced(std::move(item), replace);
+    if (auto* object = datum.get_if<Datum::Object>())
+        for (Member& member : *object) member.value = with_names_replaced(std::move(member.value), replace);
+    return datum;
 }
 
 double numeric_value(const Datum& datum, std::string_view axis) {

@@ -23,6 +23,19 @@ struct DottedName {
     explicit DottedName(std::string_view name);
 };
 
+/// A fact as an expression names it once its node has been found: the same in every file of a pipeline.
+struct FactName {
+    std::size_t node = 0;
+    std::string fact; ///< with its axis, if any
+
+    std::string text() const;
+    /// Nothing for a name as the user wrote it.
+    static std::optional<FactName> parse(std::string_view name);
+};
+
+/// The datum with `replace_names` applied to each expression in it.
+Datum with_names_replaced(Datum datum, const std::function<std::string(const std::string&)>& replace);
+
 /// The number of a flag, a number or numeric text; with `axis` "x", "y" or "z", of that part of a vector.
 double numeric_value(const Datum& datum, std::string_view axis);
 

@@ -30,10 +30,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 } // namespace
 
 void Faults::throw_if_any() {
-    if (faults_.empty()) return;
-    std::ranges::stable_sort(faults_, {}, [](const auto& fault) { return fault.first; });
+    if (faults_->empty()) return;
+    std::ranges::stable_sort(*faults_, {}, [&](const Fault& fault) {
+        return std::tuple(fault.file != file_, std::string_view(fault.file), fault.line);
+    });
     std::string text;
-    for (const auto& [line, message] : faults_) text += (text.empty() ? "" : "\n") + located(file_, line, message);
+    for (const auto& [file, line, message] : *faults_)
+        text += (text.empty() ? "" : "\n") + located(file, line, message);
     throw GraphError(text);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -13,20 +14,31 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// What is wrong with one pipeline file.
+/// What is wrong with a pipeline file and those that it uses.
 class Faults {
 public:
     explicit Faults(std::string file) : file_(std::move(file)) {}
+    /// Another file's share of the same list.
+    Faults(std::string file, const Faults& others) : file_(std::move(file)), faults_(others.faults_) {}
 
     /// Line 0 means the file as a whole.
-    void add(int line, const std::string& message) { faults_.emplace_back(line, message); }
-    std::size_t count() const { return faults_.size(); }
-    /// Throws a `GraphError` with the faults in the order of their lines, if there are any.
+    void add(int line, const std::string& message) { add(file_, line, message); }
+    void add(const std::string& file, int line, const std::string& message) {
+        faults_->push_back({file, line, message});
+    }
+    std::size_t count() const { return faults_->size(); }
+    /// Throws a `GraphError` with the faults, if there are any: this file's first, and in the order of their lines.
     void throw_if_any();
 
 private:
+    struct Fault {
+        std::string file;
+        int line;
+        std::string message;
+    };
+
     std::string file_;
-    std::vector<std::pair<int, std::string>> faults_;
+    std::shared_ptr<std::vector<Fault>> faults_ = std::make_shared<std::vector<Fault>>();
 };
 
 /// "file:line: message".

@@ -32,8 +32,9 @@ std::string stem_of(std::filesystem::path path) {
 
 } // namespace
 
-GraphParameters::GraphParameters(const Document& document, const std::vector<Setting>& settings,
-                                 const std::filesystem::path& folder, Faults& faults) {
+GraphParameters::GraphParameters(const Document& document, const Given& given, const std::filesystem::path& folder,
+                                 std::size_t& growth, Faults& faults)
+    : growth_(growth) {
     static const Datum::Object none;
     const Datum* section = document.root().find("params");
     const auto* declared = section == nullptr || section->is_null() ? &none : section->get_if<Datum::Object>();
@@ -43,25 +44,18 @@ GraphParameters::GraphParameters(const Document& document, const std::vector<Set
     }
     for (const Member& parameter : *declared) declare(parameter, document.line({"params", parameter.name}), faults);
 
-    for (const Setting& setting : settings) {
-        const auto found = entries_.find(setting.name);
-        if (found == entries_.end())
-            faults.add(0, fmt::format("--set: the pipeline has no parameter \"{}\"{}", setting.name,
-                                      suggestion_or_list(setting.name, names_)));
-        else if (setting.value.empty() && !found->second.value.is_null() &&
-                 found->second.value.get_if<std::string>() == nullptr)
-            faults.add(0,
-                       fmt::format("--set: \"{0}\" has no value; to leave it not given, write {0}=null", setting.name));
-        else found->second = {typed(setting.value, found->second.value), Entry::State::resolved, setting.value.size()};
-    }
+    take(given, faults);
     entries_.try_emplace("graph_dir", Entry{folder.string(), Entry::State::resolved, folder.native().size()});
 
     for (const Member& parameter : *declared) {
-        if (entries_.at(parameter.name).state != Entry::State::faulty) continue;
+        if (entries_.at(parameter.name).state != Entry::State::faulty || given.may_lack) continue;
         const Datum* help = parameter.value.find("help");
-        faults.add(document.line({"params", parameter.name}),
-                   fmt::format("parameter \"{0}\"{1} is required; give it with --set {0}=VALUE", parameter.name,
-                               help != nullptr ? " (" + help->text() + ")" : ""));
+        const std::string what =
+            fmt::format("parameter \"{}\"{}", parameter.name, help != nullptr ? " (" + help->text() + ")" : "");
+        if (given.refuse) given.refuse(parameter.name, "needs the " + what);
+        else
+            faults.add(document.line({"params", parameter.name}),
+                       fmt::format("{} is required; give it with --set {}=VALUE", what, parameter.name));
     }
     for (const std::string& name : names_) {
         try {
@@ -71,6 +65,36 @@ GraphParameters::GraphParameters(const Document& document, const std::vector<Set
         } catch (const Unknown&) { // its cause has been reported
         }
     }
+}
+
+void GraphParameters::take(const Given& given, Faults& faults) {
+    const auto lacks = [&](const std::string& name) {
+        return fmt::format("has no parameter \"{}\"{}", excerpt(name), suggestion_or_list(name, names_));
+    };
+    for (const Setting& setting : given.settings) {
+        const auto found = entries_.find(setting.name);
+        if (found == entries_.end()) faults.add(0, "--set: the pipeline " + lacks(setting.name));
+        else if (setting.value.empty() && !found->second.value.is_null() &&
+                 found->second.value.get_if<std::string>() == nullptr)
+            faults.add(0,
+                       fmt::format("--set: \"{0}\" has no value; to leave it not given, write {0}=null", setting.name));
+        else replace(found->second, typed(setting.value, found->second.value));
+    }
+    for (const Member& member : given.values) {
+        const auto found = entries_.find(member.name);
+        if (found == entries_.end()) given.refuse(member.name, lacks(member.name));
+        else if (!member.value.is_null()) replace(found->second, member.value);
+    }
+}
+
+void GraphParameters::replace(Entry& entry, Datum value) {
+    if (entry.state == Entry::State::written)
+        replace_names(entry.value.json(), [&](const std::string& name) {
+            if (const DottedName parts(name); !parts.tail.empty()) spared_nodes_.insert(parts.head);
+            return name;
+        });
+    const std::size_t weight = weight_of(value);
+    entry = {std::move(value), Entry::State::resolved, weight};
 }
 
 void GraphParameters::declare(const Member& parameter, int line, Faults& faults) {

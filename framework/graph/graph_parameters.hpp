@@ -4,6 +4,8 @@
 #include "graph/faults.hpp"
 
 #include <filesystem>
+#include <functional>
+#include <set>
 
 namespace voxflow::detail {
 
@@ -12,17 +14,30 @@ struct Setting {
     std::string name, value;
 };
 
+/// What a pipeline's parameters are set to from outside.
+struct Given {
+    std::vector<Setting> settings = {};
+    Datum::Object values = {}; ///< by a node or a program. Null leaves the default.
+    /// Reports a wrong or a missing one of those, in words that follow the pipeline's name.
+    std::function<void(const std::string& name, const std::string& message)> refuse = nullptr;
+    bool may_lack = false; ///< required parameters may stay unknown
+};
+
 /// A pipeline's `params`, and what `${name}` stands for.
 class GraphParameters {
 public:
-    /// The most that the substitutions in one file may add, in bytes. A value counts as its text and 32 more.
+    /// The most that the substitutions in a pipeline may add, in bytes. A value counts as its text and 32 more.
     static constexpr std::size_t max_growth = 64 << 20;
 
     /// Thrown for a value that depends on a fault which has been reported already.
     struct Unknown {};
 
-    GraphParameters(const Document& document, const std::vector<Setting>& settings, const std::filesystem::path& folder,
-                    Faults& faults);
+    /// `growth` counts towards the limit, for all files of a pipeline.
+    GraphParameters(const Document& document, const Given& given, const std::filesystem::path& folder,
+                    std::size_t& growth, Faults& faults);
+
+    /// The nodes whose facts a default would have used, had its parameter not been set.
+    const std::set<std::string>& spared_nodes() const { return spared_nodes_; }
 
     /// The datum with all parameters put in, in `$expr` too. Text or an expression with a null in it becomes null.
     Datum substituted(const Datum& datum);
@@ -36,6 +51,8 @@ private:
     };
 
     void declare(const Member& parameter, int line, Faults& faults);
+    void take(const Given& given, Faults& faults);
+    void replace(Entry& entry, Datum value);
     /// Null if there is no such parameter.
     const Datum* find(const std::string& name);
     Datum value_of(const std::string& name);
@@ -46,7 +63,9 @@ private:
 
     std::map<std::string, Entry> entries_;
     std::vector<std::string> names_;
-    std::size_t growth_ = 0, depth_ = 0;
+    std::set<std::string> spared_nodes_;
+    std::size_t& growth_;
+    std::size_t depth_ = 0;
 };
 
 } // namespace voxflow::detail

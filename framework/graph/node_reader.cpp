@@ -6,39 +6,23 @@
 namespace voxflow::detail {
 namespace {
 
-/// What all nodes of a file are read against.
-struct Surroundings {
-    const Datum::Object& written;
-    const Document& document;
-    GraphParameters& parameters;
-    Pipeline& pipeline;
-    Faults& faults;
-    std::vector<std::string> node_names = {};
-
-    std::size_t node_named(const std::string& name) const {
-        const auto found = pipeline.index_of.find(name);
-        if (found != pipeline.index_of.end()) return found->second;
-        constexpr std::size_t patience = 100; // faults; more would make a large file slow to check
-        throw Error("there is no node \"{}\"{}", excerpt(name),
-                    faults.count() < patience ? suggestion(name, node_names) : "");
-    }
-};
-
 class NodeReader {
 public:
-    NodeReader(Surroundings& file, std::size_t index)
-        : file_(file), written_(file.written[index].value), node_(file.pipeline.nodes[index]) {}
+    NodeReader(Scope& scope, std::size_t index)
+        : scope_(scope), index_(index), written_(scope.written(index).value), node_(scope.pipeline().nodes[index]) {}
 
     void read_operator() {
         attempt("", [&] {
-            if (node_.name.empty() || node_.name.starts_with('$') || node_.name.find('.') != std::string::npos)
+            const std::string& name = scope_.written(index_).name;
+            if (name.empty() || name.starts_with('$') || name.find('.') != std::string::npos)
                 throw Error("a node's name must not be empty, start with $ or hold a dot");
         });
         attempt("op", [&] {
             const Datum* op = written_.find("op");
             if (op == nullptr) throw Error("a node is an object whose \"op\" names its operator");
-            node_.op = file_.parameters.substituted(*op).text();
-            const Catalog& catalog = *file_.pipeline.catalog;
+            node_.op = scope_.parameters().substituted(*op).text();
+            if (has_suffix(node_.op, ".json")) return scope_.declare_nested(index_);
+            const Catalog& catalog = *scope_.pipeline().catalog;
             node_.declaration = catalog.find(node_.op);
             if (node_.declaration != nullptr) return;
             const std::string close = suggestion(node_.op, catalog.operator_names());
@@ -47,22 +31,24 @@ public:
         });
     }
 
-    /// Needs the operators of all nodes.
-    Reservations read_rest() {
-        if (node_.declaration == nullptr) return {};
+    void read_rest() {
+        if (node_.declaration == nullptr) return;
         const Declaration& declaration = *node_.declaration;
         node_.inputs.resize(declaration.inputs.size());
+        inputs_.assign(declaration.inputs.begin(), declaration.inputs.end());
+        if (node_.role == Node::Role::nested) inputs_.resize(node_.input_for(0));
         node_.arguments.resize(declaration.parameters.size());
         for (const Member& member : written_.get<Datum::Object>())
             if (member.name != "op" && member.name != "in") attempt(member.name, [&] { read_key(member); });
         for (std::size_t index = 0; index < node_.arguments.size(); ++index) complete_argument(index);
         read_inputs();
-        if (sound_ && !node_.disabled()) run_checks();
-        return std::move(reservations_);
+        if (node_.disabled()) return;
+        if (node_.role == Node::Role::nested) attempt("op", [&] { read_nested(); });
+        else if (sound_) run_checks();
     }
 
 private:
-    int line_of(const std::string& key) const { return file_.document.line({"nodes", node_.name, key}); }
+    int line_of(const std::string& key) const { return scope_.line_of(index_, key); }
 
     /// Runs one step, and reports its fault at the line of `key`.
     template <class Step>
@@ -71,7 +57,7 @@ private:
             step();
             return true;
         } catch (const std::exception& error) {
-            file_.faults.add(line_of(key), node_.about(error.what()));
+            scope_.faults().add(line_of(key), node_.about(error.what()));
         } catch (const GraphParameters::Unknown&) { // its cause has been reported
         }
         faulty_keys_.insert(key);
@@ -86,6 +72,8 @@ private:
             if (!enabled.value.is_null()) node_.enabled = enabled;
         } else if (member.name.starts_with('$')) {
             throw Error("the runner has no key \"{}\"; it has \"$enabled\"", excerpt(member.name));
+        } else if (node_.role == Node::Role::nested) {
+            passed_on_.push_back({member.name, with_facts_found(scope_.parameters().substituted(member.value))});
         } else if (const auto index = index_named(specs, member.name)) {
             node_.arguments[*index] = read_argument(member.value, specs[*index]);
         } else {
@@ -98,12 +86,13 @@ private:
         Argument argument;
         Datum value;
         try {
-            argument.value = file_.parameters.substituted(written);
+            argument.value = scope_.parameters().substituted(written);
             if (is_absent(argument.value, spec.type)) return {};
             value = evaluated(argument.value, [&](const std::string& name) {
-                argument.fact_sources.insert(node_with_fact(name));
+                argument.fact_sources.insert(scope_.fact(name).node);
                 return 1.0;
             });
+            argument.value = with_facts_found(std::move(argument.value));
         } catch (const Error& error) {
             throw Error("parameter \"{}\": {}", spec.name, error.what());
         }
@@ -127,26 +116,23 @@ private:
         return datum;
     }
 
-    std::size_t node_with_fact(const std::string& name) const {
-        const DottedName parts(name), fact(parts.tail);
-        const std::size_t index = file_.node_named(parts.head);
-        const Declaration* source = file_.pipeline.nodes[index].declaration;
-        if (source == nullptr) throw GraphParameters::Unknown();
-        std::vector<std::string> facts = names_of(source->facts);
-        if (source->facts_parameter) {
-            const Datum* values = file_.written[index].value.find(source->parameters[*source->facts_parameter].name);
-            if (values == nullptr || values->get_if<Datum::Object>() == nullptr) return index; // known only later
-            for (const Member& member : values->get<Datum::Object>()) facts.push_back(member.name);
-        }
-        if (std::ranges::find(facts, fact.head) == facts.end())
-            throw Error("node \"{}\" has no fact \"{}\"{}", parts.head, fact.head,
-                        suggestion_or_list(fact.head, facts));
-        try {
-            if (!fact.tail.empty()) numeric_value(0, fact.tail);
-        } catch (const Error& error) {
-            throw Error("\"{}.{}\" {}", parts.head, fact.head, error.what());
-        }
-        return index;
+    Datum with_facts_found(Datum datum) const {
+        return with_names_replaced(
+            std::move(datum), [&](const std::string& name) { return name == "pi" ? name : scope_.fact(name).text(); });
+    }
+
+    void read_nested() {
+        const auto refuse = [&](const std::string& key, const std::string& message) {
+            scope_.faults().add(line_of(key), node_.about(node_.op + ' ' + message));
+        };
+        scope_.read_nested(index_, {{}, std::move(passed_on_), refuse, !sound_});
+    }
+
+    /// How to give a parameter that is written as "${name}".
+    std::string advice(const std::string& key) const {
+        const std::string text = written_.find(key)->text();
+        if (scope_.is_nested() || !text.starts_with("${") || text.find('}') + 1 != text.size()) return {};
+        return fmt::format("; give it with --set {}=VALUE", text.substr(2, text.size() - 3));
     }
 
     void complete_argument(std::size_t index) {
@@ -161,12 +147,14 @@ private:
         const std::string message =
             node_.about(fmt::format("{} needs the parameter \"{}\" ({})", node_.op, spec.name, spec.help));
         if (written && spec.type.base == BaseType::output_path) node_.enabled = {false};
-        else if (written) reservations_.emplace_back(line_of(spec.name), message);
-        else file_.faults.add(node_.line, message);
+        else if (written) {
+            if (!scope_.may_lack_parameters())
+                node_.reservations.emplace_back(line_of(spec.name), message + advice(spec.name));
+        } else scope_.faults().add(node_.line, message);
     }
 
     void run_checks() {
-        NodeArguments arguments{file_.pipeline.catalog, &node_};
+        NodeArguments arguments{scope_.pipeline().catalog, &node_};
         for (const Argument& argument : node_.arguments) {
             if (argument.waits()) return;
             arguments.values.push_back(argument.value);
@@ -175,11 +163,11 @@ private:
     }
 
     void read_inputs() {
-        const auto& specs = node_.declaration->inputs;
+        const auto& specs = inputs_;
         Datum::Object given;
         const bool readable = attempt("in", [&] {
             const Datum* in = written_.find("in");
-            const Datum links = in != nullptr ? file_.parameters.substituted(*in) : Datum();
+            const Datum links = in != nullptr ? scope_.parameters().substituted(*in) : Datum();
             if (links.is_null()) return;
             if (specs.empty()) throw Error("{} takes no input", node_.op);
             const auto* by_name = links.get_if<Datum::Object>();
@@ -189,13 +177,13 @@ private:
         for (const Member& input : given) complete = attempt("in", [&] { read_links(input); }) && complete;
         for (std::size_t index = 0; complete && index < specs.size(); ++index)
             if (node_.inputs[index].empty() && specs[index].arity != Arity::optional)
-                file_.faults.add(node_.line,
-                                 node_.about(fmt::format("{} needs a link to its input \"{}\" ({}), under \"in\"",
-                                                         node_.op, specs[index].name, specs[index].help)));
+                scope_.faults().add(node_.line,
+                                    node_.about(fmt::format("{} needs a link to its input \"{}\" ({}), under \"in\"",
+                                                            node_.op, specs[index].name, specs[index].help)));
     }
 
     void read_links(const Member& input) {
-        const auto& specs = node_.declaration->inputs;
+        const auto& specs = inputs_;
         const auto index = index_named(specs, input.name);
         if (!index)
             throw Error("{} has no input \"{}\"{}", node_.op, excerpt(input.name),
@@ -205,50 +193,22 @@ private:
             throw Error("input \"{}\" takes one link, not a list{}", input.name,
                         specs.size() > 1 ? "; link several inputs by name, in an object" : "");
         for (const Datum& link : list != nullptr ? *list : Datum::List{input.value})
-            if (!link.is_null()) node_.inputs[*index].push_back(read_link(link));
+            if (!link.is_null()) node_.inputs[*index].push_back(scope_.link(link));
     }
 
-    Link read_link(const Datum& link) const {
-        if (link.get_if<std::string>() == nullptr)
-            throw Error("a link is \"node\" or \"node.output\", not {}", excerpt(link.json()));
-        const DottedName parts(link.get<std::string>());
-        const std::size_t index = file_.node_named(parts.head);
-        const Node& source = file_.pipeline.nodes[index];
-        if (source.declaration == nullptr) return {index, 0};
-        const auto& outputs = source.declaration->outputs;
-        if (outputs.empty()) throw Error("node \"{}\" ({}) has no output", source.name, source.op);
-        const auto output = parts.tail.empty() ? std::optional<std::size_t>(0) : index_named(outputs, parts.tail);
-        if (!output)
-            throw Error("node \"{}\" ({}) has no output \"{}\"{}", source.name, source.op, excerpt(parts.tail),
-                        suggestion_or_list(parts.tail, names_of(outputs)));
-        return {index, *output};
-    }
-
-    Surroundings& file_;
+    Scope& scope_;
+    std::size_t index_;
     const Datum& written_;
     Node& node_;
-    Reservations reservations_;
+    std::vector<InputSpec> inputs_; ///< those that the user links
+    Datum::Object passed_on_;       ///< to a nested pipeline
     std::set<std::string> faulty_keys_;
     bool sound_ = true; ///< every parameter has its value
 };
 
 } // namespace
 
-std::vector<Reservations> read_nodes(const Datum::Object& written, const Document& document,
-                                     GraphParameters& parameters, Pipeline& pipeline, Faults& faults) {
-    Surroundings file{written, document, parameters, pipeline, faults, names_of(written)};
-    pipeline.nodes.resize(written.size());
-    for (std::size_t index = 0; index < written.size(); ++index) {
-        Node& node = pipeline.nodes[index];
-        node.name = written[index].name;
-        node.line = document.line({"nodes", node.name});
-        pipeline.index_of[node.name] = index;
-        NodeReader(file, index).read_operator();
-    }
-    std::vector<Reservations> reservations;
-    for (std::size_t index = 0; index < written.size(); ++index)
-        reservations.push_back(NodeReader(file, index).read_rest());
-    return reservations;
-}
+void read_operator(Scope& scope, std::size_t node) { NodeReader(scope, node).read_operator(); }
+void read_links_and_arguments(Scope& scope, std::size_t node) { NodeReader(scope, node).read_rest(); }
 
 } // namespace voxflow::detail

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "graph/pipeline.hpp"
+#include "graph/scope.hpp"
 
+/// Checks one node against its operator's declaration, and reports its faults to the scope.
 namespace voxflow::detail {
 
-/// Faults of a node that count only if it is needed: an optional branch may lack what its switch leaves out.
-using Reservations = std::vector<std::pair<int, std::string>>;
-
-/// Fills in the pipeline's nodes, each checked against its operator's declaration. Links that lead nowhere are
-/// reported and left out.
-std::vector<Reservations> read_nodes(const Datum::Object& written, const Document& document,
-                                     GraphParameters& parameters, Pipeline& pipeline, Faults& faults);
+void read_operator(Scope& scope, std::size_t node);
+/// Needs the operators of all nodes of the file.
+void read_links_and_arguments(Scope& scope, std::size_t node);
 
 } // namespace voxflow::detail

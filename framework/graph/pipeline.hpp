@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/graph_parameters.hpp"
+#include "graph/sources.hpp"
 #include "loader/catalog.hpp"
 
 #include <set>
@@ -20,23 +21,43 @@ struct Link {
 
 /// The value of a parameter or of `$enabled`.
 struct Argument {
-    Datum value;                             ///< converted, unless it waits for facts
+    Datum value; ///< converted, unless it waits for facts, which it then names as `FactName` does
     std::set<std::size_t> fact_sources = {}; ///< the nodes that its expressions name
 
     bool waits() const { return !fact_sources.empty(); }
 };
 
 struct Node {
-    std::string name, op;
+    enum class Role {
+        operation,
+        nested,  ///< stands for a pipeline, whose nodes follow. Its last inputs take that pipeline's outputs.
+        inputs,  ///< "$in": gives the values of the program that runs the pipeline
+        outputs, ///< "$out": takes those that the program wants
+    };
+
+    std::string name, op; ///< the name is `outer.inner` within a nested pipeline
+    std::string file;
     int line = 0;
+    Role role = Role::operation;
+    std::optional<std::size_t> outer; ///< the node of the pipeline that it is in
     const Declaration* declaration = nullptr;
     std::vector<std::vector<Link>> inputs; ///< for each declared input
     std::vector<Argument> arguments;       ///< for each declared parameter
     Argument enabled{true};
+    std::vector<Argument> guards; ///< each `$enabled` of the nodes round it that waits for facts, outermost first
 
+    /// Faults that count only if it is needed: an optional branch may lack what its switch leaves out.
+    std::vector<std::pair<int, std::string>> reservations;
+    bool spared = false; ///< other settings, or a user of the pipeline's outputs, would need it
     bool needed = false; ///< a sink, or needed by one, and not switched off
     bool facts_used = false;
 
+    /// Only the run can tell whether it is switched on.
+    bool conditional() const { return enabled.waits() || !guards.empty(); }
+    /// The input of a nested node that takes one of its outputs.
+    std::size_t input_for(std::size_t output) const { return inputs.size() - declaration->outputs.size() + output; }
+    /// The nodes whose facts it uses.
+    std::set<std::size_t> fact_sources() const;
     /// Switched off before the run. Links lead past such a node.
     bool disabled() const { return !enabled.waits() && !enabled.value.get<bool>(); }
     /// The nodes that must finish first.
@@ -46,27 +67,40 @@ struct Node {
     std::vector<std::string> output_paths() const { return paths(BaseType::output_path); }
     /// `node "name": message`.
     std::string about(std::string_view message) const;
+    /// The same after its file and line.
+    std::string located(std::string_view message) const { return detail::located(file, line, about(message)); }
 };
 
 /// One spelling for all paths to a file, which need not exist.
 std::filesystem::path resolved(const std::filesystem::path& path);
 
-struct PipelineSource {
-    std::string name; ///< for messages
-    std::string text;
-    std::filesystem::path folder = ".";
+struct LoadOptions {
+    enum class Purpose {
+        run,
+        check,  ///< its inputs need not be linked
+        sketch, ///< nor its parameters be given
+        embed,  ///< run it, and keep its outputs
+    };
+
+    Purpose purpose = Purpose::run;
+    std::vector<Setting> settings = {};
+    Datum::Object values = {};
+    std::vector<std::pair<std::string, Value>> inputs = {};
 };
 
-/// A pipeline file that has been checked whole.
+/// A pipeline file that has been checked whole, with the pipelines that it uses laid out in it.
 struct Pipeline {
+    static constexpr std::size_t max_nested_nodes = 100'000;
+
     const Catalog* catalog = nullptr;
     std::string file;
-    std::vector<Node> nodes; ///< in the order of the file
-    std::map<std::string, std::size_t, std::less<>> index_of;
-    std::vector<std::pair<std::size_t, std::string>> warnings; ///< each with its node
+    std::deque<Node> nodes;    ///< in the order of the file, and then those of each nested one
+    std::vector<Value> inputs; ///< for the outputs of "$in"
+    std::vector<std::unique_ptr<const Declaration>> declarations; ///< of the nodes that are no operations
+    std::vector<std::pair<std::size_t, std::string>> warnings;    ///< each with its node
 
     /// Throws a `GraphError` that lists every fault. The catalog must outlive the pipeline.
-    static Pipeline load(const PipelineSource& source, const std::vector<Setting>& settings, const Catalog& catalog);
+    static Pipeline load(const PipelineSource& source, const LoadOptions& options, const Catalog& catalog);
 };
 
 } // namespace voxflow::detail

@@ -102,6 +102,9 @@ bool Catalog::load(Plugin& plugin) const {
     } catch (const std::exception& error) {
         warn_(fmt::format("{}: not loaded: {}", plugin.library.string(), error.what()));
         return false;
+    } catch (...) {
+        warn_(fmt::format("{}: not loaded: it threw something that is no std::exception", plugin.library.string()));
+        return false;
     }
     for (auto& [name, declaration] : plugin.registry.operators) {
         declaration.plugin = plugin.manifest.name;
@@ -153,6 +156,15 @@ std::vector<std::string> Catalog::suffixes(std::string_view kind) const {
         for (const Manifest::Entry& entry : plugin->manifest.entries)
             if (entry.kind == kind) found.insert(entry.name);
     return {found.begin(), found.end()};
+}
+
+std::vector<fs::path> Catalog::format_libraries() const {
+    std::vector<fs::path> libraries;
+    for (const auto& plugin : plugins_)
+        if (std::ranges::any_of(plugin->manifest.entries,
+                                [](const auto& entry) { return entry.kind != OperatorEntry::kind; }))
+            libraries.push_back(plugin->library);
+    return libraries;
 }
 
 } // namespace voxflow::detail

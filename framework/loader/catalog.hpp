@@ -26,6 +26,8 @@ public:
     /// The format of this kind with the longest suffix that fits the file. Null if there is none.
     const void* find_format(std::string_view kind, const std::filesystem::path& file) const;
     std::vector<std::string> suffixes(std::string_view kind) const;
+    /// The libraries that offer any format.
+    std::vector<std::filesystem::path> format_libraries() const;
 
 private:
     void add(const std::filesystem::path& library);

@@ -45,9 +45,10 @@ detail::ParameterSpec& Operator::add_parameter(std::string_view name, std::strin
     return parameters.back();
 }
 
-std::size_t Operator::add_output(std::string_view name, std::string_view help, std::string_view type) {
+std::size_t Operator::add_output(std::string_view name, std::string_view help, std::string_view type,
+                                 detail::ValueCodec codec) {
     auto& outputs = declaration_->outputs;
-    outputs.push_back({new_name(outputs, name), std::string(help), std::string(type)});
+    outputs.push_back({new_name(outputs, name), std::string(help), std::string(type), codec});
     return outputs.size() - 1;
 }
 

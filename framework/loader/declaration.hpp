@@ -9,15 +9,19 @@ namespace voxflow::detail {
 
 struct InputSpec {
     std::string name, help;
-    std::vector<std::string> types;
+    std::vector<std::string> types; ///< empty for any
     Arity arity = Arity::one;
     std::vector<Kind> kinds = {}; ///< empty for any
 
-    bool accepts(std::string_view type) const { return std::ranges::find(types, type) != types.end(); }
+    bool accepts(std::string_view type) const {
+        return types.empty() || type.empty() || std::ranges::find(types, type) != types.end();
+    }
 };
 
 struct OutputSpec {
-    std::string name, help, type;
+    std::string name, help;
+    std::string type; ///< empty if it is known only in the run
+    ValueCodec codec = {};
 };
 
 struct ParameterSpec {

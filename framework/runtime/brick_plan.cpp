@@ -14,6 +14,15 @@ namespace {
                 bounds.size().y, bounds.size().z, BrickPlan::max_bricks);
 }
 
+/// The share of the bounds that comes before a brick's middle, if its layer and its row are cut as it is.
+/// Plans that cut one volume differently then give a rank much the same voxels.
+double place_of(const Box& brick, const Box& bounds) {
+    double place = 0.5;
+    for (int axis = 0; axis < 3; ++axis)
+        place = (brick.min[axis] - bounds.min[axis] + place * brick.size()[axis]) / bounds.size()[axis];
+    return place;
+}
+
 /// The number in (low, high] with the most trailing zeros: cuts there follow the nodes of an OpenVDB tree.
 int roundest(int low, int high) {
     if (low < 0 && high >= 0) return 0;
@@ -42,6 +51,9 @@ struct BrickPlan::Tree {
         std::ranges::sort(bricks, {}, [](const Brick& b) { return std::tuple(b.box.min.z, b.box.min.y, b.box.min.x); });
         for (std::size_t index = 0; index < bricks.size(); ++index)
             nodes[std::exchange(bricks[index].index, index)].brick = std::uint32_t(index);
+        double place = 0;
+        for (Brick& brick : bricks)
+            brick.place = place = brick.tile ? place : std::max(place, place_of(brick.box, bounds));
     }
 
     void split(const Box& box, const Tiling& tiling, Index3 origin, const std::function<bool(const Box&)>& is_tile) {

@@ -1,5 +1,6 @@
 #include "data/account.hpp"
 
+#include "runtime/team.hpp"
 #include <voxflow/bricks.hpp>
 #include <voxflow/work.hpp>
 
@@ -8,6 +9,9 @@ namespace {
 
 /// A map without a halo reads about this many bytes at a time, which then stay in the processor's cache.
 constexpr std::int64_t piece_bytes = 256 << 10;
+
+/// A map with a halo reads no more than about this many samples at a time, where the halo leaves the choice.
+constexpr std::int64_t piece_samples = 4 << 20;
 
 void require_inputs(const std::vector<Volume>& inputs, const Halo& halo) {
     if (inputs.empty()) throw Error("a brick operation needs at least one volume");
@@ -63,12 +67,31 @@ struct LocalOperator {
         return result.converted(options.type);
     }
 
+    /// Halves the box until it is small.
+    void fill_by_halves(const Box& box, Block& result) const {
+        const Index3 size = box.size();
+        const int axis = std::max({2, 1, 0}, [&](int a, int b) { return size[a] < size[b]; });
+        if (box.grown(options.halo.voxels).count() <= piece_samples || size[axis] < 8 * options.halo.voxels)
+            return result.paste(piece(box));
+        Box first = box, second = box;
+        second.min[axis] += size[axis] / 2;
+        first.max[axis] = second.min[axis] - 1;
+        fill_by_halves(first, result);
+        fill_by_halves(second, result);
+    }
+
     Block make(const Box& box) const {
         std::int64_t bytes_per_voxel = 0;
         for (const Volume& input : inputs)
             bytes_per_voxel += input.type() == SampleType::bit ? 0 : std::int64_t(size_of(input.type()));
         const std::int64_t slice_bytes = bytes_per_voxel * box.size().x * box.size().y;
-        if (options.halo.voxels > 0 || slice_bytes <= 2 * piece_bytes / box.size().z) return piece(box);
+        if (options.halo.voxels > 0) {
+            if (bytes_per_voxel == 0 || box.grown(options.halo.voxels).count() <= piece_samples) return piece(box);
+            Block result(box, options.type);
+            fill_by_halves(box, result);
+            return result;
+        }
+        if (slice_bytes <= 2 * piece_bytes / box.size().z) return piece(box);
         const int slices = int(std::max<std::int64_t>(1, piece_bytes / slice_bytes));
         Block result(box, options.type);
         for (int z = box.min.z; z <= box.max.z; z += slices)
@@ -121,8 +144,15 @@ std::vector<Block> read_brick(const std::vector<Volume>& inputs, const Brick& br
 
 void detail::reduce_bricks(const BrickPlan& plan, const std::function<std::string(const Brick&)>& part,
                            const std::function<void(std::string_view)>& merge) {
-    voxflow::in_order(
-        plan.size(), [&](std::size_t index) { return count_brick(), part(plan[index]); }, merge);
+    const auto account = current_account();
+    if (account) account->reads_voxels = true;
+    spread(
+        {plan.size(), [&](std::size_t index) { return plan[index].place; }},
+        [&](std::size_t index) { return count_brick(), part(plan[index]); },
+        [&](std::string_view bytes) {
+            if (account) account->job->merged_bytes += std::int64_t(bytes.size());
+            merge(bytes);
+        });
 }
 
 void for_each_brick(const Volume& volume, const std::function<void(const Block&)>& take) {

@@ -10,10 +10,10 @@ namespace voxflow {
 namespace detail {
 namespace {
 
-Datum settled(const Argument& argument, const ParameterSpec& spec,
-              const std::function<double(const std::string&)>& fact) {
+Datum settled(const Argument& argument, const ParameterSpec& spec, const NodeCall::FactValue& fact) {
     if (!argument.waits()) return argument.value;
-    const Datum value = evaluated(argument.value, fact);
+    const Datum value =
+        evaluated(argument.value, [&](const std::string& name) { return fact(FactName::parse(name).value()); });
     try {
         return converted_and_checked(value, spec);
     } catch (const Error& error) {
@@ -36,27 +36,52 @@ void check_input(const Value& value, const InputSpec& spec) {
 
 } // namespace
 
-bool NodeCall::perform(const std::function<double(const std::string&)>& fact) {
+bool NodeCall::prepare(const FactValue& fact) {
     const Declaration& declaration = *node.declaration;
     outputs.resize(declaration.outputs.size());
-    const bool enabled = settled(node.enabled, {"$enabled", "", {BaseType::flag}}, fact).get<bool>();
-    if (enabled) {
-        for (std::size_t index = 0; index < node.arguments.size(); ++index)
-            arguments.values.push_back(settled(node.arguments[index], declaration.parameters[index], fact));
-        for (std::size_t index = 0; index < inputs.size(); ++index)
-            for (const Value& value : inputs[index]) check_input(value, declaration.inputs[index]);
-        Context context(*this);
-        if (std::ranges::any_of(node.arguments, &Argument::waits))
-            for (const auto& check : declaration.checks) check(context);
-        declaration.run(context);
-    } else if (!declaration.sink && !outputs.empty() && !inputs.empty() && !inputs.front().empty()) {
-        outputs.front() = inputs.front().front();
+    output_keys.resize(outputs.size());
+    const auto holds = [&](const Argument& flag) {
+        return settled(flag, {"$enabled", "", {BaseType::flag}}, fact).get<bool>();
+    };
+    if (!std::ranges::all_of(node.guards, holds)) return false;
+    if (!holds(node.enabled)) {
+        if (!declaration.sink && !outputs.empty() && !inputs.empty() && !inputs.front().empty()) hand_on(0, 0);
+        require_outputs("the node is switched off");
+        return false;
     }
+    for (std::size_t index = 0; index < node.arguments.size(); ++index)
+        arguments.values.push_back(settled(node.arguments[index], declaration.parameters[index], fact));
+    for (std::size_t index = 0; index < inputs.size(); ++index)
+        for (const Value& value : inputs[index]) check_input(value, declaration.inputs[index]);
+    if (std::ranges::any_of(node.arguments, &Argument::waits))
+        for (const auto& check : declaration.checks) check(Arguments(arguments));
+    return true;
+}
+
+void NodeCall::run() {
+    if (node.role == Node::Role::nested)
+        for (std::size_t output = 0; output < outputs.size(); ++output) hand_on(node.input_for(output), output);
+    if (node.role != Node::Role::operation) return;
+    Context context(*this);
+    node.declaration->run(context);
+    require_outputs("the operator did not set it");
+}
+
+void NodeCall::warn(std::string message) {
+    static std::mutex mutex; // an operator may warn from its parallel steps
+    const std::lock_guard lock(mutex);
+    report_warning(warnings.emplace_back(std::move(message)));
+}
+
+void NodeCall::hand_on(std::size_t input, std::size_t output) {
+    outputs[output] = inputs[input].front();
+    output_keys[output] = input_keys[input].front();
+}
+
+void NodeCall::require_outputs(std::string_view otherwise) const {
     for (std::size_t index = 0; index < outputs.size(); ++index)
         if (wanted[index] && !outputs[index])
-            throw Error("its output \"{}\" is needed, but {}", declaration.outputs[index].name,
-                        enabled ? "the operator did not set it" : "the node is switched off");
-    return enabled;
+            throw Error("its output \"{}\" is needed, but {}", node.declaration->outputs[index].name, otherwise);
 }
 
 } // namespace detail

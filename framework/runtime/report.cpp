@@ -1,15 +1,57 @@
 #include "runtime/report.hpp"
 
-#include <voxflow/error.hpp>
+#include "runtime/team.hpp"
+
+#include <voxflow/serialise.hpp>
 
 #include <array>
 
 namespace voxflow::detail {
 
+namespace {
+
+/// What the ranks tell each other.
+struct Summary {
+    RankReport rank;
+    Report::Status status = Report::Status::ok;
+    std::string error;
+    std::vector<double> node_seconds = {};
+    std::vector<std::string> node_errors = {};
+
+    auto fields() { return std::tie(rank, status, error, node_seconds, node_errors); }
+};
+
+} // namespace
+
+void Report::merge(Ranks& others) {
+    Summary own{ranks.front(), status, error};
+    for (NodeReport& node : nodes) {
+        own.node_seconds.push_back(std::exchange(node.seconds, 0));
+        own.node_errors.push_back(node.error);
+    }
+    ranks.clear();
+    status = Status::ok;
+    for (const std::string& bytes : exchange_texts(others, to_bytes(own))) {
+        const auto summary = from_bytes<Summary>(bytes);
+        ranks.push_back(summary.rank);
+        peak_memory_bytes = std::max(peak_memory_bytes, summary.rank.peak_memory_bytes);
+        if (status != Status::failed && summary.status != Status::ok)
+            std::tie(status, error) = std::tie(summary.status, summary.error);
+        for (std::size_t index = 0; index < std::min(nodes.size(), summary.node_seconds.size()); ++index) {
+            nodes[index].seconds += summary.node_seconds[index];
+            if (summary.node_errors[index].empty()) continue;
+            nodes[index].status = NodeReport::Status::failed;
+            nodes[index].error = summary.node_errors[index];
+        }
+    }
+}
+
 Datum Report::datum() const {
-    constexpr std::array run_statuses{"ok", "failed", "interrupted"}, node_statuses{"skipped", "ran", "failed"};
+    constexpr std::array run_statuses{"ok", "failed", "interrupted"};
+    constexpr std::array node_statuses{"skipped", "cached", "ran", "failed"};
     Datum::Object by_name;
     for (const NodeReport& node : nodes) {
+        if (node.name.starts_with('$')) continue;
         Datum::Object entry{{"op", node.op},
                             {"status", node_statuses.at(std::size_t(node.status))},
                             {"seconds", node.seconds},
@@ -18,13 +60,19 @@ Datum Report::datum() const {
         if (!node.error.empty()) entry.push_back({"error", node.error});
         by_name.push_back({node.name, std::move(entry)});
     }
-    const Datum rank =
-        Datum::Object{{"bricks", bricks}, {"seconds", seconds}, {"peak_memory_bytes", peak_memory_bytes}};
+    Datum::List of_ranks;
+    for (const RankReport& rank : ranks)
+        of_ranks.emplace_back(Datum::Object{{"bricks", rank.bricks},
+                                            {"seconds", rank.seconds},
+                                            {"peak_memory_bytes", rank.peak_memory_bytes},
+                                            {"spilled_bytes", rank.spilled_bytes},
+                                            {"sent_bytes", rank.sent_bytes},
+                                            {"merged_bytes", rank.merged_bytes}});
     Datum::Object report{{"status", run_statuses.at(std::size_t(status))},
                          {"seconds", seconds},
                          {"peak_memory_bytes", peak_memory_bytes},
                          {"nodes", std::move(by_name)},
-                         {"ranks", Datum::List{rank}}};
+                         {"ranks", std::move(of_ranks)}};
     if (!error.empty()) report.push_back({"error", error});
     return report;
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "runtime/ranks.hpp"
+
 #include <voxflow/datum.hpp>
 
 namespace voxflow::detail {
 
 struct NodeReport {
-    enum class Status { skipped, ran, failed };
+    enum class Status { skipped, cached, ran, failed };
 
     std::string name, op;
     Status status = Status::skipped;
@@ -16,16 +18,27 @@ struct NodeReport {
     std::string error = {};
 };
 
+struct RankReport {
+    std::int64_t bricks = 0;
+    double seconds = 0;
+    std::int64_t peak_memory_bytes = 0, spilled_bytes = 0, sent_bytes = 0;
+    std::int64_t merged_bytes = 0; ///< the parts of all global steps, which each rank merges
+};
+
 /// What a run did.
 struct Report {
     enum class Status { ok, failed, interrupted };
 
     Status status = Status::ok;
     double seconds = 0;
-    std::int64_t peak_memory_bytes = 0, bricks = 0;
+    std::int64_t peak_memory_bytes = 0; ///< of the largest rank
+    std::vector<RankReport> ranks;
     std::vector<NodeReport> nodes;
     std::vector<std::string> written; ///< the output files
     std::string error;                ///< with its file, line and node
+
+    /// Joins the reports of all ranks, on each of them. The first failure stands for the run.
+    void merge(Ranks& others);
 
     /// As `--report` writes it.
     Datum datum() const;

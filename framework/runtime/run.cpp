@@ -1,17 +1,18 @@
 #include "runtime/run.hpp"
 
-#include "data/account.hpp"
-#include "graph/expression.hpp"
-#include "runtime/node_call.hpp"
+#include "data/mesh_recipe.hpp"
+#include "runtime/archive.hpp"
+#include "runtime/cache.hpp"
+#include "runtime/machine.hpp"
+#include "runtime/overwrites.hpp"
+#include "runtime/resources.hpp"
 #include "runtime/shared_volume.hpp"
+#include "runtime/ticker.hpp"
 
 #include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
+
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
-
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <chrono>
 
@@ -20,36 +21,39 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-std::int64_t peak_memory_bytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss * 1024;
-}
-
-/// What bricks with several readers may take: an eighth of the machine's memory, and no more than 1 GiB.
-std::int64_t keep_budget() {
-    return std::min<std::int64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8, 1 << 30);
-}
-
 struct Task {
     std::shared_ptr<Account> account;
     std::vector<std::size_t> dependents;
     std::size_t waiting_for = 0;
     std::vector<Value> outputs;
+    std::vector<std::string> output_keys;
     std::vector<std::size_t> consumers; ///< for each output, the links that have not taken it yet
-    std::vector<std::filesystem::path> files_read, files_made;
     bool running = false;
 };
+
+/// Whether the node does nothing but write files. Under MPI the first rank does that alone.
+bool only_writes(const Node& node) {
+    return !node.output_paths().empty() && node.declaration->outputs.empty() && !node.facts_used;
+}
+
+/// Whether each rank can make only some of its chunks without doing the work of the others again.
+bool is_shared_out(const Value& value) {
+    const auto recipe = value.is<Mesh>() ? MeshRecipe::of(value.as<Mesh>()) : std::nullopt;
+    return recipe && !recipe->places.empty();
+}
 
 } // namespace
 
 class Run::State {
 public:
     State(const Pipeline& pipeline, RunOptions options)
-        : pipeline_(pipeline), options_(std::move(options)), tasks_(pipeline.nodes.size()) {
+        : pipeline_(pipeline), options_(std::move(options)), resources_(options_), tasks_(pipeline.nodes.size()),
+          node_files_(tasks_.size()) {
         if (options_.report) files_.reserve(*options_.report);
         job_->scratch = options_.scratch;
-        job_->keep_budget = keep_budget();
+        resources_.equip(*job_);
+        if (options_.ranks != nullptr) job_->team = &team_.emplace(*options_.ranks);
+        if (!options_.cache.empty()) cache_.emplace(options_.cache, options_.cache_size);
         for (std::size_t index = 0; index < tasks_.size(); ++index) {
             const Node& node = pipeline.nodes[index];
             report_.nodes.push_back({node.name, node.op});
@@ -74,12 +78,13 @@ public:
         std::vector<std::size_t> ready;
         for (std::size_t index = 0; index < tasks_.size(); ++index) {
             if (!pipeline_.nodes[index].needed) continue;
-            if (!pipeline_.nodes[index].enabled.waits()) guarded(index, [&] { try_outputs(pipeline_.nodes[index]); });
+            if (!pipeline_.nodes[index].conditional() && is_first())
+                guarded(index, [&] { try_outputs(pipeline_.nodes[index]); });
             if (tasks_[index].waiting_for == 0) ready.push_back(index);
         }
-        const int threads = options_.threads > 0 ? options_.threads : tbb::info::default_concurrency();
-        const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, std::size_t(threads));
-        tbb::task_arena(threads).execute([&] {
+        const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, std::size_t(resources_.threads));
+        tbb::task_arena(resources_.threads).execute([&] {
+            if (team_) return run_in_step(ready);
             tbb::task_group group;
             start(ready, group);
             group.wait();
@@ -89,7 +94,7 @@ public:
 
     void interrupt() {
         const std::lock_guard lock(mutex_);
-        if (end_) return;
+        if (over_) return;
         if (report_.status == Report::Status::ok) report_.status = Report::Status::interrupted;
         job_->cancelled = true;
     }
@@ -104,13 +109,12 @@ public:
 
     Report report() const {
         const std::lock_guard lock(mutex_);
-        Report report = report_;
-        report.seconds = std::chrono::duration<double>(end_.value_or(Clock::now()) - start_).count();
-        report.peak_memory_bytes = peak_memory_bytes();
-        report.bricks = job_->bricks;
-        for (std::size_t index = 0; index < tasks_.size(); ++index)
-            report.nodes[index].seconds = double(tasks_[index].account->nanoseconds) / 1e9;
-        return report;
+        return over_ ? report_ : own_report();
+    }
+
+    std::map<std::string, Value> results() const {
+        const std::lock_guard lock(mutex_);
+        return results_;
     }
 
     std::vector<Activity> activity() const {
@@ -123,6 +127,26 @@ public:
     }
 
 private:
+    bool is_first() const { return !team_ || team_->is_first(); }
+
+    /// As things stand on this rank. The caller holds the lock.
+    Report own_report() const {
+        Report report = report_;
+        report.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
+        report.peak_memory_bytes = peak_resident_bytes();
+        report.ranks = {{job_->bricks, report.seconds, report.peak_memory_bytes, job_->spilled_bytes,
+                         team_ ? team_->bytes_sent() : 0, job_->merged_bytes}};
+        for (std::size_t index = tasks_.size(); index-- > 0;) {
+            NodeReport& node = report.nodes[index];
+            node.seconds += double(tasks_[index].account->nanoseconds) / 1e9;
+            if (const auto outer = pipeline_.nodes[index].outer) {
+                report.nodes[*outer].status = std::max(report.nodes[*outer].status, node.status);
+                report.nodes[*outer].seconds += node.seconds;
+            }
+        }
+        return report;
+    }
+
     /// Finds out before the work, not after it, that a file cannot be written.
     static void try_outputs(const Node& node) {
         Outputs trial;
@@ -137,6 +161,21 @@ private:
                 guarded(node, [&] { tbb::this_task_arena::isolate([&] { next = run_node(node); }); });
                 start(next, group);
             });
+    }
+
+    /// One node at a time, in an order that is the same on all ranks.
+    void run_in_step(const std::vector<std::size_t>& first) {
+        const auto listener = every_tick([&] {
+            if (options_.ranks->alarmed()) job_->cancelled = true;
+        });
+        for (std::set<std::size_t> ready(first.begin(), first.end()); !ready.empty();) {
+            const std::size_t index = ready.extract(ready.begin()).value();
+            tasks_[index].account->team_thread = std::this_thread::get_id();
+            guarded(index, [&] {
+                for (const std::size_t next : run_node(index)) ready.insert(next);
+            });
+            tasks_[index].account->team_thread = {};
+        }
     }
 
     /// Runs a node's code. Its first failure stops the run.
@@ -155,29 +194,59 @@ private:
         job_->cancelled = true;
         const Node& node = pipeline_.nodes[failure->node];
         report_.status = Report::Status::failed;
-        report_.error = located(pipeline_.file, node.line, node.about(failure->message));
+        report_.error = node.located(failure->message);
         report_.nodes[failure->node].status = NodeReport::Status::failed;
         report_.nodes[failure->node].error = failure->message;
+    }
+
+    NodeReport::Status perform(std::size_t index, NodeCall& call) {
+        if (!call.prepare([this](const FactName& name) { return fact(name); })) return NodeReport::Status::skipped;
+        const Node& node = call.node;
+        if (node.role == Node::Role::inputs) {
+            call.outputs = pipeline_.inputs;
+        } else if (node.role == Node::Role::outputs) {
+            const std::lock_guard lock(mutex_);
+            for (std::size_t input = 0; input < call.inputs.size(); ++input)
+                results_[node.declaration->inputs[input].name] = call.inputs[input].front();
+        } else if (team_ && only_writes(node)) {
+            for (auto& values : call.inputs)
+                for (Value& value : values)
+                    if (value.is<Volume>()) value = gathered(value, true);
+            tasks_[index].account->team_thread = {};
+            if (is_first()) call.run();
+        } else if (!cache_) {
+            call.run();
+        } else if (cache_->perform(call)) {
+            return NodeReport::Status::cached;
+        }
+        return NodeReport::Status::ran;
+    }
+
+    /// Readies an output for its consumers.
+    Value offered(const Value& value, const Task& task, std::size_t output) const {
+        if (task.consumers[output] > 1 && value.is<Volume>()) return Value(shared_volume(value.as<Volume>()));
+        if (!team_ || !is_shared_out(value)) return value;
+        const bool for_writers =
+            std::ranges::all_of(task.dependents, [&](std::size_t node) { return only_writes(pipeline_.nodes[node]); });
+        const Value whole = gathered(value, for_writers);
+        return whole ? whole : Value(Mesh());
     }
 
     /// Returns the nodes that can start now.
     std::vector<std::size_t> run_node(std::size_t index) {
         NodeCall call = take_inputs(index);
-        const bool ran = call.perform([this](const std::string& name) { return fact(name); });
+        const NodeReport::Status status = perform(index, call);
         call.inputs.clear();
         Task& task = tasks_[index];
-        for (std::size_t output = 0; output < call.outputs.size(); ++output) {
-            Value& value = call.outputs[output];
-            if (!call.wanted[output]) value = {};
-            if (task.consumers[output] > 1 && value.is<Volume>()) value = Value(shared_volume(value.as<Volume>()));
-        }
+        for (std::size_t output = 0; output < call.outputs.size(); ++output)
+            call.outputs[output] = call.wanted[output] ? offered(call.outputs[output], task, output) : Value();
 
         const std::lock_guard lock(mutex_);
         task.outputs = std::move(call.outputs);
-        task.files_read = std::move(call.files_read);
-        task.files_made = std::move(call.files_made);
+        task.output_keys = std::move(call.output_keys);
+        node_files_[index] = {std::move(call.files_read), std::move(call.files_made)};
         NodeReport& report = report_.nodes[index];
-        report.status = ran ? NodeReport::Status::ran : NodeReport::Status::skipped;
+        report.status = status;
         report.facts = std::move(call.facts);
         report.said = std::move(call.said);
         std::vector<std::size_t> ready;
@@ -188,7 +257,7 @@ private:
 
     NodeCall take_inputs(std::size_t index) {
         const Node& node = pipeline_.nodes[index];
-        NodeCall call{node, files_, [this, index](const std::string& message) { warn(index, message); }, {}, {}};
+        NodeCall call{node, files_, [this, index](const std::string& message) { warn(index, message); }};
         call.arguments = {pipeline_.catalog, &node};
         const std::lock_guard lock(mutex_);
         tasks_[index].running = true;
@@ -196,10 +265,12 @@ private:
         for (const auto& links : node.inputs) {
             auto& values = call.inputs.emplace_back();
             auto& names = call.link_names.emplace_back();
+            auto& keys = call.input_keys.emplace_back();
             for (const Link& link : links) {
                 names.push_back(name_of(link));
                 Task& source = tasks_[link.node];
                 values.push_back(source.outputs[link.output]);
+                keys.push_back(source.output_keys[link.output]);
                 if (--source.consumers[link.output] == 0) source.outputs[link.output] = {};
             }
         }
@@ -211,63 +282,36 @@ private:
         return link.output == 0 ? source.name : source.name + '.' + source.declaration->outputs[link.output].name;
     }
 
-    /// The value of `node.fact` or `node.fact.x`.
-    double fact(const std::string& name) const {
-        const DottedName parts(name), fact(parts.tail);
+    double fact(const FactName& name) const {
+        const DottedName fact(name.fact);
         const std::lock_guard lock(mutex_);
-        const Datum::Object& facts = report_.nodes[pipeline_.index_of.at(parts.head)].facts;
-        const auto index = index_named(facts, fact.head);
+        const NodeReport& node = report_.nodes.at(name.node);
+        const auto index = index_named(node.facts, fact.head);
         if (!index)
-            throw Error("node \"{}\" has no fact \"{}\" for this input{}", parts.head, fact.head,
-                        suggestion_or_list(fact.head, names_of(facts)));
+            throw Error("node \"{}\" has no fact \"{}\" for this input{}", node.name, fact.head,
+                        suggestion_or_list(fact.head, names_of(node.facts)));
         try {
-            return numeric_value(facts[*index].value, fact.tail);
+            return numeric_value(node.facts[*index].value, fact.tail);
         } catch (const Error& error) {
-            throw Error("the fact \"{}.{}\" {}", parts.head, fact.head, error.what());
+            throw Error("the fact \"{}.{}\" {}", node.name, fact.head, error.what());
         }
     }
 
     void warn(std::size_t index, const std::string& message) {
         const std::lock_guard lock(mutex_);
         report_.nodes[index].warnings.push_back(message);
-        const Node& node = pipeline_.nodes[index];
-        if (options_.warn) options_.warn(located(pipeline_.file, node.line, node.about(message)));
-    }
-
-    /// A writer may make more files than its parameters name, as a header does for its samples. Those must not replace
-    /// an input, unless the file that names that input is replaced on purpose.
-    void refuse_unnamed_overwrites() const {
-        std::multimap<std::filesystem::path, const Node*> readers;
-        std::set<std::filesystem::path> named;
-        for (std::size_t index = 0; index < tasks_.size(); ++index) {
-            const Node& node = pipeline_.nodes[index];
-            if (!node.needed) continue;
-            for (const auto& path : tasks_[index].files_read) readers.emplace(resolved(path), &node);
-            for (const auto& path : node.paths(BaseType::input_path)) readers.emplace(resolved(path), &node);
-            for (const auto& path : node.output_paths()) named.insert(resolved(path));
-        }
-        const auto is_named = [&](const std::filesystem::path& path) { return named.contains(resolved(path)); };
-        for (const Task& task : tasks_)
-            for (const auto& path : task.files_made) {
-                const auto reader = readers.find(resolved(path));
-                if (reader == readers.end() || is_named(path) ||
-                    std::ranges::any_of(reader->second->paths(BaseType::input_path), is_named))
-                    continue;
-                const Node& writer = pipeline_.nodes[task.account->node];
-                throw Error("{}", located(pipeline_.file, writer.line,
-                                          writer.about(fmt::format(
-                                              "it would also replace {}, which \"{}\" reads; choose another name",
-                                              path.string(), reader->second->name))));
-            }
+        if (options_.warn) options_.warn(pipeline_.nodes[index].located(message));
     }
 
     void finish() {
+        if (team_ && !team_->finish(!job_->cancelled)) job_->cancelled = true;
         std::unique_lock lock(mutex_, std::defer_lock);
         try {
-            if (!job_->cancelled) refuse_unnamed_overwrites();
-            if (!job_->cancelled) files_.send_streams();
+            const bool delivers = !job_->cancelled && is_first();
+            if (delivers) refuse_unnamed_overwrites(pipeline_, node_files_);
+            if (delivers) files_.send_streams();
             lock.lock();
-            if (report_.status == Report::Status::ok) report_.written = files_.commit();
+            if (delivers && report_.status == Report::Status::ok) report_.written = files_.commit();
         } catch (const std::exception& error) {
             if (!lock) lock.lock();
             report_.status = Report::Status::failed;
@@ -275,11 +319,16 @@ private:
         }
         files_.discard();
         for (Task& task : tasks_) task.outputs.clear();
-        end_ = Clock::now();
+        report_ = own_report();
+        if (team_) report_.merge(*options_.ranks);
+        over_ = job_->over = true;
     }
 
     const Pipeline& pipeline_;
     RunOptions options_;
+    Resources resources_;
+    std::optional<Team> team_;
+    std::optional<Cache> cache_;
     std::shared_ptr<Job> job_ = std::make_shared<Job>();
     Outputs files_;
     Clock::time_point start_ = Clock::now();
@@ -287,7 +336,9 @@ private:
     mutable std::mutex mutex_; ///< for all below
     std::vector<Task> tasks_;
     Report report_;
-    std::optional<Clock::time_point> end_;
+    std::vector<NodeFiles> node_files_;
+    std::map<std::string, Value> results_;
+    bool over_ = false;
 };
 
 Run::Run(const Pipeline& pipeline, RunOptions options)
@@ -297,6 +348,7 @@ void Run::execute() { state_->execute(); }
 void Run::interrupt() { state_->interrupt(); }
 bool Run::abandon() { return state_->abandon(); }
 Report Run::report() const { return state_->report(); }
+std::map<std::string, Value> Run::results() const { return state_->results(); }
 std::vector<Run::Activity> Run::activity() const { return state_->activity(); }
 
 } // namespace voxflow::detail

@@ -6,11 +6,17 @@
 namespace voxflow::detail {
 
 struct RunOptions {
-    int threads = 0;                                  ///< 0 for one on each core
-    std::filesystem::path scratch = {};               ///< empty for the system's temporary folder
+    static constexpr std::int64_t least_memory = 64 << 20;
+
+    int threads = 0;                    ///< 0 for one on each core
+    std::int64_t memory = 0;            ///< of this process; 0 for most of what the machine allows
+    std::filesystem::path scratch = {}; ///< empty for the system's temporary folder
+    std::filesystem::path cache = {};   ///< empty for none
+    std::int64_t cache_size = std::int64_t{10} << 30;
     std::optional<std::filesystem::path> report = {}; ///< a file that no node may write
-                                                      /// Gets each warning as it arises, one at a time.
+    /// Gets each warning as it arises, one at a time.
     std::function<void(const std::string&)> warn = nullptr;
+    Ranks* ranks = nullptr; ///< which all make the same run
 };
 
 /// One run of a pipeline. A node starts when those it depends on are done, independent ones run side by side, and
@@ -36,6 +42,8 @@ public:
     bool abandon();
 
     Report report() const;
+    /// The values that "$out" has taken, by name.
+    std::map<std::string, Value> results() const;
     /// The nodes that are running.
     std::vector<Activity> activity() const;
 

@@ -4,6 +4,7 @@
 
 #include <oneapi/tbb/task_arena.h>
 
+#include "runtime/spool.hpp"
 #include <chrono>
 #include <map>
 #include <mutex>
@@ -14,6 +15,9 @@ namespace {
 /// Keeping pays from this cost of making a byte. Fresh memory costs about a tenth of it; the margin favours
 /// a small process over a slightly faster one.
 constexpr std::int64_t keep_from_nanoseconds_per_byte = 5;
+
+/// Past the budget, bricks go to disk from this cost. A disk may take a fifth of it, and has to hold them all.
+constexpr std::int64_t spill_from_nanoseconds_per_byte = 25;
 
 class SharedBricks {
 public:
@@ -37,6 +41,10 @@ private:
     struct Slot {
         std::mutex mutex;
         std::optional<Block> block;
+        bool spills = false;
+        Span spilled;
+
+        bool made() const { return block || spilled.size > 0; }
     };
 
     std::int64_t bytes_of(const Box& box) const {
@@ -55,22 +63,35 @@ private:
         return block;
     }
 
-    /// The slot of a cell; null if it has none and the budget is spent.
+    /// The slot of a cell; null if it has none, and making it again is cheapest.
     Slot* slot_of(Index3 cell) {
         const std::lock_guard lock(slots_mutex_);
         const auto key = std::tuple(cell.z, cell.y, cell.x);
         if (const auto found = slots_.find(key); found != slots_.end()) return &found->second;
         const std::int64_t bytes = bytes_of(voxels_of(cell));
-        if (job_->keep_budget < bytes) return nullptr;
+        if (job_->keep_budget < bytes) {
+            if (nanoseconds_ < spill_from_nanoseconds_per_byte * bytes_made_) return nullptr;
+            slots_[key].spills = true;
+            return &slots_[key];
+        }
         job_->keep_budget -= bytes;
         kept_bytes_ += bytes;
         return &slots_[key];
     }
 
     /// The caller holds the slot's lock.
-    const Block& filled(Slot& slot, Index3 cell) {
-        if (!slot.block) slot.block = tbb::this_task_arena::isolate([&] { return source_.read(voxels_of(cell)); });
-        return *slot.block;
+    Block filled(Slot& slot, Index3 cell) {
+        if (slot.block) return *slot.block;
+        if (slot.made()) {
+            Block block(voxels_of(cell), source_.type());
+            spool_.read(slot.spilled, block.writable_bytes());
+            return block;
+        }
+        Block block = tbb::this_task_arena::isolate([&] { return source_.read(voxels_of(cell)); });
+        if (!slot.spills || block.uniform()) return *(slot.block = block);
+        slot.spilled = spool_.append(as_text(block.bytes()));
+        job_->spilled_bytes += std::int64_t(slot.spilled.size);
+        return block;
     }
 
     /// Makes the first of the next few bricks that nobody has begun. Two readers that go through the volume in step
@@ -82,7 +103,7 @@ private:
             Slot* slot = axis < 3 ? slot_of(cell) : nullptr;
             if (slot == nullptr) return;
             const std::unique_lock lock(slot->mutex, std::try_to_lock);
-            if (lock && !slot->block) return void(filled(*slot, cell));
+            if (lock && !slot->made()) return void(filled(*slot, cell));
         }
     }
 
@@ -109,6 +130,7 @@ private:
     std::mutex slots_mutex_;
     std::map<std::tuple<int, int, int>, Slot> slots_;
     std::int64_t kept_bytes_ = 0;
+    Spool spool_;
 };
 
 } // namespace

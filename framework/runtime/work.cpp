@@ -2,11 +2,11 @@
 
 #include <voxflow/work.hpp>
 
+#include "runtime/machine.hpp"
+#include "runtime/memory_pool.hpp"
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
-
-#include <unistd.h>
 
 namespace voxflow {
 namespace {
@@ -23,9 +23,12 @@ void wait_for(const std::function<void(tbb::task_group_context&)>& loop) {
 } // namespace
 
 void require_memory(double bytes, std::string_view what) {
-    const double present = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-    if (!(bytes <= present))
-        throw Error("{} would take {:.3g} GiB, but the machine has {:.3g} GiB", what, bytes / 0x1p30, present / 0x1p30);
+    const auto account = detail::current_account();
+    const auto limit = double(account ? account->job->memory_limit : detail::machine_memory());
+    if (!(bytes <= limit))
+        throw Error("{} would take about {:.3g} GiB, but the memory limit (--memory) is {:.3g} GiB", what,
+                    bytes / 0x1p30, limit / 0x1p30);
+    if (account) account->job->stores->make_room(std::int64_t(bytes));
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& step) {

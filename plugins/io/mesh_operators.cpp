@@ -3,11 +3,12 @@
 #include "operators.hpp"
 
 #include <voxflow/attributes.hpp>
+#include <voxflow/formats.hpp>
 
 namespace voxflow::io {
 namespace {
 
-struct MeshFormat {
+struct BuiltInFormat {
     enum class Form { text, either, binary };
     /// What it does for a mesh that floats would distort.
     enum class Range { doubles, floats_from_centre, floats };
@@ -22,11 +23,19 @@ struct MeshFormat {
     Range range = Range::doubles;
 };
 
-const MeshFormat& format_of(const std::filesystem::path& path) {
-    using Form = MeshFormat::Form;
-    using Range = MeshFormat::Range;
+/// A plugin's format for the file, if one can do `what`. It comes before a built-in one.
+template <class Function>
+const MeshFormat* offered_format(const Arguments& arguments, const std::filesystem::path& path,
+                                 Function MeshFormat::*what) {
+    const auto* format = arguments.format_of<MeshFormat>(path);
+    return format != nullptr && format->*what ? format : nullptr;
+}
+
+const BuiltInFormat& built_in_format(const Arguments& arguments, const std::filesystem::path& path) {
+    using Form = BuiltInFormat::Form;
+    using Range = BuiltInFormat::Range;
     constexpr std::string_view gltf = "normal v, normal c, normal f, uv v, uv c, color v, color c, color f";
-    static constexpr std::array<MeshFormat, 7> formats{
+    static constexpr std::array<BuiltInFormat, 7> formats{
         {{".ply", read_ply, write_ply, Form::either, ""},
          {".obj", read_obj, write_obj, Form::text, "normal v, normal c, uv v, uv c, color v"},
          {".stl", read_stl, write_stl, Form::either, "", Range::floats},
@@ -35,21 +44,24 @@ const MeshFormat& format_of(const std::filesystem::path& path) {
          {".gltf", read_gltf, write_gltf, Form::text, gltf, Range::floats_from_centre},
          {".glb", read_gltf, write_gltf, Form::binary, gltf, Range::floats_from_centre}}};
     std::string known;
-    for (const MeshFormat& format : formats) {
+    for (const BuiltInFormat& format : formats) {
         if (has_suffix(path, format.suffix)) return format;
         known += fmt::format("{}{}", known.empty() ? "" : ", ", format.suffix);
     }
-    throw Error("{}: the name must end in one of {}", path.string(), known);
+    if (arguments.format_of<MeshFormat>(path) != nullptr)
+        throw Error("{}: the plugin of this format cannot both read and write it", path.string());
+    const std::string offered = arguments.suffixes_of<MeshFormat>();
+    throw Error("{}: the name must end in one of {}{}{}", path.string(), known, offered.empty() ? "" : ", ", offered);
 }
 
-bool keeps(const MeshFormat& format, const Attribute& attribute) {
+bool keeps(const BuiltInFormat& format, const Attribute& attribute) {
     return format.keeps.empty() ||
            fmt::format(" {},", format.keeps)
                    .find(fmt::format(" {} {},", attribute.name, "vfc"[int(attribute.domain)])) != std::string::npos;
 }
 
 /// Other programs find normals and colours only on the vertices of most formats, so they go there where they can.
-Mesh suited_to(const MeshFormat& format, const Mesh& mesh) {
+Mesh suited_to(const BuiltInFormat& format, const Mesh& mesh) {
     const auto is_awkward = [&](const Attribute& one) {
         return one.domain == Domain::corner &&
                (!keeps(format, one) || (format.write == write_ply && (one.name == "normal" || one.name == "color")));
@@ -67,10 +79,15 @@ void declare_read_mesh(Operator& op) {
     op.help("Read a mesh or a point cloud from an OBJ, PLY, STL, OFF, XYZ, glTF or GLB file.");
     auto path = op.param<InputPath>("path", "the file; its suffix tells the format");
     auto mesh = op.output<Mesh>("mesh", "its polygons, attributes and groups");
-    op.check([=](const Arguments& arguments) { format_of(arguments[path]); });
+    op.check([=](const Arguments& arguments) {
+        if (offered_format(arguments, arguments[path], &MeshFormat::read) == nullptr)
+            built_in_format(arguments, arguments[path]);
+    });
     op.run([=](Context& context) {
+        if (const auto* format = offered_format(context, context[path], &MeshFormat::read))
+            return context.set(mesh, format->read(context[path], context));
         const File file = File::open(context[path]);
-        MeshData data = format_of(context[path])
+        MeshData data = built_in_format(context, context[path])
                             .read({file, [&](std::string text) { context.warn(std::move(text)); },
                                    [&](const std::filesystem::path& other) { context.depends_on(other); }});
         if (data.points.empty()) context.warn(fmt::format("{}: the file holds no vertex", file.name()));
@@ -93,20 +110,23 @@ void declare_write_mesh(Operator& op) {
                          .one_of({"auto", "float", "double"})
                          .or_default("auto");
     op.check([=](const Arguments& arguments) {
-        const MeshFormat& format = format_of(arguments[path]);
-        if (arguments[ascii] && format.form == MeshFormat::Form::binary)
+        if (offered_format(arguments, arguments[path], &MeshFormat::write) != nullptr) return;
+        const BuiltInFormat& format = built_in_format(arguments, arguments[path]);
+        if (arguments[ascii] && format.form == BuiltInFormat::Form::binary)
             throw Error("{}: GLB is binary; for text, end the name in .gltf", arguments[path].string());
-        const bool has_doubles = format.range == MeshFormat::Range::doubles ||
-                                 (format.range == MeshFormat::Range::floats && arguments[ascii]);
+        const bool has_doubles = format.range == BuiltInFormat::Range::doubles ||
+                                 (format.range == BuiltInFormat::Range::floats && arguments[ascii]);
         if (arguments[precision] == "double" && !has_doubles)
             throw Error("{}: this format holds only floats", arguments[path].string());
     });
     op.run([=](Context& context) {
-        const MeshFormat& format = format_of(context[path]);
-        const bool text = context[ascii] || format.form == MeshFormat::Form::text;
+        if (const auto* offered = offered_format(context, context[path], &MeshFormat::write))
+            return offered->write(context[mesh], context[path], context);
+        const BuiltInFormat& format = built_in_format(context, context[path]);
+        const bool text = context[ascii] || format.form == BuiltInFormat::Form::text;
         const bool doubles =
             context[precision] == "auto" ? text || needs_doubles(context[mesh]) : context[precision] == "double";
-        if (doubles && !text && format.range == MeshFormat::Range::floats)
+        if (doubles && !text && format.range == BuiltInFormat::Range::floats)
             context.warn(
                 fmt::format("{} holds floats, which move vertices by over 1e-6 of the mesh's diagonal; move the mesh "
                             "nearer to the origin, or write PLY",
@@ -119,8 +139,8 @@ void declare_write_mesh(Operator& op) {
                 context.warn(fmt::format("{} cannot hold the {} attribute \"{}\"; PLY can", context[path].string(),
                                          std::array{"vertex", "face", "corner"}[std::size_t(attribute.domain)],
                                          attribute.name));
-        const bool has_floats = !doubles || format.range == MeshFormat::Range::floats_from_centre ||
-                                (format.range == MeshFormat::Range::floats && !text);
+        const bool has_floats = !doubles || format.range == BuiltInFormat::Range::floats_from_centre ||
+                                (format.range == BuiltInFormat::Range::floats && !text);
         if (const Extent& box = suited.extent();
             has_floats && !box.empty() &&
             length(highest(-box.min, box.max)) > double(std::numeric_limits<float>::max()))

@@ -130,20 +130,23 @@ Mesh marching_cubes(const Volume& volume, const SurfaceOptions& options) {
 
     const auto assembler = std::make_shared<Assembler>(Assembler{volume.lattice(), plan, patches, layout});
     std::vector<MeshCounts> counts;
+    std::vector<double> places;
     Outline total;
     reduce_bricks(
         plan, [&](const Brick& brick) { return outline_of(*patches[brick.index], volume.lattice().map); },
         [&](const Outline& outline) {
             if (outline.counts != MeshCounts{}) {
                 counts.push_back(outline.counts);
+                places.push_back(plan[assembler->first_vertex.size()].place);
                 assembler->brick_of.push_back(assembler->first_vertex.size());
             }
             assembler->first_vertex.push_back(total.counts.vertices);
             total.counts = total.counts + outline.counts;
             total.extent.add(outline.extent);
         });
-    return Mesh::chunked(counts, total.extent, layout,
-                         [assembler](std::size_t index) { return assembler->part(index); });
+    return Mesh::chunked(
+        counts, total.extent, layout, [assembler](std::size_t index) { return assembler->part(index); },
+        std::move(places));
 }
 
 } // namespace voxflow::surface

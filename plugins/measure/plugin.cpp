@@ -1,6 +1,9 @@
 #include "facts.hpp"
+#include "histogram.hpp"
 
+#include <voxflow/masks.hpp>
 #include <voxflow/plugin.hpp>
+#include <voxflow/resample.hpp>
 
 namespace voxflow::measures {
 namespace {
@@ -50,8 +53,29 @@ void declare_print(Operator& op) {
     });
 }
 
+void declare_histogram(Operator& op) {
+    op.help("Count a volume's values, and find the level that best parts them in two.");
+    auto volume = op.input<Volume>("volume", "any volume; NaN and infinity are left out");
+    auto within = op.input<std::optional<Volume>>("within", "a mask of the voxels to count");
+    auto bins = op.param<std::int64_t>("bins", "of equal width, from the least value to the greatest")
+                    .at_least(1)
+                    .at_most(65536)
+                    .or_default(256);
+    auto table = op.output<Table>("table", "low, high and voxels of each bin");
+    op.fact("otsu", "the least value of the upper class, ready for threshold's min; absent with under two values");
+    op.run([=](Context& context) {
+        std::optional<Volume> mask = context[within];
+        if (mask) mask = on_lattice(as_mask(*mask), context[volume].lattice());
+        const Histogram counted = histogram(context[volume], mask, std::size_t(context[bins]));
+        if (counted.otsu) context.fact("otsu", *counted.otsu);
+        else context.warn("the voxels have fewer than two values, so no level parts them");
+        context.set(table, counted.table());
+    });
+}
+
 } // namespace
 
-VOXFLOW_PLUGIN("measure", VOXFLOW_VERSION, operation("measure", declare_measure), operation("print", declare_print))
+VOXFLOW_PLUGIN("measure", VOXFLOW_VERSION, operation("measure", declare_measure), operation("print", declare_print),
+               operation("histogram", declare_histogram))
 
 } // namespace voxflow::measures

@@ -134,6 +134,35 @@ Vector3<float> PerlinLayer::gradient(std::int64_t x, std::int64_t y, std::int64_
     return {ring[turn], ring[turn + 1], ring[turn + 2]};
 }
 
+void PerlinLayer::sample(std::span<const double* const> places, std::span<double> values) const {
+    Vec3 cell = Vec3::all(NAN);
+    std::array<Vec3, 8> gradients;
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        const Vec3 place = Vec3{places[0][at], places[1][at], places[2][at]} + offset;
+        if (!(std::abs(place.x) + std::abs(place.y) + std::abs(place.z) < 0x1p52)) {
+            values[at] = NAN;
+            continue;
+        }
+        const Vec3 here{std::floor(place.x), std::floor(place.y), std::floor(place.z)}, share = place - here;
+        for (int corner = 0; corner < 8 && here != cell; ++corner) {
+            const auto slope = gradient(std::int64_t(here.x) + (corner & 1), std::int64_t(here.y) + (corner >> 1 & 1),
+                                        std::int64_t(here.z) + (corner >> 2));
+            gradients[std::size_t(corner)] = {slope.x, slope.y, slope.z};
+        }
+        cell = here;
+        std::array<double, 8> heights{};
+        for (std::size_t corner = 0; corner < 8; ++corner)
+            heights[corner] =
+                dot(gradients[corner], share - Vec3{double(corner & 1), double(corner >> 1 & 1), double(corner >> 2)});
+        for (int axis = 0; axis < 3; ++axis) {
+            const double t = share[axis], weight = t * t * t * (t * (t * 6 - 15) + 10);
+            for (std::size_t pair = 0; pair < 4U >> axis; ++pair)
+                heights[pair] = heights[2 * pair] + (heights[2 * pair + 1] - heights[2 * pair]) * weight;
+        }
+        values[at] = amplitude * heights[0];
+    }
+}
+
 void PerlinLayer::add_to(Block& block) const { HWY_DYNAMIC_DISPATCH(add_layer)(*this, block); }
 
 } // namespace voxflow::shapes

@@ -20,6 +20,9 @@ struct PerlinLayer {
     /// One of the twelve vectors from a cube's centre to the middles of its edges.
     Vector3<float> gradient(std::int64_t x, std::int64_t y, std::int64_t z) const;
 
+    /// The noise at any places in the lattice of gradients, given axis by axis. NaN past 2^52.
+    void sample(std::span<const double* const> places, std::span<double> values) const;
+
     /// Adds the layer to a dense block of float32. A voxel's value does not depend on the block that it is in.
     void add_to(Block& block) const;
 };

@@ -1,6 +1,9 @@
+#include "menger.hpp"
 #include "noise.hpp"
+#include "perlin.hpp"
 #include "solids.hpp"
 
+#include <voxflow/formula.hpp>
 #include <voxflow/mesh.hpp>
 #include <voxflow/plugin.hpp>
 
@@ -110,11 +113,58 @@ void declare_noise(Operator& op) {
     });
 }
 
+void declare_formula(Operator& op) {
+    op.help("Make a volume from an expression of the position.");
+    auto expression = op.param<std::string>("expression", "of x, y and z; noise(x, y, z) has features one unit wide");
+    auto min = op.param<Vec3>("min", "the centre of the first voxel");
+    auto max = op.param<Vec3>("max", "no voxel's centre lies beyond this");
+    auto voxel_size = op.param<Vec3>("voxel_size", "in world units").above(0);
+    auto seed = op.param<std::int64_t>("seed", "chooses the pattern of the noise").or_default(0);
+    auto values = op.param<std::optional<Datum::Object>>("values", "further numbers that the expression may name");
+    auto kind = op.param<std::string>("kind", "of the result; a mask is on where the expression is not zero")
+                    .one_of({"scalar", "mask", "sdf"})
+                    .or_default("scalar");
+    auto volume = op.output<Volume>("volume", "with samples at min + i * voxel_size");
+    const auto options = [=](const Arguments& arguments) {
+        const FormulaFunction noise{"noise", 3,
+                                    [layer = PerlinLayer::of(arguments[seed], 0, 1, 1)](auto places, auto results) {
+                                        layer.sample(places, results);
+                                    }};
+        return FormulaOptions{
+            kind_named(arguments[kind]).value(), arguments[values].value_or(Datum::Object()), {noise}};
+    };
+    const auto lattice = [=](const Arguments& arguments) {
+        const Vec3 extent = arguments[max] - arguments[min], step = arguments[voxel_size];
+        if (std::min({extent.x, extent.y, extent.z}) < 0) throw Error("min must not be above max");
+        Vec3 size;
+        for (int axis = 0; axis < 3; ++axis)
+            size[axis] = std::floor(extent[axis] / step[axis] * (1 + 1e-12) + 1e-9) + 1;
+        try {
+            return Lattice{checked_bounds(size), Affine::scaled(step, arguments[min])};
+        } catch (const Error& error) {
+            throw Error("voxel_size is too small for min and max: {}", error.what());
+        }
+    };
+    op.check([=](const Arguments& arguments) { check_formula(arguments[expression], 0, options(arguments)); });
+    op.check([=](const Arguments& arguments) { lattice(arguments); });
+    op.run([=](Context& context) {
+        context.set(volume, from_formula(context[expression], lattice(context), {}, options(context)));
+    });
+}
+
+void declare_menger(Operator& op) {
+    op.help("Make a Menger sponge.");
+    auto level = op.param<std::int64_t>("level", "it has 3^level voxels a side").at_least(0).at_most(9);
+    auto volume = op.output<Volume>("volume", "the sponge, as a mask");
+    op.run([=](Context& context) { context.set(volume, menger(int(context[level]))); });
+}
+
 } // namespace
 
 VOXFLOW_PLUGIN("shapes", VOXFLOW_VERSION, operation("box", declare_box), operation("sphere", declare_sphere),
                operation("cylinder", declare_cylinder), operation("geodesic", declare_geodesic),
                operation("torus", declare_torus), operation("phyllotaxis", declare_phyllotaxis),
-               operation("noise", declare_noise))
+               operation("noise", declare_noise), operation("formula", declare_formula),
+               operation("menger", declare_menger))
 
 } // namespace voxflow::shapes

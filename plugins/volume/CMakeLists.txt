@@ -1,1 +1,1 @@
-voxflow_shipped_plugin(volume)
+voxflow_shipped_plugin(volume voxflow_simd)

@@ -17,11 +17,54 @@ TEST_CASE("porosity") {
     const InScratchFolder here;
     save_scan();
     CHECK(shell("voxflow run porosity --set 'scan=my scan.nrrd'").out ==
-          "total_porosity_percent: 2.9\nopen_porosity_percent: 2\nclosed_porosity_percent: 0.9\nclosed_pores: 2\n");
+          "level: 200\ntotal_porosity_percent: 2.9\nopen_porosity_percent: 2\nclosed_porosity_percent: "
+          "0.9\nclosed_pores: 2\n");
     check_words(read_file("my scan_pores/pores.csv"), {"label,voxels,volume,diameter,center_x,center_y,center_z,min_x,"
                                                        "min_y,min_z,max_x,max_y,max_z,touches_border\n1,8,16,3.126",
                                                        ",3,1.5,1.5,1,1,1,2,2,2,0\n2,1,2,1.563"});
     check_words(read_file("my scan_pores/pores.ply"), {"element vertex 30\n", "element face 52\n"});
+}
+
+TEST_CASE("porosity within a cylinder, and with a level given") {
+    const InScratchFolder here;
+    save_scan();
+    const std::string line = "voxflow run porosity --quiet --set 'scan=my scan.nrrd' ";
+    const Outcome core = shell(line + "--set level=100 --set radius=2.2 --set axis=x --set shift=0,2,1.5");
+    CHECK(core.err.empty());
+    check_words(core.out, {"open_porosity_percent: 12.5\n", "closed_pores: 0\n"}); // 2 of 16 voxels across
+    check_words(shell(line + "--set level=100 --set smooth=0.7").out, {"closed_pores: 1\n"});
+}
+
+TEST_CASE("percolation") {
+    const InScratchFolder here;
+    save_scan();
+    const std::string line = "voxflow run percolation --set 'scan=my scan.nrrd' ";
+    CHECK(shell(line + "--set axis=x").out ==
+          "percolates: 1\ntotal_porosity_percent: 2.9\nopen_porosity_percent: 2\nclosed_porosity_percent: 0.9\n"
+          "through_porosity_percent: 2\n");
+    check_words(shell(line + "--set max=30").out, {"percolates: 0\n", "open_porosity_percent: 2\n"});
+    check_words(shell(line + "--set min=200").out, {"through_porosity_percent: 97.1\n"});
+}
+
+TEST_CASE("bucket") {
+    const InScratchFolder here;
+    run(graph("'f': {'op': 'formula', 'expression': 'x == 4 ? 90 : x', 'min': 0, 'max': [9, 5, 0], 'voxel_size': 1},"
+              "'b': {'op': 'calculate', 'in': 'f', 'expression': 'a', 'type': 'uint8'},"
+              "'w': {'op': 'write_volume', 'in': 'b', 'path': 'wall.png'}"));
+    CHECK(shell("voxflow run bucket --set image=wall.png --set x=1 --set y=2").out ==
+          "seed_grey: 1\npixels_painted: 24\n");
+    CHECK(shell("voxflow run bucket --set image=wall_filled.png --set x=3 --set y=0").out ==
+          "seed_grey: 255\npixels_painted: 24\n");
+}
+
+TEST_CASE("tunnels") {
+    const InScratchFolder here;
+    const Outcome outcome = shell("voxflow run tunnels --set voxel_size=2 --set out=t.ply");
+    CHECK(outcome.status == 0);
+    const auto report = run(graph("'in': {'op': 'read_mesh', 'path': 't.ply'}, 'all': {'op': 'measure', 'in': 'in'}"));
+    CHECK(fact(report, "all.closed").get<bool>());
+    CHECK(number(report, "all.volume") < 0.99 * 98 * 98 * 50);
+    check_words(read_file("t.ply").substr(0, 600), {"nx", "texcoord"});
 }
 
 TEST_CASE("isosurface") {
@@ -64,6 +107,34 @@ TEST_CASE("hit_points") {
         CHECK(number(report, "group.vertices") == 27);
         CHECK(fact(report, "group.min").json() == "[0.25, -1, 10.25]");
     }
+}
+
+Datum fact_of(const std::string& path, const std::string& name) {
+    return fact(run(graph("'in': {'op': 'read_mesh', 'path': '" + path + "'}, 'it': {'op': 'measure', 'in': 'in'}")),
+                "it." + name);
+}
+
+TEST_CASE("hollow") {
+    const InScratchFolder here;
+    save_model();
+    const std::string line = "voxflow run hollow --set mesh=ell.obj --set wall=0.2 --set voxel_size=0.04 ";
+    check_words(shell(line).out, {"sealed_cavities: 1\n"});
+    CHECK(fact_of("ell_hollow.stl", "components").number() == 2);
+    CHECK(*fact_of("ell_hollow.stl", "volume").number() == Approx(3 - 0.6 * 1.5686).epsilon(0.02));
+    check_words(shell(line + "--set drain=0.5,0.5,0").out, {"sealed_cavities: 0\n"});
+    CHECK(fact_of("ell_hollow.stl", "components").number() == 1);
+    CHECK(fact_of("ell_hollow.stl", "closed").get<bool>());
+}
+
+TEST_CASE("remesh") {
+    const InScratchFolder here;
+    run(graph(
+        "'a': {'op': 'box', 'size': 4}, 'b': {'op': 'box', 'size': 4, 'center': 2}, 'c': {'op': 'box', 'center': 6},"
+        "'all': {'op': 'merge', 'in': ['a', 'b', 'c']}, 'w': {'op': 'write_mesh', 'in': 'all', 'path': 'm.obj'}"));
+    const std::string line = "voxflow run remesh --set mesh=m.obj --set resolution=64 ";
+    check_words(shell(line).out, {"closed: 1\nshells: 2\n"});
+    check_words(shell(line + "--set parts=1 --set bridge=2").out, {"closed: 1\nshells: 1\n"});
+    CHECK(*fact_of("m_remeshed.stl", "volume").number() == Approx(120).epsilon(0.01));
 }
 
 TEST_CASE("emitter") {

@@ -155,11 +155,11 @@ std::string graph(std::string_view nodes, std::string_view params) {
 }
 
 std::string faults_in(const std::string& text, const Settings& settings) {
-    return error_of([&] { detail::Pipeline::load({"g.json", text}, settings, catalog()); });
+    return error_of([&] { detail::Pipeline::load({"g.json", text}, {.settings = settings}, catalog()); });
 }
 
 detail::Report attempt(const std::string& text, const Settings& settings, int threads) {
-    const auto pipeline = detail::Pipeline::load({"g.json", text, "/graphs"}, settings, catalog());
+    const auto pipeline = detail::Pipeline::load({"g.json", text, "/graphs"}, {.settings = settings}, catalog());
     detail::Run job(pipeline, {threads});
     job.execute();
     return job.report();

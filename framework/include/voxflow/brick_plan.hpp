@@ -13,6 +13,8 @@ struct Brick {
     Box box;
     /// A tile has one value throughout and may be of any size. Other bricks are no larger than the plan's shape.
     bool tile = false;
+    /// How far through the bounds it lies, from 0 to below 1, never falling. Under MPI this decides its rank.
+    double place = 0;
 };
 
 /// Bounds cut into bricks, ordered by their first voxel in z, y, x. Copies share the bricks.

@@ -43,20 +43,12 @@ void reduce_bricks(const BrickPlan& plan, const std::function<std::string(const 
 } // namespace detail
 
 /// A global step: `part(brick)` returns something `Serialisable`, and `merge(part)` gets them in brick order.
+/// Under MPI each rank makes some of the parts and merges them all, so `part` must leave no other trace.
 template <class MakePart, class Merge>
 void reduce_bricks(const BrickPlan& plan, MakePart&& part, Merge&& merge) {
     detail::reduce_bricks(
-        plan,
-        [&](const Brick& brick) {
-            std::string bytes;
-            serialise(part(brick), bytes);
-            return bytes;
-        },
-        [&](std::string_view bytes) {
-            decltype(part(Brick{})) value{};
-            deserialise(bytes, value);
-            merge(std::move(value));
-        });
+        plan, [&](const Brick& brick) { return to_bytes(part(brick)); },
+        [&](std::string_view bytes) { merge(from_bytes<decltype(part(Brick{}))>(bytes)); });
 }
 
 /// The same over volumes: `part(box, blocks)` gets one block for each input, on the box and its halo.

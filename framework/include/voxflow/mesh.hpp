@@ -7,6 +7,10 @@
 
 namespace voxflow {
 
+namespace detail {
+struct MeshRecipe;
+} // namespace detail
+
 struct MeshCounts {
     std::size_t vertices = 0, faces = 0, corners = 0;
 
@@ -62,8 +66,9 @@ public:
 
     /// A mesh whose chunks are made on demand. `counts` has each chunk's own elements, `layout` is a mesh without
     /// elements that names the attributes and groups of every chunk, and `make` must be pure, like a volume's recipe.
+    /// Give `places` if each chunk comes from a `Brick`: under MPI, the rank that has the brick then makes the chunk.
     static Mesh chunked(const std::vector<MeshCounts>& counts, const Extent& extent, MeshData layout,
-                        std::function<MeshPart(std::size_t)> make);
+                        std::function<MeshPart(std::size_t)> make, std::vector<double> places = {});
 
     const MeshCounts& counts() const;
     const Extent& extent() const;
@@ -77,6 +82,7 @@ public:
     const MeshData& whole() const;
 
 private:
+    friend struct detail::MeshRecipe;
     struct State;
     explicit Mesh(std::shared_ptr<State> state) : state_(std::move(state)) {}
     std::shared_ptr<State> state_;

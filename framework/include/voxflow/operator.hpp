@@ -28,7 +28,7 @@ public:
     }
     template <ValueType T>
     Output<T> output(std::string_view name, std::string_view help) {
-        return Output<T>(add_output(name, help, T::type_name));
+        return Output<T>(add_output(name, help, T::type_name, detail::ValueCodec::of<T>()));
     }
 
     /// Declares a fact, which the operator records with `context.fact`.
@@ -51,7 +51,8 @@ private:
     detail::InputSpec& add_input(std::string_view name, std::string_view help,
                                  const std::vector<std::string_view>& types, detail::Arity arity);
     detail::ParameterSpec& add_parameter(std::string_view name, std::string_view help, detail::ParameterType type);
-    std::size_t add_output(std::string_view name, std::string_view help, std::string_view type);
+    std::size_t add_output(std::string_view name, std::string_view help, std::string_view type,
+                           detail::ValueCodec codec);
 
     detail::Declaration* declaration_;
 };

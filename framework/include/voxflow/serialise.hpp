@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-/// Turns data into bytes for another pass or process of the same run. Not a file format.
+/// Turns data into bytes for the same build of the same code to read back. Not a file format.
 namespace voxflow {
 
 namespace detail {
@@ -43,6 +43,23 @@ void serialise(const T& value, std::string& bytes) {
     }
 }
 
+/// How many bytes `serialise` would append, which is about what the value takes in memory.
+template <Serialisable T>
+std::size_t serialised_size(const T& value) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+        return sizeof value;
+    } else if constexpr (!detail::IsSequence<T>::value) {
+        return std::apply([](const auto&... field) { return (std::size_t{0} + ... + serialised_size(field)); },
+                          const_cast<T&>(value).fields());
+    } else if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+        return sizeof(std::size_t) + value.size() * sizeof(typename T::value_type);
+    } else {
+        std::size_t size = sizeof(std::size_t);
+        for (const auto& item : value) size += serialised_size(item);
+        return size;
+    }
+}
+
 /// Takes a value off the front of `bytes`.
 template <Serialisable T>
 void deserialise(std::string_view& bytes, T& value) {
@@ -68,6 +85,21 @@ void deserialise(std::string_view& bytes, T& value) {
         else
             for (auto& item : value) deserialise(bytes, item);
     }
+}
+
+template <Serialisable T>
+std::string to_bytes(const T& value) {
+    std::string bytes;
+    bytes.reserve(serialised_size(value));
+    serialise(value, bytes);
+    return bytes;
+}
+
+template <Serialisable T>
+T from_bytes(std::string_view bytes) {
+    T value{};
+    deserialise(bytes, value);
+    return value;
 }
 
 } // namespace voxflow

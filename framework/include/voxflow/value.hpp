@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/error.hpp>
+#include <voxflow/serialise.hpp>
 
 #include <concepts>
 #include <memory>
@@ -9,6 +9,7 @@
 namespace voxflow {
 
 /// What can flow along a link: any class with `static constexpr std::string_view type_name`.
+/// One that lists its members in `fields()`, as `Serialisable` describes, can also be cached.
 template <class T>
 concept ValueType = std::convertible_to<decltype(T::type_name), std::string_view>;
 
@@ -37,4 +38,21 @@ private:
     std::shared_ptr<const void> value_;
 };
 
+namespace detail {
+
+/// How a plugin's own value type is stored. Empty for one that cannot be.
+struct ValueCodec {
+    std::string (*save)(const Value&) = nullptr;
+    Value (*load)(std::string_view) = nullptr;
+
+    template <ValueType T>
+    static ValueCodec of() {
+        if constexpr (requires(T value) { value.fields(); })
+            return {[](const Value& value) { return to_bytes(value.as<T>()); },
+                    [](std::string_view bytes) { return Value(from_bytes<T>(bytes)); }};
+        else return {};
+    }
+};
+
+} // namespace detail
 } // namespace voxflow

@@ -13,7 +13,7 @@ namespace voxflow {
 /// Throws `Cancelled` if the run is being stopped. Call it at least every tenth of a second in long loops of your own.
 void check_cancelled();
 
-/// Throws, saying that `what` would take so many bytes, if that is more than the machine has.
+/// Throws, saying that `what` would take so many bytes, if that is more than the run's memory limit allows.
 void require_memory(double bytes, std::string_view what);
 
 /// Calls `step(i)` for each i below `count`, on all threads.

@@ -1,0 +1,74 @@
+#include "cli/commands.hpp"
+
+namespace voxflow::cli {
+namespace {
+
+using detail::Node;
+
+/// A DOT string that shows the text as it is.
+std::string dot_text(std::string_view text) {
+    std::string result = "\"";
+    for (const char letter : text)
+        result += letter == '\n'                    ? "\\n"
+                  : letter == '&'                   ? "&amp;"
+                  : letter == '"' || letter == '\\' ? std::string{'\\', letter}
+                                                    : std::string{letter};
+    return result + '"';
+}
+
+/// Links lead into a nested pipeline, so its own node shows only as a frame, unless it has a switch.
+bool is_frame_only(const Node& node) {
+    return node.role == Node::Role::nested && !node.disabled() && !node.enabled.waits();
+}
+
+void draw_nodes(const detail::Pipeline& pipeline, const std::multimap<std::optional<std::size_t>, std::size_t>& members,
+                std::optional<std::size_t> outer, const std::string& indent) {
+    for (auto [member, end] = members.equal_range(outer); member != end; ++member) {
+        const std::size_t index = member->second;
+        const Node& node = pipeline.nodes[index];
+        const std::string label = dot_text(node.role == Node::Role::inputs ? node.name : node.name + '\n' + node.op);
+        const bool sink = node.declaration->sink;
+        if (!is_frame_only(node))
+            fmt::print("{}n{} [label={}{}];\n", indent, index, label,
+                       !node.needed ? ", color=gray, fontcolor=gray"
+                       : sink       ? ", penwidth=2"
+                                    : "");
+        if (!members.contains(index)) continue;
+        fmt::print("{0}subgraph cluster_{1} {{\n{0}  label={2};\n", indent, index, label);
+        draw_nodes(pipeline, members, index, indent + "  ");
+        fmt::print("{}}}\n", indent);
+    }
+}
+
+void draw_edges(const detail::Pipeline& pipeline, std::size_t index) {
+    const Node& node = pipeline.nodes[index];
+    for (std::size_t input = 0; input < node.inputs.size(); ++input)
+        for (const detail::Link& link : node.inputs[input]) {
+            const auto& outputs = pipeline.nodes[link.node].declaration->outputs;
+            std::string label = outputs.size() > 1 ? outputs[link.output].name : "";
+            if (node.inputs.size() > 1)
+                label += (label.empty() ? "as " : " as ") + node.declaration->inputs[input].name;
+            fmt::print("  n{} -> n{} [label={}];\n", link.node, index, dot_text(label));
+        }
+    for (const std::size_t source : node.fact_sources()) fmt::print("  n{} -> n{} [style=dashed];\n", source, index);
+}
+
+} // namespace
+
+void draw_command(const CommandLine& line, const detail::Catalog& catalog) {
+    const auto pipeline = detail::Pipeline::load(detail::read_pipeline(*line.subject),
+                                                 {detail::LoadOptions::Purpose::sketch, line.settings}, catalog);
+    std::multimap<std::optional<std::size_t>, std::size_t> members;
+    for (const Node& node : pipeline.nodes)
+        if (node.declaration == nullptr)
+            throw Error("{}", node.located("its operator depends on a parameter; give that with --set"));
+    for (std::size_t index = 0; index < pipeline.nodes.size(); ++index)
+        members.emplace(pipeline.nodes[index].outer, index);
+    fmt::print("digraph {} {{\n  node [shape=box, style=rounded];\n", dot_text(pipeline.file));
+    draw_nodes(pipeline, members, std::nullopt, "  ");
+    for (std::size_t index = 0; index < pipeline.nodes.size(); ++index)
+        if (!is_frame_only(pipeline.nodes[index])) draw_edges(pipeline, index);
+    fmt::print("}}\n");
+}
+
+} // namespace voxflow::cli

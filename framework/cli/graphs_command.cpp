@@ -1,0 +1,72 @@
+#include "cli/commands.hpp"
+#include "graph/outline.hpp"
+
+namespace voxflow::cli {
+namespace {
+
+Datum::List parameters_of(const detail::Outline& outline) {
+    Datum::List list;
+    const Datum* section = outline.document.root().find("params");
+    if (section == nullptr || section->get_if<Datum::Object>() == nullptr) return list;
+    for (const Member& parameter : section->get<Datum::Object>()) {
+        const Datum *help = parameter.value.find("help"), *fallback = parameter.value.find("default");
+        if (help == nullptr && fallback == nullptr) fallback = &parameter.value;
+        Datum::Object entry{
+            {"name", parameter.name}, {"help", help != nullptr ? help->text() : ""}, {"required", fallback == nullptr}};
+        if (fallback != nullptr) entry.push_back({"default", *fallback});
+        list.emplace_back(std::move(entry));
+    }
+    return list;
+}
+
+Datum graph_datum(const std::string& name, const detail::Outline& outline) {
+    Datum::List inputs, outputs;
+    for (const auto& input : outline.inputs)
+        inputs.emplace_back(Datum::Object{{"name", input.name}, {"type", input.type}, {"help", input.help}});
+    for (const auto& output : outline.outputs) outputs.emplace_back(Datum::Object{{"name", output.name}});
+    return Datum::Object{{"name", name},           {"file", outline.source.file.string()},
+                         {"help", outline.help()}, {"params", parameters_of(outline)},
+                         {"inputs", inputs},       {"outputs", outputs}};
+}
+
+void explain_graph(const detail::Outline& outline) {
+    fmt::print("{}\n  {}\n\nParameters\n", outline.source.file.string(), outline.help());
+    for (const Datum& parameter : parameters_of(outline)) {
+        const Datum* fallback = parameter.find("default");
+        const std::string note = fallback == nullptr   ? " [required]"
+                                 : fallback->is_null() ? ""
+                                 : fallback->find("$expr") != nullptr
+                                     ? " [default " + fallback->find("$expr")->text() + "]"
+                                     : " [default " + fallback->text() + "]";
+        fmt::print("  {:<16} {}{}\n", parameter.find("name")->text(), parameter.find("help")->text(), note);
+    }
+    if (!outline.inputs.empty() || !outline.outputs.empty()) fmt::print("\nAs a node\n");
+    for (const auto& input : outline.inputs) fmt::print("  input  {:<9} {} [{}]\n", input.name, input.help, input.type);
+    for (const auto& output : outline.outputs) fmt::print("  output {}\n", output.name);
+}
+
+} // namespace
+
+void graphs_command(const CommandLine& line) {
+    Datum::List list;
+    for (const std::string& name : line.subject ? std::vector{*line.subject} : detail::shipped_graphs()) {
+        const detail::PipelineSource source =
+            line.subject ? detail::read_pipeline(name) : detail::read_shipped_graph(name);
+        detail::Faults faults(source.name);
+        const auto outline = detail::Outline::read(source, faults);
+        faults.throw_if_any();
+        if (line.json) {
+            list.push_back(graph_datum(name, outline));
+        } else if (line.subject) {
+            explain_graph(outline);
+        } else {
+            std::string names;
+            for (const Datum& parameter : parameters_of(outline))
+                names += (names.empty() ? "" : ", ") + parameter.find("name")->text();
+            fmt::print("{:<12} {}\n{:<12} ({})\n", name, outline.help(), "", names);
+        }
+    }
+    if (line.json) fmt::print("{}\n", Datum(list).json(2));
+}
+
+} // namespace voxflow::cli

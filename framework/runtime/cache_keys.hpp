@@ -1,0 +1,40 @@
+#pragma once
+
+#include "runtime/node_call.hpp"
+
+#include <map>
+#include <mutex>
+
+namespace voxflow::detail {
+
+/// Names what a node computes by all that it depends on. A file counts by its content. Safe from any thread.
+class CacheKeys {
+public:
+    /// Of the operator, the builds of its code, its settled parameters, the files that they name, and its inputs.
+    /// Empty if an input has no key.
+    std::string of(const NodeCall& call);
+    /// The same key, with the further files that the node has read.
+    std::string with_files(const std::string& key, const std::vector<std::filesystem::path>& files);
+    /// Whether no file has changed since it went into a key. Its bricks are read later than that.
+    bool files_unchanged() const;
+
+private:
+    /// Inode, size and the time of the last change of any kind, which no program can set back.
+    using Stamp = std::array<std::int64_t, 4>;
+    struct Known {
+        Stamp stamp;
+        std::string digest;
+    };
+
+    static Stamp stamp_of(const std::filesystem::path& path);
+    std::string content_of(const std::filesystem::path& path);
+
+    mutable std::mutex mutex_;
+    std::map<std::filesystem::path, Known> files_;
+};
+
+/// A datum as bytes that tell all values apart, as JSON does not for NaN.
+void append_datum(const Datum& datum, std::string& bytes);
+Datum take_datum(std::string_view& bytes);
+
+} // namespace voxflow::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <thread>
+
+namespace voxflow::detail {
+
+constexpr std::chrono::milliseconds tick{50};
+
+/// A thread that calls `step` once a tick for as long as it lives.
+inline std::jthread every_tick(std::function<void()> step) {
+    return std::jthread([step = std::move(step)](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any sleeper;
+        while (!sleeper.wait_for(lock, stop, tick, [&] { return stop.stop_requested(); })) step();
+    });
+}
+
+} // namespace voxflow::detail
