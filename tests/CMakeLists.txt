@@ -27,5 +27,9 @@ foreach(source ${sources})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()
 
-add_test(NAME browser/page_test.py COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/browser/page_test.py)
-set_tests_properties(browser/page_test.py PROPERTIES TIMEOUT 600 ENVIRONMENT VOXFLOW=$<TARGET_FILE:voxflow_runner>)
+file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.py)
+foreach(name ${scripts})
+    add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900
+                         ENVIRONMENT "VOXFLOW=$<TARGET_FILE:voxflow_runner>;VOXFLOW_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()

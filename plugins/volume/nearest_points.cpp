@@ -11,7 +11,7 @@ namespace voxflow::filters::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::ScalableTag<float>;
+using Floats = hn::CappedTag<float, Candidates::widest_vector>;
 using Vector = hn::Vec<Floats>;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
@@ -94,7 +94,7 @@ HWY_EXPORT(filter);
 HWY_EXPORT(leaf_distances);
 
 void Candidates::make_room(std::size_t size) {
-    size += HWY_MAX_BYTES / sizeof(float);
+    size += widest_vector;
     if (x.size() < size)
         for (std::vector<float>* values : {&x, &y, &z}) values->resize(size);
 }

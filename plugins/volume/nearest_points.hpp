@@ -8,6 +8,8 @@ namespace voxflow::filters {
 
 /// Points with one array for each coordinate.
 struct Candidates {
+    static constexpr std::size_t widest_vector = 8;
+
     std::vector<float> x, y, z;
     std::size_t count = 0;
 

@@ -75,7 +75,7 @@ void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
                        narrowed(along / std::max(dot(along, along), 1e-30)), narrowed(prism.normals[side])};
     }
     const Vec3f normal = narrowed(prism.normals[3]);
-    const hn::ScalableTag<float> d;
+    const hn::CappedTag<float, SquaredDistances::widest_vector> d;
     const auto all = [&](float value) { return hn::Set(d, value); };
     for (int z = box.min.z; z <= box.max.z; ++z)
         for (int y = box.min.y; y <= box.max.y; ++y) {
@@ -143,7 +143,7 @@ HWY_EXPORT(apply_rows);
 HWY_EXPORT(prism_meets);
 
 SquaredDistances::SquaredDistances(const Box& box, double band)
-    : rows_{box, band, std::size_t(box.size().x) + HWY_MAX_BYTES / sizeof(float), {}, {}} {
+    : rows_{box, band, std::size_t(box.size().x) + widest_vector, {}, {}} {
     rows_.touched.resize(std::size_t(box.size().y) * std::size_t(box.size().z));
     rows_.squares.resize(rows_.touched.size() * rows_.stride, float(band * band));
 }

@@ -9,6 +9,8 @@ namespace voxflow::filters {
 /// The squared distances, in voxels, from the centres of a box to the nearest of some triangles.
 class SquaredDistances {
 public:
+    static constexpr std::size_t widest_vector = 8; ///< of floats; a row has room for one past its end
+
     /// No distance is greater than `band`.
     SquaredDistances(const Box& box, double band);
 

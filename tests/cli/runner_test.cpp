@@ -11,8 +11,6 @@ namespace {
 
 using detail::Document;
 
-Datum json_in(const std::string& path) { return Document::parse(read_file(path), path).root(); }
-
 /// Starts the runner on a node that stalls, sends it a signal once it has, and returns how it ended.
 int stall_and_signal(bool listens, int signal) {
     write_file("g.json", graph(fmt::format("'s': {{'op': 'stall', 'path': 'out.txt', 'listens': {}}}", listens)));

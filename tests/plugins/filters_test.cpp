@@ -92,7 +92,7 @@ Block stepped(Block mask, const MorphologyOptions& options, bool grow) {
         mask = block_of(mask.box(), SampleType::bit, [&](Index3 voxel) {
             bool found = false;
             for_each_voxel(Box{-reach, reach}, [&](Index3 by) {
-                if (dot(by, by) > most) return;
+                if (dot(to_vec3(by), to_vec3(by)) > most) return;
                 found = found || (mask.box().contains(voxel + by) && mask.at(voxel + by) != 0) == grow;
             });
             return found == grow ? 1 : 0;

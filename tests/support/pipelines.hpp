@@ -26,6 +26,8 @@ inline double number(const detail::Report& report, std::string_view name) {
     return fact(report, name).number().value();
 }
 
+inline Datum json_in(const std::string& path) { return detail::Document::parse(read_file(path), path).root(); }
+
 struct Outcome {
     int status;
     std::string out, err;

@@ -56,11 +56,12 @@ void declare_misbehave(Operator& op) {
         if (way == "throw anything") throw 7;
         if (way == "undeclared fact") context.fact("surprise", 1);
         if (way == "no output") return;
-        context.set(result,
-                    Volume::recipe({Box::of_size({600, 9, 9})}, Kind::scalar, SampleType::uint8, [way](const Box& box) {
-                        if (way == "throw later") throw Error("a bad brick");
-                        return Block::filled(way == "wrong box" ? box.grown(1) : box, SampleType::uint8, 1);
-                    }));
+        context.set(result, Volume::recipe(
+                                {Box::of_size({600, 9, 300})}, Kind::scalar, SampleType::uint8, [way](const Box& box) {
+                                    if (way == "throw later" || (way == "throw at the top" && box.max.z == 299))
+                                        throw Error("a bad brick");
+                                    return Block::filled(way == "wrong box" ? box.grown(1) : box, SampleType::uint8, 1);
+                                }));
     });
 }
 

@@ -1,0 +1,63 @@
+"""Holds the manual against the runner, which VOXFLOW names."""
+
+import os
+import re
+import runpy
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+RUNNER = os.environ["VOXFLOW"]
+SOURCE = Path(__file__).resolve().parents[2]
+PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").rglob("*.md"))]
+REFERENCE = runpy.run_path(str(SOURCE / "docs/operators/make.py"))
+
+
+def pipelines_in(page: Path) -> list[str]:
+    return [text for text in re.findall(r"```jsonc?\n(.*?)```", page.read_text(), re.DOTALL) if '"voxflow": 1' in text]
+
+
+class DocsTest(unittest.TestCase):
+    def test_the_reference_is_current(self) -> None:
+        for page, text in REFERENCE["pages"](REFERENCE["declared"](RUNNER)).items():
+            self.assertEqual(page.read_text(), text, "run docs/operators/make.py")
+
+    def test_each_operator_is_in_the_example_of_its_page(self) -> None:
+        for operator in REFERENCE["declared"](RUNNER):
+            (example,) = pipelines_in(SOURCE / f"docs/operators/{operator['plugin']}.md")
+            self.assertIn(f'"op": "{operator["name"]}"', example)
+
+    def test_each_example_passes_check_and_those_of_the_reference_run(self) -> None:
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        for page in PAGES:
+            for text in pipelines_in(page) if page.name != "tutorial.md" else []:
+                command = "run" if page.parent.name == "operators" and page.stem != "io" else "check"
+                given = ["--set", "scan=core.nrrd"] * ('"scan": {' in text)
+                done = subprocess.run(
+                    [RUNNER, command, "-", "--quiet", *given], input=text, text=True, capture_output=True, cwd=folder
+                )
+                self.assertEqual((done.returncode, "warning" in done.stderr), (0, False), f"{page}: {done.stderr}")
+
+    def test_links_lead_somewhere(self) -> None:
+        for page in PAGES:
+            for target, anchor in re.findall(r'(?:\]\(|src=")(?!https:)([^)"#\s]*)#?([^)"\s]*)[)"]', page.read_text()):
+                linked = page.parent / target if target else page
+                self.assertTrue(linked.exists(), f"{page}: {target}")
+                if anchor:
+                    titles = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in titles])
+
+    def test_each_option_is_in_the_manual_the_man_page_and_the_completion(self) -> None:
+        options = set(re.findall(r"--[a-z-]+", subprocess.check_output([RUNNER, "--help"], text=True)))
+        for name in "docs/pipelines.md", "docs/voxflow.1", "framework/cli/completion.bash":
+            text = (SOURCE / name).read_text().replace("\\-", "-")
+            self.assertEqual(options - set(re.findall(r"--[a-z-]+", text)), set(), name)
+
+    def test_each_shipped_graph_has_its_section(self) -> None:
+        for graph in (SOURCE / "graphs").glob("*.json"):
+            self.assertIn(f"\n## {graph.stem}\n", (SOURCE / "docs/graphs.md").read_text())
+
+
+if __name__ == "__main__":
+    unittest.main()

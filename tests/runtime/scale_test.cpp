@@ -1,0 +1,124 @@
+#include "support/pipelines.hpp"
+
+namespace voxflow::test {
+namespace {
+
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool memory_is_ours = false;
+#else
+constexpr bool memory_is_ours = true;
+#endif
+
+double own_figure(const char* name, std::size_t rank = 0) {
+    return json_in("r.json").find("ranks")->get<Datum::List>().at(rank).find(name)->number().value();
+}
+
+/// Runs g.json, and returns what it says with the checksums of the files that it writes to out/.
+std::string results_of(const std::string& launcher, const std::string& options = "") {
+    const Outcome outcome =
+        shell(launcher + " voxflow run g.json -q --report r.json " + options + " && cksum out/* && rm -r out");
+    REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    return outcome.out + outcome.err;
+}
+
+/// Its runs of voxels and its surface each take more than the least memory limit.
+void save_fine_job() {
+    write_file("g.json", graph(R"('a': {'op': 'noise', 'size': [512, 512, 320], 'period': 3},
+        'b': {'op': 'threshold', 'in': 'a', 'min': 0}, 'c': {'op': 'components', 'in': 'b', 'min_voxels': 4},
+        'd': {'op': 'write_table', 'in': 'c.table', 'path': 'out/a.csv'},
+        'e': {'op': 'write_volume', 'in': 'c.mask', 'path': 'out/a.nrrd'},
+        'f': {'op': 'crop', 'in': 'a', 'max': [511, 511, 23]}, 'g': {'op': 'marching_cubes', 'in': 'f', 'level': 0},
+        'h': {'op': 'write_mesh', 'in': 'g', 'path': 'out/a.ply'})"));
+}
+
+TEST_CASE("a memory limit holds by spilling, changes no byte and leaves no file") {
+    const InScratchFolder here;
+    save_fine_job();
+    const std::string plain = results_of("");
+    CHECK(own_figure("spilled_bytes") == 0);
+    CHECK(own_figure("peak_memory_bytes") > 120 << 20);
+    CHECK(results_of("mkdir spill;", "--memory 80M --scratch spill") == plain);
+    CHECK(own_figure("spilled_bytes") > 0);
+    if (memory_is_ours) CHECK(own_figure("peak_memory_bytes") < 100 << 20);
+    CHECK(std::filesystem::is_empty("spill"));
+}
+
+TEST_CASE("a full scratch disk is a clear error") {
+    const InScratchFolder here;
+    write_file("g.json",
+               graph(R"('a': {'op': 'noise', 'size': 512, 'period': 2}, 'b': {'op': 'threshold', 'in': 'a', 'min': 0},
+        'c': {'op': 'components', 'in': 'b'}, 'd': {'op': 'write_table', 'in': 'c.table', 'path': 'a.csv'})"));
+    write_file("a.csv", "earlier");
+    const Outcome outcome = shell("ulimit -f 2000; voxflow run g.json --memory 64M --scratch .");
+    CHECK(outcome.status == 1);
+    check_words(outcome.err, {"node \"c\"", "--scratch"});
+    CHECK(read_file("a.csv") == "earlier");
+    CHECK(listing() == "a.csv g.json");
+}
+
+TEST_CASE("an operator that needs its whole input says how much that is") {
+    const InScratchFolder here;
+    write_file(
+        "g.json",
+        graph(R"('a': {'op': 'noise', 'size': 200, 'period': 4}, 'b': {'op': 'marching_cubes', 'in': 'a', 'level': 0},
+        'c': {'op': 'repair', 'in': 'b'}, 'd': {'op': 'measure', 'in': 'c'})"));
+    const Outcome outcome = shell("voxflow run g.json --memory 64M");
+    CHECK(outcome.status == 1);
+    check_words(outcome.err, {"node \"c\"", "would take about", "--memory"});
+}
+
+bool has_mpi() { return std::filesystem::exists(BUILD_DIR "/lib/libvoxflow_mpi.so"); }
+
+/// On this machine alone, over shared memory and loopback.
+std::string mpirun(int ranks) {
+    return fmt::format("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
+                       "--mca oob_tcp_if_include lo -n {}",
+                       ranks);
+}
+
+constexpr const char* with_probe = "--plugin-path " BUILD_DIR "/tests/probe";
+
+TEST_CASE("ranks share the bricks and give what one process gives" * doctest::skip(!has_mpi())) {
+    const InScratchFolder here;
+    write_file("g.json", graph(R"('rock': {'op': 'noise', 'size': [90, 100, 400], 'period': 9},
+        'soft': {'op': 'smooth', 'in': 'rock'}, 'own': {'op': 'sum', 'in': ['soft', 'rock']},
+        'levels': {'op': 'histogram', 'in': 'own'}, 'solid': {'op': 'threshold', 'in': 'own', 'min': {'$expr': 'levels.otsu - 0.5'}},
+        'fill': {'op': 'fill_holes', 'in': 'solid'}, 'pores': {'op': 'components', 'in': 'fill.holes', 'connectivity': 26},
+        'skin': {'op': 'marching_cubes', 'in': 'pores.mask', 'snap': 0.1}, 'half': {'op': 'slice', 'in': 'skin', 'origin': 99.3},
+        'sdf': {'op': 'to_sdf', 'in': 'half', 'voxel_size': 2}, 'facts': {'op': 'measure', 'in': 'sdf'},
+        'shape': {'op': 'measure', 'in': 'skin'},
+        'a': {'op': 'write_table', 'in': 'pores.table', 'path': 'out/a.csv'}, 'b': {'op': 'write_volume', 'in': 'pores', 'path': 'out/a.nii.gz'},
+        'c': {'op': 'write_mesh', 'in': 'skin', 'path': 'out/a.ply'}, 'd': {'op': 'write_mesh', 'in': 'half', 'path': 'out/a.obj'},
+        'e': {'op': 'snapshot', 'in': 'pores', 'path': 'out/a.png', 'size': [90, 60]})"));
+    const std::string alone = results_of("", with_probe);
+    const double bricks = own_figure("bricks");
+    for (const int ranks : {2, 5}) {
+        CHECK(results_of(mpirun(ranks), with_probe) == alone);
+        for (int rank = 0; rank < ranks; ++rank) CHECK(own_figure("bricks", std::size_t(rank)) < 0.8 * bricks);
+    }
+    for (int round = 0; round < 2; ++round)
+        CHECK(results_of(mpirun(2), "--cache cache " + std::string(with_probe)) == alone);
+}
+
+TEST_CASE("one rank's failure ends all, with its message and no output" * doctest::skip(!has_mpi())) {
+    const InScratchFolder here;
+    write_file("g.json", graph(R"('box': {'op': 'box'}, 'early': {'op': 'write_mesh', 'in': 'box', 'path': 'a.obj'},
+        'a': {'op': 'misbehave', 'how': 'throw at the top'}, 'b': {'op': 'measure', 'in': 'a'})"));
+    const Outcome outcome = shell(mpirun(3) + " voxflow run g.json --report r.json " + with_probe);
+    CHECK(outcome.status == 1);
+    check_words(outcome.err, {"node \"a\"", "a bad brick"});
+    CHECK(json_in("r.json").find("nodes")->find("a")->find("status")->text() == "failed");
+    CHECK(listing() == "g.json r.json");
+    CHECK(shell(mpirun(2) + " voxflow run none.json").status == 2);
+}
+
+TEST_CASE("a run without mpirun does not load MPI") {
+    const InScratchFolder here;
+    write_file("g.json", graph("'a': {'op': 'box'}, 'b': {'op': 'measure', 'in': 'a'}"));
+    const std::string loaded = shell("LD_DEBUG=files voxflow run g.json 2>&1 | grep 'calling init'").out;
+    check_words(loaded, {"libvoxflow"});
+    CHECK(loaded.find("mpi") == std::string::npos);
+}
+
+} // namespace
+} // namespace voxflow::test
