@@ -2,6 +2,21 @@
 set(VOXFLOW_COMMON_HEADERS <algorithm> <array> <atomic> <bit> <chrono> <cmath> <filesystem> <functional> <map> <memory>
     <mutex> <numeric> <optional> <set> <span> <string> <variant> <vector> <fmt/format.h>)
 
+# ccache needs this to work with a precompiled header.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    add_compile_options(-fpch-preprocess)
+endif()
+
+# A kernel that includes itself once for each SIMD target cannot be joined with other sources.
+function(voxflow_keep_kernels_apart)
+    foreach(source ${ARGN})
+        file(STRINGS ${source} kernel REGEX "foreach_target")
+        if(kernel)
+            set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+        endif()
+    endforeach()
+endfunction()
+
 # The warnings and definitions of the product's own source.
 # Symbols stay visible: with -fvisibility=hidden, openvdb::initialize() of 10.0.1 crashes.
 function(voxflow_product_source target)
@@ -15,7 +30,7 @@ function(voxflow_product_source target)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow) # raised for "text" + std::string
     endif()
-    target_compile_options(${target} PRIVATE -fPIC $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+    target_compile_options(${target} PRIVATE -fPIC)
     target_compile_definitions(${target} PRIVATE VOXFLOW_VERSION="${PROJECT_VERSION}")
 endfunction()
 
@@ -30,6 +45,7 @@ voxflow_product_source(voxflow_headers)
 function(voxflow_shipped_plugin name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/plugin\\.cpp$")
+    voxflow_keep_kernels_apart(${sources})
     add_library(voxflow_${name}_code OBJECT ${sources})
     target_include_directories(voxflow_${name}_code PRIVATE .)
     target_link_libraries(voxflow_${name}_code PUBLIC voxflow::sdk ${ARGN})

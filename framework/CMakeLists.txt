@@ -1,4 +1,5 @@
 file(GLOB library_sources CONFIGURE_DEPENDS data/*.cpp geometry/*.cpp loader/*.cpp graph/*.cpp runtime/*.cpp)
+voxflow_keep_kernels_apart(${library_sources})
 add_library(voxflow SHARED ${library_sources})
 add_library(voxflow::sdk ALIAS voxflow)
 target_include_directories(voxflow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
@@ -37,7 +38,9 @@ endif()
 
 # No job spends its time here, and it compiles in half the time.
 file(GLOB unhurried_sources loader/*.cpp graph/*.cpp cli/*.cpp)
-set_source_files_properties(${unhurried_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+if(NOT CMAKE_UNITY_BUILD)
+    set_source_files_properties(${unhurried_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endif()
 
 set_target_properties(voxflow PROPERTIES EXPORT_NAME sdk)
 set_target_properties(voxflow_vdb PROPERTIES EXPORT_NAME vdb)

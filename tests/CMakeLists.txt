@@ -9,13 +9,21 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/main.cpp support/solids.cpp)
 add_executable(voxflow_tests ${sources})
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(voxflow_tests PRIVATE . ${PROJECT_SOURCE_DIR}/framework ${PROJECT_SOURCE_DIR}/plugins)
-target_compile_options(voxflow_tests PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+target_compile_options(voxflow_tests PRIVATE -O1)
 target_precompile_headers(voxflow_tests PRIVATE ${VOXFLOW_COMMON_HEADERS})
 target_compile_definitions(voxflow_tests PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                  DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 get_property(plugin_code GLOBAL PROPERTY VOXFLOW_PLUGIN_CODE)
 target_link_libraries(voxflow_tests PRIVATE ${plugin_code} doctest::doctest)
+
+# The install test builds these as projects of their own. This is only for the linter.
+file(GLOB outside_sources ${PROJECT_SOURCE_DIR}/plugins/example/*.cpp)
+add_library(voxflow_outside OBJECT ${outside_sources})
+add_library(voxflow_outside_1 OBJECT release_1/plugin/survey.cpp)
+target_link_libraries(voxflow_outside PRIVATE voxflow::vdb)
+target_link_libraries(voxflow_outside_1 PRIVATE voxflow::sdk)
 
 add_custom_target(tests DEPENDS voxflow_tests voxflow_runner voxflow_plugins probe stranger)
 

@@ -22,12 +22,14 @@ def type_of(entry: Entry) -> str:
     parts = [" or ".join(entry.get("kinds", [entry.get("type", "")]))]
     if "choices" in entry:
         parts = [", ".join(f"`{shown(choice)}`" for choice in entry["choices"])]
-    parts += [f"{sign} {shown(entry[key])}" for key, sign in (("min", "≥"), ("above", ">"), ("max", "≤")) if key in entry]
+    parts += [
+        f"{sign} {shown(entry[key])}" for key, sign in (("min", "≥"), ("above", ">"), ("max", "≤")) if key in entry
+    ]
     return ", ".join(parts + ["many"] * entry.get("many", False))
 
 
 def default_of(entry: Entry) -> str:
-    return f"`{shown(entry['default'])}`" if "default" in entry else "required" * entry.get("required", False)
+    return f"`{shown(entry['default'])}`" if "default" in entry else "required" if entry.get("required") else ""
 
 
 def section(operator: Entry) -> str:

@@ -7,7 +7,7 @@
 namespace voxflow {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double unreached = std::numeric_limits<double>::infinity();
 constexpr std::size_t leaf_size = 4, max_height = 64;
 
 Vec3 nearest_on_triangle(const std::array<Vec3, 3>& t, Vec3 point) {
@@ -119,22 +119,22 @@ std::optional<TriangleTree::Hit> TriangleTree::nearest(Vec3 point, double limit)
 std::optional<TriangleTree::Hit> TriangleTree::first_hit(Vec3 origin, Vec3 direction, std::size_t ignored) const {
     const Vec3 slowness{1 / direction.x, 1 / direction.y, 1 / direction.z};
     const auto gap = [&](const Extent& box) {
-        double enter = 0, leave = infinity;
+        double enter = 0, leave = unreached;
         for (int axis = 0; axis < 3; ++axis) { // a NaN, from a ray in the plane of a side, changes neither
             const double a = (box.min[axis] - origin[axis]) * slowness[axis],
                          b = (box.max[axis] - origin[axis]) * slowness[axis];
             enter = std::max(enter, slowness[axis] < 0 ? b : a);
             leave = std::min(leave, slowness[axis] < 0 ? a : b);
         }
-        return enter <= leave * (1 + 1e-12) ? enter : infinity;
+        return enter <= leave * (1 + 1e-12) ? enter : unreached;
     };
-    return search(infinity, gap, [&](std::size_t triangle) {
+    return search(unreached, gap, [&](std::size_t triangle) {
         const auto t = triangles_[triangle];
         const Vec3 a = t[0] - origin, normal = triangles_.area_vector(triangle), turn = cross(a, direction);
         const double facing = dot(normal, direction), distance = dot(normal, a) / facing;
         const double second = dot(turn, t[2] - t[0]) / facing, third = -dot(turn, t[1] - t[0]) / facing;
         const bool hits = triangle != ignored && distance > 0 && second >= 0 && third >= 0 && second + third <= 1;
-        return Hit{triangle, origin + direction * distance, hits ? distance : infinity};
+        return Hit{triangle, origin + direction * distance, hits ? distance : unreached};
     });
 }
 

@@ -69,7 +69,7 @@ std::vector<Heap> heaps_by_value(const std::vector<Volume>& inputs) {
     std::vector<Heap> all(values);
     reduce_bricks(
         inputs, {},
-        [](const Box&, std::span<const Block> in) {
+        [&](const Box&, std::span<const Block> in) {
             std::vector<std::int64_t> counts(values * tallies);
             unsigned turn = 0;
             for_each_counted<T>(in, [&, first = counts.data()](T sample, std::int64_t voxels) {
@@ -91,7 +91,7 @@ ValueRange finite_range(const std::vector<Volume>& inputs) {
     ValueRange range;
     reduce_bricks(
         inputs, {},
-        [](const Box&, std::span<const Block> in) {
+        [&](const Box&, std::span<const Block> in) {
             ValueRange part;
             for_each_counted<double>(in, [&](double sample, std::int64_t) {
                 if (std::isfinite(sample)) part.add({sample, sample});

@@ -11,7 +11,6 @@ namespace {
 
 /// A triangle's cost grows with the cube of the band.
 constexpr double widest_exact_band = 6;
-constexpr Tiling cells{Index3::all(32)};
 
 class MeshDistances {
 public:

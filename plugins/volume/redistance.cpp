@@ -6,7 +6,6 @@
 namespace voxflow::filters {
 namespace {
 
-constexpr Tiling cells{Index3::all(32)};
 constexpr std::size_t levels = 4; // of cells, from 32 voxels a side down to a leaf
 
 /// What all boxes of the result have in common. The *shell* is where the result is within its band.

@@ -7,6 +7,9 @@
 /// Signed distance fields of float32, in world units, cut off at the width of a band, which is their background.
 namespace voxflow::filters {
 
+/// Distances are worked out for one of these at a time.
+constexpr Tiling cells{Index3::all(32)};
+
 /// The distance to the boundary of a solid. It is negative just where `voxelize` is on. Up to 6 voxels it is that to
 /// the faces; a wider band goes on as in `redistanced`.
 Volume sdf_of(const std::shared_ptr<const Solid>& solid, double band_voxels);

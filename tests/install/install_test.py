@@ -32,7 +32,7 @@ class InstallTest(unittest.TestCase):
 
     def test_the_moved_tree_runs_the_main_job_with_its_own_files(self) -> None:
         self.assertIn("closed_pores", self.shell("voxflow run demo --set size=96"))
-        used = self.shell("voxflow ops --json; voxflow graphs --json; ldd \"$(which voxflow)\"")
+        used = self.shell('voxflow ops --json; voxflow graphs --json; ldd "$(which voxflow)"')
         self.assertNotIn(str(BUILD), used)
         self.assertNotIn(str(SOURCE), used)
         self.assertTrue((self.prefix / "share/man/man1/voxflow.1").exists())

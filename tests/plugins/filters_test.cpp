@@ -3,6 +3,7 @@
 #include "volume/morphology.hpp"
 #include "volume/smooth.hpp"
 
+#include <numeric>
 #include <voxflow/masks.hpp>
 #include <voxflow/resample.hpp>
 

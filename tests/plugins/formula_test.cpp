@@ -2,6 +2,7 @@
 #include "shapes/menger.hpp"
 #include "support/pipelines.hpp"
 
+#include <numeric>
 #include <voxflow/formula.hpp>
 
 namespace voxflow::test {
