@@ -31,7 +31,7 @@ std::string CacheKeys::content_of(const std::filesystem::path& path) {
         if (const auto found = files_.find(path); found != files_.end()) return found->second.digest;
     }
     Known known{stamp_of(path), "no file"}; // a folder or a glob counts by the files that its reader names
-    if (known.stamp != Stamp()) {
+    if (known.stamp.front() != 0) {
         const File file = File::open(path);
         known.digest = digest(file, file.size());
     }

@@ -36,10 +36,17 @@ public:
     explicit GridBuilder(const Volume& volume)
         : volume_(std::is_same_v<Value, bool> ? as_mask(volume) : volume), background_(Value(background_of(volume_))) {}
 
-    std::shared_ptr<Grid> build(const Box& region) const {
+    std::shared_ptr<Grid> empty(const Box& region) const {
         openvdb::initialize();
         auto grid = Grid::create(background_);
         describe(region, *grid);
+        return grid;
+    }
+
+    std::shared_ptr<Grid> build(const Box& region) const {
+        auto grid = empty(region);
+        double bytes = 0;
+        std::size_t taken = 0;
         const Index3 leaves = Tiling{Index3::all(side)}.cell_of(volume_.brick_shape() + Index3::all(side - 1));
         const BrickPlan plan = plan_bricks(volume_, region, leaves * side);
         bool has_nan = false;
@@ -51,6 +58,13 @@ public:
                     if (box.size() == Index3::all(side) && Tiling{box.size()}.cells_of(box).count() == 1)
                         grid->tree().addTile(1, coord_of(box.min), value, is_active(value));
                     else grid->tree().sparseFill({coord_of(box.min), coord_of(box.max)}, value, is_active(value));
+                const auto added =
+                    double(nodes.leaves.empty() ? 0 : nodes.leaves.size() * nodes.leaves.front()->memUsage());
+                if (std::floor((bytes + added) / 0x1p25) > std::floor(bytes / 0x1p25))
+                    require_memory(bytes + added, fmt::format("the first {} of {} bricks, as an OpenVDB grid,",
+                                                              taken + 1, plan.size()));
+                bytes += added;
+                ++taken;
                 for (auto& leaf : nodes.leaves) grid->tree().addLeaf(leaf.release());
             });
         if (!has_nan) grid->tree().prune(); // which takes NaN as equal to anything
@@ -152,18 +166,18 @@ VOXFLOW_OFFER_GRID(openvdb::DoubleGrid);
 VOXFLOW_OFFER_GRID(openvdb::Int32Grid);
 VOXFLOW_OFFER_GRID(openvdb::Int64Grid);
 
-openvdb::GridBase::ConstPtr natural_grid(const Volume& volume) {
+openvdb::GridBase::Ptr empty_grid(const Volume& volume) {
     switch (volume.type()) {
-    case SampleType::bit: return volume.grid<openvdb::MaskGrid>();
-    case SampleType::float64: return volume.grid<openvdb::DoubleGrid>();
-    case SampleType::int32: return volume.grid<openvdb::Int32Grid>();
+    case SampleType::bit: return GridBuilder<openvdb::MaskGrid>(volume).empty(volume.bounds());
+    case SampleType::float64: return GridBuilder<openvdb::DoubleGrid>(volume).empty(volume.bounds());
+    case SampleType::int32: return GridBuilder<openvdb::Int32Grid>(volume).empty(volume.bounds());
     case SampleType::uint32: // most programs read 32-bit grids and no wider ones
         if (volume.kind() == Kind::labels && value_range(volume).max <= INT32_MAX)
-            return volume.grid<openvdb::Int32Grid>();
+            return GridBuilder<openvdb::Int32Grid>(volume).empty(volume.bounds());
         [[fallthrough]];
     case SampleType::int64:
-    case SampleType::uint64: return volume.grid<openvdb::Int64Grid>();
-    default: return volume.grid<openvdb::FloatGrid>();
+    case SampleType::uint64: return GridBuilder<openvdb::Int64Grid>(volume).empty(volume.bounds());
+    default: return GridBuilder<openvdb::FloatGrid>(volume).empty(volume.bounds());
     }
 }
 

@@ -26,7 +26,7 @@ void write_off(const Mesh& mesh, File& file, const MeshWriteOptions& options);
 void write_xyz(const Mesh& mesh, File& file, const MeshWriteOptions& options);
 
 /// Keeps triangles, normals, UVs and colours. Each set of groups is a primitive with a material of their names. A mesh
-/// far from the origin is stored about its centre, and moved by its node. Binary unless `ascii`. Takes the mesh whole.
+/// far from the origin is stored about its centre, and moved by its node. Binary unless `ascii`.
 void write_gltf(const Mesh& mesh, File& file, const MeshWriteOptions& options);
 
 /// Keeps only triangles.

@@ -14,6 +14,7 @@ class Embree {
 public:
     static const Embree& loaded();
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a name to declare
 #define VOXFLOW_EMBREE_FUNCTION(name) decltype(&::name) name = &library_.get<decltype(::name)>(#name)
     VOXFLOW_EMBREE_FUNCTION(rtcNewDevice);
     VOXFLOW_EMBREE_FUNCTION(rtcGetDeviceError);

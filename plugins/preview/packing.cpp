@@ -2,6 +2,7 @@
 
 #include <voxflow/error.hpp>
 
+#include <boost/beast/core/detail/base64.hpp>
 #include <zlib.h>
 
 #include <vector>
@@ -9,16 +10,8 @@
 namespace voxflow::preview {
 
 std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text((bytes.size() + 2) / 3 * 4, '=');
-    for (std::size_t first = 0; first < bytes.size(); first += 3) {
-        const std::size_t count = std::min<std::size_t>(3, bytes.size() - first);
-        std::uint32_t bits = 0;
-        for (std::size_t byte = 0; byte < count; ++byte)
-            bits |= std::uint32_t{std::uint8_t(bytes[first + byte])} << (16 - 8 * byte);
-        for (std::size_t digit = 0; digit <= count; ++digit)
-            text[first / 3 * 4 + digit] = digits[bits >> (18 - 6 * digit) & 63];
-    }
+    std::string text(boost::beast::detail::base64::encoded_size(bytes.size()), 0);
+    boost::beast::detail::base64::encode(text.data(), bytes.data(), bytes.size());
     return text;
 }
 

@@ -9,18 +9,43 @@
 
 namespace voxflow::vdb {
 
+/// Puts the file's name in front of what OpenVDB throws.
+template <class Work>
+auto naming(const File& file, Work&& work) {
+    try {
+        return work();
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw Error("{}: the file is damaged, or its grid does not fit in memory", file.name());
+    } catch (const std::exception& error) {
+        if (std::string_view(error.what()).starts_with(file.name() + ": ")) throw;
+        throw Error("{}: {}", file.name(), error.what());
+    }
+}
+
 /// Lets a stream read a file. It throws at the end of the file, which OpenVDB would read past unawares, it notices a
 /// cancelled run, and it tells its position without a system call, which OpenVDB asks for at every leaf.
 class FileBuffer final : public std::streambuf {
 public:
-    explicit FileBuffer(const File& file) : file_(file), size_(file.size()), buffer_(256 << 10) {}
+    explicit FileBuffer(const File& file) : file_(file), size_(file.size()) {}
+
+    std::uint64_t position() const { return start_ + std::uint64_t(gptr() - eback()); }
+    /// `end` is how far the reader expects to go.
+    void move_to(std::uint64_t start, std::uint64_t end) {
+        seekpos(off_type(start), std::ios::in);
+        expected_end_ = end;
+    }
 
 protected:
     int_type underflow() override {
         check_cancelled();
         const std::uint64_t next = position();
         if (next >= size_) throw Error("the file is cut short, or damaged: it ends at byte {}", size_);
-        const std::span part(buffer_.data(), std::min<std::uint64_t>(buffer_.size(), size_ - next));
+        const std::uint64_t end = expected_end_ > next ? std::min(expected_end_, size_) : size_;
+        const auto length = std::min<std::uint64_t>(256 << 10, end - next);
+        if (buffer_.size() < length) buffer_.resize(length);
+        const std::span part(buffer_.data(), length);
         file_.read_at(next, std::as_writable_bytes(part));
         start_ = next;
         setg(part.data(), part.data(), part.data() + part.size());
@@ -45,10 +70,8 @@ protected:
     }
 
 private:
-    std::uint64_t position() const { return start_ + std::uint64_t(gptr() - eback()); }
-
     const File& file_;
-    std::uint64_t size_, start_ = 0;
+    std::uint64_t size_, start_ = 0, expected_end_ = 0;
     std::vector<char> buffer_;
 };
 

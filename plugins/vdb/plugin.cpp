@@ -4,6 +4,8 @@
 
 namespace voxflow::vdb {
 
+static VolumeFormat vdb_format() { return {read_vdb, write_vdb}; }
+
 // Apart from the io plugin, so that only runs with VDB files pay for loading OpenVDB.
 VOXFLOW_PLUGIN("vdb", VOXFLOW_VERSION, file_format(".vdb", vdb_format))
 

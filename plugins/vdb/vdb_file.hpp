@@ -4,7 +4,11 @@
 
 namespace voxflow::vdb {
 
-/// Reads one grid of a file, and writes a volume as a file of one grid.
-VolumeFormat vdb_format();
+/// Reads one grid of a file.
+Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context);
+
+/// Writes a volume as a file of one grid.
+void write_vdb(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
+               Context& context);
 
 } // namespace voxflow::vdb

@@ -12,8 +12,9 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from jobs import INPUTS, JOBS, Job, Node
+from jobs import INPUTS, JOBS, Job, Node, chain, op
 
 HERE = Path(__file__).resolve().parent
 VOXFLOW = str(HERE.parents[1] / "build/bin/voxflow")
@@ -33,9 +34,13 @@ def timed(command: list[str]) -> tuple[Result, str]:
     return Result(time.perf_counter() - start, int(Path("peak").read_text()) / 1024), done.stdout
 
 
-def voxflow(nodes: dict[str, Node], params: dict[str, str]) -> Result:
+def voxflow(nodes: dict[str, Node], params: dict[str, str], *options: str, launcher: str = "") -> Result:
     Path("job.json").write_text(json.dumps({"voxflow": 1, "params": params, "nodes": nodes}))
-    return timed([VOXFLOW, "run", "job.json", "--quiet", "--report", "report.json"])[0]
+    return timed([*launcher.split(), VOXFLOW, "run", "job.json", "--quiet", "--report", "report.json", *options])[0]
+
+
+def report() -> Any:
+    return json.loads(Path("report.json").read_text())
 
 
 def made(work: Path, name: str) -> str:
@@ -54,18 +59,25 @@ def ply_vertices(path: str) -> int:
         return int(file.read(1000).partition(b"element vertex")[2].split()[0])
 
 
+def vdb_voxels(path: str) -> int:
+    voxflow(chain(op("read_volume", path=path), op("measure")), {})
+    return int(report()["nodes"]["n1"]["facts"]["voxels"])
+
+
 def ours(job: Job, paths: list[str]) -> Result:
     result = voxflow(job.nodes, dict(zip("abc", paths)))
     node, _, fact = job.answer.partition(".")
-    nodes = json.loads(Path("report.json").read_text())["nodes"]
-    result.answer = nodes[node]["facts"][fact] if fact else ply_vertices("out.ply")
+    if job.answer == "out.vdb":
+        result.answer = vdb_voxels("out.vdb")
+    else:
+        result.answer = report()["nodes"][node]["facts"][fact] if fact else ply_vertices("out.ply")
     return result
 
 
 def theirs(name: str, paths: list[str]) -> Result | None:
-    if JOBS[name].peer == "vdb_tool":
-        result = timed(["vdb_tool", "-quiet", "-read", *paths, "-ls2mesh", "-write", "peer.ply"])[0]
-        result.answer = ply_vertices("peer.ply")
+    if words := JOBS[name].vdb_tool:
+        result = timed(["vdb_tool", "-quiet", "-read", *paths, *words])[0]
+        result.answer = vdb_voxels(words[-1]) if words[-1].endswith(".vdb") else ply_vertices(words[-1])
         return result
     try:
         result, printed = timed([sys.executable, "-B", str(HERE / "peers.py"), name, *paths])

@@ -1,6 +1,6 @@
 """The benchmark's inputs and jobs, as voxflow pipelines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 Node = dict[str, Any]
@@ -20,8 +20,8 @@ def chain(*nodes: Node) -> dict[str, Node]:
 
 
 def noise_mask(size: int, period: float, octaves: int, least: float) -> dict[str, Node]:
-    field = op("noise", size=size, period=period, octaves=octaves)
-    return chain(field, op("threshold", min=least), op("write_volume", path="${out}"))
+    noise = op("noise", size=size, period=period, octaves=octaves)
+    return chain(noise, op("threshold", min=least), op("write_volume", path="${out}"))
 
 
 OUT = op("write_mesh", path="${out}")
@@ -34,11 +34,14 @@ def surface(size: int, period: float) -> dict[str, Node]:
 # A pipeline, or the arguments of vdb_tool, that writes ${out}.
 INPUTS: dict[str, dict[str, Node] | list[str]] = {
     "rock.nrrd": noise_mask(1024, 48, 2, -0.22),
+    "rock2048.nrrd": noise_mask(2048, 48, 2, -0.22),
     "static.nrrd": noise_mask(512, 1, 1, 0.13),
     "field.nrrd": chain(op("noise", size=512, period=96, octaves=2), op("write_volume", path="${out}")),
     "blobs.ply": surface(64, 24),
     "fine.ply": surface(256, 96),
     "cloud.ply": chain(op("box", size=64, center=31.5), op("sample_inside", count=2_000_000), OUT),
+    "rock512.nrrd": noise_mask(512, 24, 2, 0),
+    "ring.ply": chain(op("torus", tube=0.4, segments=316), op("triangulate"), OUT),
     "ball.vdb": ["-sphere", "radius=330", "voxel=1", "-write", "${out}"],
 }
 
@@ -48,8 +51,9 @@ class Job:
     peer: str
     inputs: list[str]
     nodes: dict[str, Node]
-    answer: str  # a fact of the report, or the vertices of out.ply
+    answer: str  # a fact of the report, the vertices of out.ply, or out.vdb for its voxels
     tolerance: float = 0
+    vdb_tool: list[str] = field(default_factory=list)  # its arguments after the input
 
 
 SCAN = op("read_volume", path="${a}")
@@ -72,7 +76,14 @@ JOBS = {
         "vertices",
         1e-5,
     ),
-    "sdf_surface": Job("vdb_tool", ["ball.vdb"], chain(SCAN, op("marching_cubes"), MESH), "vertices", 1e-3),
+    "sdf_surface": Job(
+        "vdb_tool",
+        ["ball.vdb"],
+        chain(SCAN, op("marching_cubes"), MESH),
+        "vertices",
+        1e-3,
+        ["-ls2mesh", "-write", "peer.ply"],
+    ),
     "inside": Job(
         "libigl",
         ["blobs.ply", "cloud.ply"],
@@ -92,5 +103,30 @@ JOBS = {
         | {"other": op("write_mesh", path="other.ply") | {"in": "n1.above"}},
         "vertices",
         1e-2,
+    ),
+    "voxelize": Job(
+        "VTK stencil",
+        ["ring.ply"],
+        chain(op("read_mesh", path="${a}"), op("voxelize", voxel_size=1 / 320), op("measure")),
+        "n2.voxels",
+        1e-4,
+    ),
+    "to_sdf": Job(
+        "vdb_tool",
+        ["ring.ply"],
+        chain(op("read_mesh", path="${a}"), op("to_sdf", resolution=1024), op("write_volume", path="out.vdb")),
+        "out.vdb",
+        1e-3,
+        ["-mesh2ls", f"voxel={2.8 / 1024}", "width=3", "-write", "peer.vdb"],
+    ),
+    "gaussian": Job(
+        "SciPy",
+        ["field.nrrd"],
+        chain(SCAN, op("smooth", radius_voxels=2), op("threshold", min=0.1), op("measure")),
+        "n3.voxels",
+        1e-6,
+    ),
+    "closing": Job(
+        "SciPy", ["rock512.nrrd"], chain(SCAN, op("morphology", mode="close", steps=2), op("measure")), "n2.voxels"
     ),
 }

@@ -47,6 +47,21 @@ def read_ply(path: str) -> tuple[Any, Any]:
         return points, np.fromfile(file, TRIANGLE)["vertices"].astype(np.int64)
 
 
+def read_surface(path: str) -> Any:
+    """Its caller has imported these already."""
+    from vtkmodules import vtkCommonCore, vtkCommonDataModel
+    from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray
+
+    vertices, triangles = read_ply(path)
+    surface, points = vtkCommonDataModel.vtkPolyData(), vtkCommonCore.vtkPoints()
+    faces = vtkCommonDataModel.vtkCellArray()
+    points.SetData(numpy_to_vtk(vertices))
+    faces.SetData(3, numpy_to_vtkIdTypeArray(triangles.ravel()))
+    surface.SetPoints(points)
+    surface.SetPolys(faces)
+    return surface
+
+
 def flying_edges() -> Callable[[Any, float], int]:
     from vtkmodules import vtkCommonCore, vtkCommonDataModel, vtkFiltersCore
     from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
@@ -123,7 +138,7 @@ def inside(mesh: str, cloud: str) -> Work:
 
 def slice(path: str) -> Work:
     from vtkmodules import vtkCommonCore, vtkCommonDataModel, vtkFiltersCore
-    from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
+    from vtkmodules.util.numpy_support import vtk_to_numpy
 
     vtkCommonCore.vtkSMPTools.SetBackend("TBB")
 
@@ -142,15 +157,47 @@ def slice(path: str) -> Work:
         return write_ply(f"peer{side}.ply", vtk_to_numpy(clipper.GetOutput().GetPoints().GetData()), corners)
 
     def work() -> int:
-        vertices, triangles = read_ply(path)
-        surface, points = vtkCommonDataModel.vtkPolyData(), vtkCommonCore.vtkPoints()
-        faces = vtkCommonDataModel.vtkCellArray()
-        points.SetData(numpy_to_vtk(vertices))
-        faces.SetData(3, numpy_to_vtkIdTypeArray(triangles.ravel()))
-        surface.SetPoints(points)
-        surface.SetPolys(faces)
+        surface = read_surface(path)
         half(surface, 1)
         return half(surface, -1)
+
+    return work
+
+
+def voxelize(path: str) -> Work:
+    from vtkmodules import vtkCommonCore, vtkImagingStencil
+    from vtkmodules.util.numpy_support import vtk_to_numpy
+
+    vtkCommonCore.vtkSMPTools.SetBackend("TBB")
+    size = 1 / 320
+
+    def work() -> Any:
+        surface = read_surface(path)
+        stencil, image = vtkImagingStencil.vtkPolyDataToImageStencil(), vtkImagingStencil.vtkImageStencilToImage()
+        stencil.SetInputData(surface)
+        stencil.SetOutputSpacing(size, size, size)
+        stencil.SetOutputOrigin(size / 2, size / 2, size / 2)
+        stencil.SetOutputWholeExtent([int(np.floor(bound / size)) for bound in surface.GetBounds()])
+        stencil.SetTolerance(0)
+        image.SetInputConnection(stencil.GetOutputPort())
+        image.Update()
+        return np.count_nonzero(vtk_to_numpy(image.GetOutput().GetPointData().GetScalars()))
+
+    return work
+
+
+def gaussian(path: str) -> Work:
+    from scipy import ndimage
+
+    return lambda: np.count_nonzero(ndimage.gaussian_filter(read_nrrd(path), 2, mode="nearest") >= np.float32(0.1))
+
+
+def closing(path: str) -> Work:
+    from scipy import ndimage
+
+    def work() -> Any:
+        padded = np.pad(read_nrrd(path).view(bool), 2)  # or closing would eat the border
+        return np.count_nonzero(ndimage.binary_closing(padded, iterations=2)[2:-2, 2:-2, 2:-2])
 
     return work
 

@@ -43,6 +43,20 @@ TEST_CASE("a memory limit holds by spilling, changes no byte and leaves no file"
     CHECK(std::filesystem::is_empty("spill"));
 }
 
+TEST_CASE("VDB and glTF files that are larger than the limit stream" * doctest::skip(!memory_is_ours)) {
+    const InScratchFolder here;
+    const auto peak_of = [](const std::string& nodes) {
+        write_file("g.json", graph(nodes));
+        CHECK(shell("voxflow run g.json --memory 128M --report r.json").status == 0);
+        return own_figure("peak_memory_bytes");
+    };
+    CHECK(peak_of("'a': {'op': 'noise', 'size': 384, 'period': 12}, 'b': {'op': 'write_volume', 'in': 'a', 'path': "
+                  "'a.vdb'}") < 160 << 20);
+    CHECK(peak_of("'a': {'op': 'read_volume', 'path': 'a.vdb'}, 'b': {'op': 'marching_cubes', 'in': 'a', 'level': 0},"
+                  "'c': {'op': 'write_mesh', 'in': 'b', 'path': 'a.glb'}") < 160 << 20);
+    for (const char* name : {"a.vdb", "a.glb"}) CHECK(std::filesystem::file_size(name) > 160 << 20);
+}
+
 TEST_CASE("a full scratch disk is a clear error") {
     const InScratchFolder here;
     write_file("g.json",

@@ -16,7 +16,8 @@ namespace voxflow {
 /// the metadata if there are any. Throws for other types and for a frustum transform.
 Volume from_grid(const openvdb::GridBase::ConstPtr& grid);
 
-/// The whole volume as the grid type that holds its samples exactly.
-openvdb::GridBase::ConstPtr natural_grid(const Volume& volume);
+/// A grid without voxels, of the type that holds the volume's samples exactly, with its transform, background and
+/// metadata.
+openvdb::GridBase::Ptr empty_grid(const Volume& volume);
 
 } // namespace voxflow

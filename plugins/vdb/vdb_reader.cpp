@@ -1,0 +1,146 @@
+#include "vdb_file.hpp"
+
+#include "file_buffer.hpp"
+#include "stored_tree.hpp"
+
+#include <voxflow/vdb.hpp>
+
+#include <openvdb/io/Archive.h>
+#include <openvdb/io/GridDescriptor.h>
+
+namespace voxflow::vdb {
+namespace {
+
+/// OpenVDB's own File class does not notice a short file, so this drives its archive directly.
+class Reader : public openvdb::io::Archive {
+public:
+    explicit Reader(std::shared_ptr<const File> file) : file_(std::move(file)), buffer_(*file_), stream_(&buffer_) {
+        stream_.exceptions(std::ios::badbit | std::ios::failbit);
+        openvdb::io::setStreamMetadataPtr(stream_, metadata_, false);
+        readHeader(stream_);
+        setFormatVersion(stream_);
+        setLibraryVersion(stream_);
+        setDataCompression(stream_);
+        openvdb::MetaMap().readMeta(stream_);
+        for (std::int32_t left = readGridCount(stream_); left > 0; --left) {
+            Entry& entry = entries_.emplace_back();
+            try {
+                entry.grid = entry.descriptor.read(stream_);
+            } catch (const openvdb::LookupError&) { // a type of some other program's, which need not spoil the rest
+                if (!inputHasGridOffsets()) throw;
+                std::array<std::int64_t, 3> offsets{}; // of the grid, its values and its end
+                stream_.read(reinterpret_cast<char*>(offsets.data()), sizeof offsets);
+                if (offsets.back() < stream_.tellg()) throw Error("the file is damaged: a grid ends before it starts");
+                stream_.seekg(offsets.back());
+                continue;
+            }
+            if (inputHasGridOffsets()) entry.descriptor.seekToEnd(stream_);
+            else readGrid(entry.grid, entry.descriptor, stream_);
+        }
+    }
+
+    /// `0 "density" (float), 1 "v" (vec3s)`.
+    std::string listing() const {
+        std::string text;
+        for (std::size_t index = 0; index < entries_.size(); ++index)
+            text += fmt::format("{}{} \"{}\" ({})", index > 0 ? ", " : "", index, name(index),
+                                entries_[index].grid ? entries_[index].grid->valueType()
+                                                     : entries_[index].descriptor.gridType());
+        return text;
+    }
+
+    /// The first grid with this name, or else the one with this index.
+    std::size_t find(const std::optional<std::string>& wanted, const std::function<void(std::string)>& warn) const {
+        if (entries_.empty()) throw Error("the file holds no grid");
+        std::vector<std::size_t> found;
+        for (std::size_t index = 0; index < entries_.size(); ++index)
+            if (!wanted || name(index) == wanted) found.push_back(index);
+        if (found.size() > 1)
+            warn(fmt::format("grid {} is read; choose with \"grid\" among {}", found.front(), listing()));
+        if (!found.empty()) return found.front();
+        for (std::size_t index = 0; index < entries_.size(); ++index)
+            if (std::to_string(index) == wanted) return index;
+        throw Error("there is no grid \"{}\"; the file has {}", *wanted, listing());
+    }
+
+    Volume volume(std::size_t index) {
+        const Entry& entry = entries_[index];
+        if (!entry.grid)
+            throw Error("grids of type {} are not supported; the file has {}", entry.descriptor.gridType(), listing());
+        const Entry& owner = owner_of(entry);
+        if (!is_scalar(*entry.grid))
+            throw Error(
+                "grid {}: its values are of type {}, and only single numbers and masks are supported; the file has {}",
+                index, entry.grid->valueType(), listing());
+        // A file that was written to a pipe or before OpenVDB 2.0 does not say where its leaves are.
+        if (!inputHasGridOffsets() || fileVersion() < openvdb::OPENVDB_FILE_VERSION_NODE_MASK_COMPRESSION) {
+            read_whole(owner);
+            if (&owner != &entry) read_whole(entry), entry.grid->setTree(owner.grid->baseTreePtr());
+            return from_grid(entry.grid);
+        }
+        read_description(entry);
+        if (&owner != &entry) read_description(owner), entry.grid->setSaveFloatAsHalf(owner.grid->saveFloatAsHalf());
+        return stored_volume(entry.grid, {file_, buffer_.position(), std::uint64_t(owner.descriptor.getBlockPos()),
+                                          std::uint64_t(owner.descriptor.getEndPos()), fileVersion(),
+                                          openvdb::io::getDataCompression(stream_)});
+    }
+
+private:
+    struct Entry {
+        openvdb::io::GridDescriptor descriptor;
+        openvdb::GridBase::Ptr grid;
+    };
+
+    const std::string& name(std::size_t index) const { return entries_[index].descriptor.gridName(); }
+
+    static bool is_scalar(const openvdb::GridBase& grid) {
+        using namespace openvdb;
+        return grid.apply<TypeList<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid>>(
+            [](const auto&) {});
+    }
+
+    /// The grid that has the voxels of this one.
+    const Entry& owner_of(const Entry& entry) const {
+        if (!entry.descriptor.isInstance()) return entry;
+        for (const Entry& parent : entries_)
+            if (parent.descriptor.uniqueName() == entry.descriptor.instanceParentName() &&
+                !parent.descriptor.isInstance() && parent.descriptor.gridType() == entry.descriptor.gridType())
+                return parent;
+        throw Error("the grid shares its voxels with a grid that the file does not hold");
+    }
+
+    void read_whole(const Entry& entry) {
+        if (!inputHasGridOffsets()) return; // finding the grids has done it
+        entry.descriptor.seekToGrid(stream_);
+        readGrid(entry.grid, entry.descriptor, stream_);
+    }
+
+    /// All that comes before the tree.
+    void read_description(const Entry& entry) {
+        entry.descriptor.seekToGrid(stream_);
+        readGridCompression(stream_);
+        entry.grid->readMeta(stream_);
+        entry.grid->readTransform(stream_);
+    }
+
+    std::shared_ptr<const File> file_;
+    FileBuffer buffer_;
+    openvdb::io::StreamMetadata::Ptr metadata_ = std::make_shared<openvdb::io::StreamMetadata>();
+    std::istream stream_;
+    std::vector<Entry> entries_;
+};
+
+} // namespace
+
+Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context) {
+    openvdb::initialize();
+    const auto file = std::make_shared<const File>(File::open(path));
+    return naming(*file, [&] {
+        if (options.frame > 0) throw Error("there is no frame {}; choose a grid with \"grid\"", *options.frame);
+        Reader reader(file);
+        return reader.volume(
+            reader.find(options.grid, [&](const std::string& text) { context.warn(path.string() + ": " + text); }));
+    });
+}
+
+} // namespace voxflow::vdb
