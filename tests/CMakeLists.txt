@@ -25,6 +25,8 @@ add_library(voxflow_outside_1 OBJECT release_1/plugin/survey.cpp)
 target_link_libraries(voxflow_outside PRIVATE voxflow::vdb)
 target_link_libraries(voxflow_outside_1 PRIVATE voxflow::sdk)
 
+add_subdirectory(fuzz)
+
 add_custom_target(tests DEPENDS voxflow_tests voxflow_runner voxflow_plugins probe stranger)
 
 # One test for each file, so that they run side by side.

@@ -15,6 +15,7 @@
 namespace voxflow::detail {
 
 class MemoryPool;
+class Outputs;
 class Team;
 
 /// What the nodes of one run share.
@@ -30,6 +31,7 @@ struct Job {
     std::shared_ptr<MemoryPool> stores;        ///< for what operators keep between their passes
     std::shared_ptr<MemoryPool> unpacked;      ///< for the pieces of stored values that were read last
 
+    Outputs* outputs = nullptr;
     Team* team = nullptr; ///< null without MPI
 };
 

@@ -104,6 +104,10 @@ const Extent& Mesh::extent() const { return state_->extent; }
 const MeshData& Mesh::layout() const { return state_->layout; }
 std::size_t Mesh::chunk_count() const { return state_->starts.size() - 1; }
 
+double Mesh::place(std::size_t index) const {
+    return state_->places.empty() ? double(index) / double(chunk_count()) : state_->places.at(index);
+}
+
 MeshChunk Mesh::chunk(std::size_t index) const {
     const MeshCounts &begin = state_->starts.at(index), &end = state_->starts.at(index + 1);
     if (!state_->make) return {state_->whole, begin, end, begin};

@@ -17,6 +17,9 @@ std::string new_name(const Items& items, std::string_view name) {
 
 void Operator::help(std::string_view text) { declaration_->help = text; }
 void Operator::sink() { declaration_->sink = true; }
+void Operator::writes_shares(std::function<bool(const Arguments&)> test) {
+    declaration_->writes_shares = std::move(test);
+}
 void Operator::check(std::function<void(const Arguments&)> test) { declaration_->checks.push_back(std::move(test)); }
 void Operator::run(std::function<void(Context&)> work) { declaration_->run = std::move(work); }
 void Operator::facts_named_by(const Parameter<Datum::Object>& values) {

@@ -49,6 +49,7 @@ struct Declaration {
     std::vector<FactSpec> facts;
     std::optional<std::size_t> facts_parameter; ///< its keys name further facts
     bool sink = false;
+    std::function<bool(const Arguments&)> writes_shares;
     std::vector<std::function<void(const Arguments&)>> checks;
     std::function<void(Context&)> run;
 };

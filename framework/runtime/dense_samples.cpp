@@ -3,6 +3,7 @@
 #include <voxflow/error.hpp>
 
 #include <fcntl.h>
+#include <voxflow/shared_output.hpp>
 
 namespace voxflow {
 namespace {
@@ -17,6 +18,7 @@ public:
                 shape_for(volume.bounds().size(), (4 << 20) / int(size_of(volume.type())))) {}
 
     std::size_t size() const { return plan_.size(); }
+    double place(std::size_t index) const { return plan_[index].place; }
     Box operator[](std::size_t index) const { return {plan_[index].box.min + shift_, plan_[index].box.max + shift_}; }
 
 private:
@@ -38,10 +40,9 @@ std::uint64_t bytes_before(Index3 voxel, const Box& region, SampleType type) {
     return std::uint64_t((std::int64_t{at.z} * size.y + at.y) * size.x + at.x) * size_of(type);
 }
 
-/// Writes the bricks from `first` up to `end`, which cover the region whose samples start at `offset`.
-void write_bricks(const Volume& volume, const WideBricks& bricks, std::size_t first, std::size_t end, const File& file,
-                  std::uint64_t offset) {
-    const Box region = bricks[first] | bricks[end - 1];
+/// Writes the bricks from `first` up to `end`, of a region whose samples start at `offset`.
+void write_bricks(const Volume& volume, const WideBricks& bricks, std::size_t first, std::size_t end, const Box& region,
+                  const File& file, std::uint64_t offset) {
     const auto write = [&](std::size_t index) {
         const Box box = bricks[first + index];
         const Block block = volume.read(box).converted(dense_type(volume)).dense();
@@ -64,8 +65,11 @@ File scratch_for(const std::string& output) {
 
 void write_samples(const Volume& volume, const File& file, std::uint64_t offset) {
     const WideBricks bricks(volume);
-    file.reserve(offset + std::uint64_t(volume.bounds().count()) * size_of(volume.type()));
-    if (bricks.size() > 0) write_bricks(volume, bricks, 0, bricks.size(), file, offset);
+    const FileParts parts{offset + std::uint64_t(volume.bounds().count()) * size_of(volume.type()), bricks.size(),
+                          [&](std::size_t index) { return bricks.place(index); }};
+    write_shares(file, parts, [&](const File& target, std::size_t begin, std::size_t end) {
+        write_bricks(volume, bricks, begin, end, volume.bounds(), target, offset);
+    });
 }
 
 void detail::for_each_layer(const Volume& volume, const std::string& name, const SlabOptions& options,
@@ -79,7 +83,7 @@ void detail::for_each_layer(const Volume& volume, const std::string& name, const
         while (end < bricks.size() &&
                (bricks[end].min.z <= layer.max.z || layer.count() * sample < options.layer_bytes))
             layer = layer | bricks[end++];
-        write_bricks(volume, bricks, first, end, scratch, 0);
+        write_bricks(volume, bricks, first, end, layer, scratch, 0);
         const BrickPlan slabs =
             BrickPlan::in_file_order(layer, std::max<std::int64_t>(options.slab_bytes / sample, layer.size().x));
         take(slabs.size(), [&](std::size_t index) {

@@ -27,6 +27,21 @@ fs::path hidden_name_in(const fs::path& folder) {
     return folder / fmt::format(".voxflow-{:08x}{:08x}", random(), random());
 }
 
+fs::path linked_in(const fs::path& folder, const File& file) {
+    fs::path name = hidden_name_in(folder);
+    if (linkat(AT_FDCWD, file.path().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        refuse(file.name(), std::strerror(errno));
+    return name;
+}
+
+/// That exists.
+fs::path nearest_folder(const fs::path& target) {
+    std::error_code error;
+    fs::path folder = target.parent_path();
+    while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+    return folder;
+}
+
 void copy_to_stream(const File& file, const fs::path& target) {
     if (file.size() == 0) return;
     std::ofstream out(target, std::ios::binary | std::ios::app);
@@ -53,8 +68,7 @@ File& Outputs::create(const fs::path& path) {
     if (target.filename().native().size() > NAME_MAX) refuse(path, std::strerror(ENAMETOOLONG));
     for (const Draft& draft : drafts_)
         if (draft.target == target) refuse(path, "this run writes it twice");
-    fs::path folder = target.parent_path();
-    while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+    const fs::path folder = nearest_folder(target);
 
     fs::path hidden_name;
     int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
@@ -65,6 +79,14 @@ File& Outputs::create(const fs::path& path) {
     if (descriptor < 0) refuse(path, std::strerror(errno));
     if (fs::exists(status)) fchmod(descriptor, mode_t(status.permissions() & fs::perms::all));
     return drafts_.emplace_back(Draft{File(descriptor, path), target, hidden_name}).file;
+}
+
+fs::path Outputs::name_for_others(const File& file) {
+    const std::lock_guard lock(mutex_);
+    const auto draft = std::ranges::find(drafts_, &file, [](const Draft& one) { return &one.file; });
+    if (draft == drafts_.end() || draft->to_stream) return {};
+    if (draft->hidden_name.empty()) draft->hidden_name = linked_in(nearest_folder(draft->target), file);
+    return draft->hidden_name;
 }
 
 void Outputs::reserve(const fs::path& path) { reserved_.push_back(resolved(path)); }
@@ -83,16 +105,11 @@ std::vector<std::string> Outputs::commit() {
         if (error) refuse(draft.file.name(), error.message());
     }
     for (Draft& draft : drafts_) {
-
         if (draft.to_stream) continue;
         if (fs::is_directory(draft.target)) refuse(draft.file.name(), "it is a folder");
         // NFS reports a failed write only when a descriptor is closed.
         if (close(dup(draft.file.descriptor())) != 0) refuse(draft.file.name(), std::strerror(errno));
-        if (!draft.hidden_name.empty()) continue;
-        const fs::path name = hidden_name_in(draft.target.parent_path());
-        if (linkat(AT_FDCWD, draft.file.path().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0)
-            refuse(draft.file.name(), std::strerror(errno));
-        draft.hidden_name = name;
+        if (draft.hidden_name.empty()) draft.hidden_name = linked_in(draft.target.parent_path(), draft.file);
     }
     std::vector<std::string> written;
     for (Draft& draft : drafts_) {

@@ -16,6 +16,9 @@ public:
     /// Safe from any thread. Throws if the path cannot be written or has been asked for before.
     File& create(const std::filesystem::path& path);
 
+    /// Gives a file of `create` a hidden name, by which other ranks can open it. Empty if it can have none.
+    std::filesystem::path name_for_others(const File& file);
+
     /// Has `create` refuse a path that something else will write.
     void reserve(const std::filesystem::path& path);
 

@@ -31,7 +31,7 @@ struct Task {
     bool running = false;
 };
 
-/// Whether the node does nothing but write files. Under MPI the first rank does that alone.
+/// Whether the node does nothing but write files.
 bool only_writes(const Node& node) {
     return !node.output_paths().empty() && node.declaration->outputs.empty() && !node.facts_used;
 }
@@ -51,6 +51,7 @@ public:
           node_files_(tasks_.size()) {
         if (options_.report) files_.reserve(*options_.report);
         job_->scratch = options_.scratch;
+        job_->outputs = &files_;
         resources_.equip(*job_);
         if (options_.ranks != nullptr) job_->team = &team_.emplace(*options_.ranks);
         if (!options_.cache.empty()) cache_.emplace(options_.cache, options_.cache_size);
@@ -209,11 +210,7 @@ private:
             for (std::size_t input = 0; input < call.inputs.size(); ++input)
                 results_[node.declaration->inputs[input].name] = call.inputs[input].front();
         } else if (team_ && only_writes(node)) {
-            for (auto& values : call.inputs)
-                for (Value& value : values)
-                    if (value.is<Volume>()) value = gathered(value, true);
-            tasks_[index].account->team_thread = {};
-            if (is_first()) call.run();
+            write_in_team(index, call);
         } else if (!cache_) {
             call.run();
         } else if (cache_->perform(call)) {
@@ -222,14 +219,23 @@ private:
         return NodeReport::Status::ran;
     }
 
+    void write_in_team(std::size_t index, NodeCall& call) {
+        const auto& shares = call.node.declaration->writes_shares;
+        if (shares && shares(Arguments(call.arguments))) return call.run();
+        for (auto& values : call.inputs)
+            for (Value& value : values)
+                if (value.is<Volume>() || is_shared_out(value)) value = gathered(value, true);
+        tasks_[index].account->team_thread = {};
+        if (is_first()) call.run();
+    }
+
     /// Readies an output for its consumers.
     Value offered(const Value& value, const Task& task, std::size_t output) const {
         if (task.consumers[output] > 1 && value.is<Volume>()) return Value(shared_volume(value.as<Volume>()));
         if (!team_ || !is_shared_out(value)) return value;
         const bool for_writers =
             std::ranges::all_of(task.dependents, [&](std::size_t node) { return only_writes(pipeline_.nodes[node]); });
-        const Value whole = gathered(value, for_writers);
-        return whole ? whole : Value(Mesh());
+        return for_writers ? value : gathered(value, false);
     }
 
     /// Returns the nodes that can start now.

@@ -68,11 +68,22 @@ std::vector<std::string> exchange_texts(Ranks& ranks, const std::string& own) {
     return texts;
 }
 
-void Team::share(const Steps& steps, const MakePart& make, const TakePart& take) {
+std::pair<std::size_t, std::size_t> Team::own_steps(const Steps& steps) {
     if (!agree(std::int64_t(steps.count)))
         throw Error("the ranks have cut the work differently; do they all see the same files and plugins?");
+    return {first_step(steps, ranks_.own(), ranks_.count()), first_step(steps, ranks_.own() + 1, ranks_.count())};
+}
+
+std::string Team::text_of_first(std::string own) {
+    own.resize(std::size_t(exchange(std::int64_t(own.size())).front()));
+    ranks_.broadcast(own, 0);
+    return own;
+}
+
+void Team::share(const Steps& steps, const MakePart& make, const TakePart& take) {
     const int own = ranks_.own(), count = ranks_.count();
-    const std::size_t begin = first_step(steps, own, count), end = first_step(steps, own + 1, count);
+    std::size_t begin = 0, end = 0;
+    std::tie(begin, end) = own_steps(steps);
     Backlog backlog;
     voxflow::in_order(
         end - begin, [&](std::size_t step) { return make(begin + step); },

@@ -33,6 +33,9 @@ public:
 
     bool is_first() const { return ranks_.own() == 0; }
     void share(const Steps& steps, const MakePart& make, const TakePart& take);
+    /// The first of the steps that are this rank's, and the end of them.
+    std::pair<std::size_t, std::size_t> own_steps(const Steps& steps);
+    std::string text_of_first(std::string own);
     /// Whether all ranks give the same number, which is not negative.
     bool agree(std::int64_t number);
     /// Ends the run on this rank, and waits for the others. Returns whether all have succeeded.

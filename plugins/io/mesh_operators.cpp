@@ -119,6 +119,8 @@ void declare_write_mesh(Operator& op) {
         if (arguments[precision] == "double" && !has_doubles)
             throw Error("{}: this format holds only floats", arguments[path].string());
     });
+    op.writes_shares(
+        [=](const Arguments& arguments) { return has_suffix(arguments[path], ".ply") && !arguments[ascii]; });
     op.run([=](Context& context) {
         if (const auto* offered = offered_format(context, context[path], &MeshFormat::write))
             return offered->write(context[mesh], context[path], context);

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <numeric>
 #include <set>
+#include <voxflow/shared_output.hpp>
 
 namespace voxflow::io {
 namespace {
@@ -280,9 +281,15 @@ private:
 
     /// Records have known sizes, so each chunk is made once, and goes to its places among the vertices and the faces.
     void write_binary(const File& file) const {
-        file.reserve(header_.size() + bytes_of(mesh_.counts()));
+        const FileParts parts{header_.size() + bytes_of(mesh_.counts()), mesh_.chunk_count(),
+                              [&](std::size_t index) { return mesh_.place(index); }};
+        write_shares(file, parts,
+                     [&](const File& target, std::size_t begin, std::size_t end) { write_chunks(target, begin, end); });
+    }
+
+    void write_chunks(const File& file, std::size_t begin, std::size_t end) const {
         in_order(
-            mesh_.chunk_count(), [&](std::size_t index) { return records_of(mesh_.chunk(index)); },
+            end - begin, [&](std::size_t index) { return records_of(mesh_.chunk(begin + index)); },
             [&](const Records& records) {
                 const MeshCounts& before = records.before;
                 file.write_at(header_.size() + bytes_of({before.vertices}),

@@ -164,6 +164,11 @@ void declare_write_volume(Operator& op) {
             if (arguments[compress] && has_suffix(arguments[path], plain))
                 throw Error("{}: for compressed samples, end the name in {}.gz", arguments[path].string(), plain);
     });
+    op.writes_shares([=](const Arguments& arguments) {
+        constexpr std::array plain{".raw", ".nrrd", ".nhdr", ".nii", ".mha", ".mhd", ".tif", ".tiff"};
+        return !arguments[compress] &&
+               std::ranges::any_of(plain, [&](const char* suffix) { return has_suffix(arguments[path], suffix); });
+    });
     op.run([=](Context& context) {
         const OutputPath file = context[path];
         if (is_raw_name(file))

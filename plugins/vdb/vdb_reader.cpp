@@ -21,9 +21,10 @@ public:
         setFormatVersion(stream_);
         setLibraryVersion(stream_);
         setDataCompression(stream_);
-        openvdb::MetaMap().readMeta(stream_);
+        read_metadata();
         for (std::int32_t left = readGridCount(stream_); left > 0; --left) {
             Entry& entry = entries_.emplace_back();
+            peek_texts(3);
             try {
                 entry.grid = entry.descriptor.read(stream_);
             } catch (const openvdb::LookupError&) { // a type of some other program's, which need not spoil the rest
@@ -119,8 +120,44 @@ private:
     void read_description(const Entry& entry) {
         entry.descriptor.seekToGrid(stream_);
         readGridCompression(stream_);
-        entry.grid->readMeta(stream_);
+        entry.grid->insertMeta(read_metadata());
+        if (peek_texts(1) == openvdb::math::NonlinearFrustumMap::mapType())
+            throw Error("the grid's transform is a frustum, and only linear ones are supported");
         entry.grid->readTransform(stream_);
+    }
+
+    /// OpenVDB would allocate whatever length the file states.
+    std::string read_text() {
+        std::uint32_t length = 0;
+        stream_.read(reinterpret_cast<char*>(&length), sizeof length);
+        stream_.seekg(length, std::ios::cur).seekg(-std::streamoff(length), std::ios::cur);
+        std::string text(length, 0);
+        stream_.read(text.data(), length);
+        return text;
+    }
+
+    /// Makes sure that the next texts are within the file, and returns the last.
+    std::string peek_texts(int count) {
+        const auto start = stream_.tellg();
+        std::string text;
+        for (; count > 0; --count) text = read_text();
+        stream_.seekg(start);
+        return text;
+    }
+
+    /// Only the two types that tell something about a volume.
+    openvdb::MetaMap read_metadata() {
+        openvdb::MetaMap metadata;
+        std::uint32_t count = 0;
+        for (stream_.read(reinterpret_cast<char*>(&count), sizeof count); count > 0; --count) {
+            const std::string name = read_text(), type = read_text(), value = read_text();
+            if (name.empty() || name == openvdb::GridBase::META_SAVE_HALF_FLOAT) continue; // the descriptor has that
+            if (type == "string") metadata.insertMeta(name, openvdb::StringMetadata(value));
+            if (type == "vec3i" && value.size() == sizeof(Index3))
+                metadata.insertMeta(
+                    name, openvdb::Vec3IMetadata(openvdb::Vec3i(from_bytes<std::array<int, 3>>(value).data())));
+        }
+        return metadata;
     }
 
     std::shared_ptr<const File> file_;

@@ -3,7 +3,7 @@
 namespace voxflow::test {
 namespace {
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef VOXFLOW_SANITIZED
 constexpr bool memory_is_ours = false;
 #else
 constexpr bool memory_is_ours = true;
@@ -103,6 +103,8 @@ TEST_CASE("ranks share the bricks and give what one process gives" * doctest::sk
         'shape': {'op': 'measure', 'in': 'skin'},
         'a': {'op': 'write_table', 'in': 'pores.table', 'path': 'out/a.csv'}, 'b': {'op': 'write_volume', 'in': 'pores', 'path': 'out/a.nii.gz'},
         'c': {'op': 'write_mesh', 'in': 'skin', 'path': 'out/a.ply'}, 'd': {'op': 'write_mesh', 'in': 'half', 'path': 'out/a.obj'},
+        'f': {'op': 'write_volume', 'in': 'pores', 'path': 'out/a.nhdr'}, 'g': {'op': 'write_volume', 'in': 'own', 'path': 'out/a.tif'},
+        'h': {'op': 'write_mesh', 'in': 'half', 'path': 'out/b.ply'},
         'e': {'op': 'snapshot', 'in': 'pores', 'path': 'out/a.png', 'size': [90, 60]})"));
     const std::string alone = results_of("", with_probe);
     const double bricks = own_figure("bricks");
@@ -116,7 +118,7 @@ TEST_CASE("ranks share the bricks and give what one process gives" * doctest::sk
 
 TEST_CASE("one rank's failure ends all, with its message and no output" * doctest::skip(!has_mpi())) {
     const InScratchFolder here;
-    write_file("g.json", graph(R"('box': {'op': 'box'}, 'early': {'op': 'write_mesh', 'in': 'box', 'path': 'a.obj'},
+    write_file("g.json", graph(R"('box': {'op': 'box'}, 'early': {'op': 'write_mesh', 'in': 'box', 'path': 'a.ply'},
         'a': {'op': 'misbehave', 'how': 'throw at the top'}, 'b': {'op': 'measure', 'in': 'a'})"));
     const Outcome outcome = shell(mpirun(3) + " voxflow run g.json --report r.json " + with_probe);
     CHECK(outcome.status == 1);

@@ -1,6 +1,7 @@
 #include <voxflow/voxflow.hpp>
 
 #include <atomic>
+#include <csignal>
 #include <thread>
 
 using namespace voxflow;
@@ -77,6 +78,13 @@ void declare_stall(Operator& op) {
     });
 }
 
+/// Has the process killed, as by kill -9, in the middle of the write that passes `ulimit -f`.
+void declare_doom(Operator& op) {
+    op.sink();
+    op.check([](const Arguments&) { std::signal(SIGXFSZ, [](int) { std::raise(SIGKILL); }); });
+    op.run([](Context&) {});
+}
+
 /// A mask whose voxels are slow to make and counted; `made` tells the count.
 std::atomic<std::int64_t> voxels_made = 0;
 
@@ -145,4 +153,4 @@ void declare_echo(Operator& op) {
 VOXFLOW_PLUGIN("probe", "0.1", operation("token", declare_token), operation("drain", declare_drain),
                operation("meet", declare_meet), operation("misbehave", declare_misbehave),
                operation("stall", declare_stall), operation("costly", declare_costly), operation("made", declare_made),
-               operation("sum", declare_sum), operation("echo", declare_echo))
+               operation("sum", declare_sum), operation("echo", declare_echo), operation("doom", declare_doom))

@@ -17,11 +17,6 @@ constexpr Word low_bits(int count) { return count <= 0 ? 0 : count >= word_bits 
 
 constexpr bool bit_at(const Word* row, int index) { return ((row[index >> 6] >> (index & 63)) & 1) != 0; }
 
-/// Word `word` of the row, with each voxel replaced by the one before it.
-constexpr Word previous_bits(const Word* row, int word) {
-    return row[word] << 1 | (word > 0 ? row[word - 1] >> 63 : 0);
-}
-
 /// Word `word` of a row of `words`, with each voxel replaced by the one after it.
 constexpr Word next_bits(const Word* row, int word, int words) {
     return row[word] >> 1 | (word + 1 < words ? row[word + 1] << 63 : 0);

@@ -77,6 +77,8 @@ public:
 
     std::size_t chunk_count() const;
     MeshChunk chunk(std::size_t index) const;
+    /// How far through the mesh a chunk lies, as `Brick::place`.
+    double place(std::size_t index) const;
 
     /// All of the mesh, put together once.
     const MeshData& whole() const;

@@ -38,6 +38,9 @@ public:
 
     /// Makes the operator run although no node takes its outputs. One with an `OutputPath` is a sink already.
     void sink();
+    /// Under MPI a writer runs on the first rank alone, which gathers its inputs. If this holds, it runs on all ranks
+    /// instead, so that it can use `write_shares` or `write_samples`. It changes the speed, never the result.
+    void writes_shares(std::function<bool(const Arguments&)> test);
 
     /// A test of the parameters together, which throws an `Error`. It runs before any node does, or, where a
     /// parameter waits for a fact, just before this one.

@@ -13,5 +13,6 @@
 #include <voxflow/plugin.hpp>
 #include <voxflow/random.hpp>
 #include <voxflow/resample.hpp>
+#include <voxflow/shared_output.hpp>
 #include <voxflow/table.hpp>
 #include <voxflow/topology.hpp>

@@ -1,0 +1,86 @@
+#include "support/pipelines.hpp"
+
+#include <csignal>
+
+namespace voxflow::test {
+namespace {
+
+struct Writer {
+    std::string op, path;
+};
+
+std::vector<Writer> all_writers() {
+    std::vector<Writer> all{{"write_table", "csv"}, {"write_table", "json"}, {"snapshot", "png"}, {"preview", "html"}};
+    for (const char* suffix : {"ply", "obj", "stl", "off", "xyz", "glb", "gltf"}) all.push_back({"write_mesh", suffix});
+    for (const char* suffix : {"nrrd", "nhdr", "nii", "nii.gz", "mha", "tif", "vdb", "raw", "png"})
+        all.push_back({"write_volume", suffix});
+    for (Writer& writer : all) writer.path = "größe à 1." + writer.path;
+    return all;
+}
+
+/// Each writes some tens of kilobytes.
+void save_job(const Writer& writer, const std::string& path, const std::string& more = "") {
+    const std::string source = writer.op == "write_table" ? "'components', 'in': 'solid'"
+                               : writer.op == "write_volume"
+                                   ? "'calculate', 'in': 'rock', 'type': 'uint16', 'expression': '9000 * (a + 1)'"
+                                   : "'marching_cubes', 'in': 'solid'";
+    write_file(
+        "g.json",
+        graph(more + fmt::format("'rock': {{'op': 'noise', 'size': [150, 150, 1], 'period': 1.7}},"
+                                 "'solid': {{'op': 'threshold', 'in': 'rock', 'min': 0.1}}, 'value': {{'op': {}}},"
+                                 "'out': {{'op': '{}', 'in': 'value{}', 'path': '{}' {}}}",
+                                 source, writer.op, writer.op == "write_table" ? ".table" : "", path,
+                                 writer.op == "snapshot" ? ", 'size': [200, 200], 'samples': 1" : "")));
+}
+
+TEST_CASE("a writer that runs out of room, or is killed half-way, harms no earlier file") {
+    for (const Writer& writer : all_writers()) {
+        INFO(writer.op + " " + writer.path);
+        const InScratchFolder here;
+        save_job(writer, writer.path);
+        write_file(writer.path, "earlier");
+        const Outcome full = shell("ulimit -f 8; voxflow run g.json");
+        CHECK(full.status == 1);
+        check_words(full.err, {"node \"out\"", "cannot be written"});
+        save_job(writer, writer.path, "'doom': {'op': 'doom'},");
+        CHECK(shell("ulimit -f 8; voxflow run g.json --plugin-path " BUILD_DIR "/tests/probe; exit $?").status ==
+              128 + SIGKILL);
+        save_job(writer, writer.path);
+        CHECK(read_file(writer.path) == "earlier");
+        CHECK(listing() == "g.json " + writer.path);
+        CHECK(shell("voxflow run g.json").status == 0);
+        CHECK(read_file(writer.path) != "earlier");
+    }
+}
+
+TEST_CASE("a folder that cannot be written is named before the work starts") {
+    for (const Writer& writer : all_writers()) {
+        const InScratchFolder here;
+        for (const std::string folder : {"/proc/", "g.json/"}) { // which not even root can write in
+            save_job(writer, folder + writer.path);
+            const Outcome outcome = shell("voxflow run g.json --report r.json");
+            CHECK(outcome.status == 1);
+            check_words(outcome.err, {folder + writer.path, "cannot be written"});
+            CHECK(json_in("r.json").find("nodes")->find("value")->find("status")->text() == "skipped");
+        }
+    }
+}
+
+TEST_CASE("a file can be read and replaced in one run") {
+    for (const Writer& writer : all_writers()) {
+        if (writer.op != "write_mesh" && writer.op != "write_volume") continue;
+        INFO(writer.path);
+        const InScratchFolder here;
+        save_job(writer, writer.path);
+        REQUIRE(shell("voxflow run g.json").status == 0);
+        const std::string reading = fmt::format(
+            "'in': {{'op': 'read{}', 'path': '{}' {}}}, 'm': {{'op': 'measure', 'in': 'in'}}", writer.op.substr(5),
+            writer.path, writer.path.ends_with("raw") ? ", 'size': [150, 150, 1], 'type': 'uint16'" : "");
+        const auto before = run(
+            graph(fmt::format("{}, 'out': {{'op': '{}', 'in': 'in', 'path': '{}'}}", reading, writer.op, writer.path)));
+        CHECK(run(graph(reading)).node("m").said == before.node("m").said);
+    }
+}
+
+} // namespace
+} // namespace voxflow::test

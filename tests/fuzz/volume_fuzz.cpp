@@ -1,0 +1,15 @@
+#include "fuzzing.hpp"
+
+#include <voxflow/volume.hpp>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+    using namespace voxflow;
+    constexpr std::array suffixes{SUFFIXES};
+    try {
+        const Volume volume = fuzz::read_as("read_volume", suffixes, {bytes, size}).as<Volume>();
+        volume.read(Box::of_size({20, 20, 20}, volume.bounds().min));
+        volume.read({volume.bounds().max - Index3::all(9), volume.bounds().max});
+    } catch (const Error&) {
+    }
+    return 0;
+}

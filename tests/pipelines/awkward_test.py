@@ -1,0 +1,120 @@
+"""Gives every operator awkward inputs and extreme parameters. VOXFLOW names the runner.
+
+Each run must end, with a result or with an error that names the node; for a parameter, one that names it.
+"""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from collections.abc import Iterator
+from typing import Any
+
+RUNNER = os.environ["VOXFLOW"]
+Node = dict[str, Any]
+Case = tuple[Node, list[Node], str]
+
+
+def field(expression: str, least: Any = -3, most: Any = 3, **more: Any) -> Node:
+    return {"op": "formula", "expression": expression, "min": least, "max": most, "voxel_size": 1, **more}
+
+
+BALL = "sqrt(x^2 + y^2 + z^2) - 2"
+VOLUMES = {
+    "usual": [field(BALL, kind="sdf")],
+    "empty": [field(BALL, kind="sdf"), {"op": "crop", "min": 99, "max": 99}],
+    "one voxel": [field("-1", 0, 0, kind="sdf")],
+    "all NaN": [field("0 / 0", kind="sdf")],
+    "infinite": [field("x > 1 ? 1 / 0 : x < -1 ? -1 / 0 : y > 1 ? 0 / 0 : z", kind="sdf")],
+    "negative indices": [{"op": "noise", "size": 9, "period": 3, "start": -1000000}],
+    "far out": [field("x - 1000003", 1000000, 1000006, kind="sdf")],
+    "all off": [field("0", kind="mask")],
+}
+MESHES = {
+    "usual": [{"op": "sphere", "segments": 8}],
+    "empty": [field("1"), {"op": "marching_cubes", "level": 5}],
+    "one point": [{"op": "phyllotaxis", "count": 1}],
+    "flat": [{"op": "box"}, {"op": "slice"}, {"op": "select", "group": "cap"}],
+    "far out": [{"op": "box", "center": 1000000}],
+    "tiny": [{"op": "box", "size": 1e-30}],
+    "huge": [{"op": "box", "size": 1e30}],
+}
+SOURCES = {"volume": VOLUMES, "mesh": MESHES, "table": {"usual": [{"op": "print", "values": {"a": 1}}]}}
+USUAL: dict[str, Node] = {
+    "bevel": {"offset": 0.05},
+    "calculate": {"expression": "a + x"},
+    "cylinder": {"from": 0, "to": 1},
+    "flood_fill": {"faces": ["x-"]},
+    "formula": {"expression": "noise(x, y, z)", "min": 0, "max": 3, "voxel_size": 1},
+    "marching_cubes": {"level": 0, "normals": True, "snap": 0.2},
+    "menger": {"level": 1},
+    "morphology": {"mode": "close"},
+    "noise": {"size": 5},
+    "offset": {"distance": 1.5},
+    "phyllotaxis": {"count": 5},
+    "point_grid": {"spacing": 0.4},
+    "preview": {"path": "a.html"},
+    "print": {"values": {"a": 1}},
+    "resample": {"voxel_size": 0.7},
+    "sample_inside": {"count": 5},
+    "sample_surface": {"count": 5},
+    "select": {"group": "cap"},
+    "snapshot": {"path": "a.png", "size": [40, 30]},
+    "threshold": {"min": 0},
+    "to_sdf": {"voxel_size": 0.3},
+    "voxelize": {"voxel_size": 0.3},
+    "write_mesh": {"path": "a.ply"},
+    "write_table": {"path": "a.csv"},
+    "write_volume": {"path": "a.nrrd"},
+}
+SUFFIXES = {
+    "write_mesh": ["ply", "obj", "stl", "off", "xyz", "glb", "gltf"],
+    "write_volume": ["nrrd", "vdb", "nii.gz", "mha", "tif", "png", "raw"],
+}
+EXTREMES = {"integer": [10**15, -(10**15), 0], "number": [1e-9, 1e15, -1e15, 1e300, 1e-300, 0]}
+EXTREMES |= {"vector": EXTREMES["number"], "index vector": [10**9, -(10**9), 0]}
+
+
+def cases_of(operator: Node) -> Iterator[Case]:
+    """The node, the chain that feeds it, and what a refusal must name."""
+    name = operator["name"]
+    for kind in operator["inputs"][0]["type"].split(" or ") if operator["inputs"] else [""]:
+        node = {"op": name} | ({} if (name, kind) == ("to_sdf", "volume") else USUAL.get(name, {}))
+        sources = SOURCES.get(kind, {"usual": []})
+        for chain in sources.values():
+            for variant in [{"path": f"a.{suffix}"} for suffix in SUFFIXES.get(name, [])] or [{}]:
+                yield node | variant, chain, ""
+        for parameter in operator["params"]:
+            for value in EXTREMES.get(parameter["type"], []):
+                yield node | {parameter["name"]: value}, sources["usual"], parameter["name"] * (name != "select")
+
+
+def pipeline_of(operator: Node, node: Node, chain: list[Node]) -> str:
+    nodes = {f"n{index}": one | ({"in": f"n{index - 1}"} if index else {}) for index, one in enumerate(chain)}
+    links = {one["name"]: f"n{len(chain) - 1}" for one in operator["inputs"] if one["required"]}
+    nodes["it"] = node | ({"in": links} if links else {})
+    for output in operator["outputs"]:
+        sink = {"op": "write_table", "path": "t.csv"} if output["type"] == "table" else {"op": "measure"}
+        nodes[output["name"]] = sink | {"in": f"it.{output['name']}"}
+    return json.dumps({"voxflow": 1, "nodes": nodes})
+
+
+class AwkwardTest(unittest.TestCase):
+    def test_every_operator(self) -> None:
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        operators = json.loads(subprocess.check_output([RUNNER, "ops", "--json"]))
+        for operator in (one for one in operators if not one["name"].startswith("read_")):
+            for node, chain, parameter in cases_of(operator):
+                with self.subTest(node=node, chain=chain):
+                    text, command = pipeline_of(operator, node, chain), [RUNNER, "run", "-", "-q", "--memory", "1G"]
+                    done = subprocess.run(command, input=text, text=True, capture_output=True, cwd=folder, timeout=60)
+                    self.assertIn(done.returncode, (0, 1, 2), done.stderr)
+                    if done.returncode:
+                        error = done.stderr.splitlines()[-1]
+                        self.assertRegex(error, f'node "it": .*{parameter}')
+                        self.assertNotRegex(error, "std::|bad_alloc|vector::")
+
+
+if __name__ == "__main__":
+    unittest.main()
