@@ -6,6 +6,8 @@
 #include <openvdb/io/Archive.h>
 #include <openvdb/io/GridDescriptor.h>
 
+#include <unistd.h>
+
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -36,7 +38,9 @@ public:
 template <class Grid>
 class EncodedGrid final : public EncodedTree {
 public:
-    EncodedGrid(const Volume& source, const Grid& description) : background_(description.background()) {
+    EncodedGrid(const Volume& source, const Grid& description, const std::string& name)
+        : background_(description.background()),
+          scratch_(dup(File::scratch().descriptor()), name + ": its scratch file") {
         RecipeOptions options = source.options();
         options.background = double(background_); // which an sdf may have lacked
         const Volume volume = Volume::recipe(
@@ -151,7 +155,7 @@ private:
     }
 
     Value background_;
-    File scratch_ = File::scratch();
+    File scratch_;
     std::atomic<std::uint64_t> scratch_end_ = 0;
     std::map<openvdb::Coord, Slot> root_tiles_;
     std::map<openvdb::Coord, std::map<openvdb::Index, Slot>> nodes_;
@@ -187,12 +191,8 @@ void write_vdb(const Volume& volume, const std::filesystem::path& path, const Vo
     using namespace openvdb;
     const GridBase::Ptr grid = empty_grid(volume);
     std::unique_ptr<EncodedTree> tree;
-    try {
-        grid->apply<TypeList<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid>>(
-            [&]<class Typed>(const Typed& typed) { tree = std::make_unique<EncodedGrid<Typed>>(volume, typed); });
-    } catch (const Error& error) {
-        throw Error("{}: {}", path.string(), error.what());
-    }
+    grid->apply<TypeList<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid>>(
+        [&]<class Typed>(const Typed& typed) { tree = std::make_unique<EncodedGrid<Typed>>(volume, typed, path); });
     // Renderers look for these two names.
     grid->setName(volume.kind() == Kind::scalar ? "density"
                   : volume.kind() == Kind::sdf  ? "surface"

@@ -35,7 +35,7 @@ void save_job(const Writer& writer, const std::string& path, const std::string& 
 
 TEST_CASE("a writer that runs out of room, or is killed half-way, harms no earlier file") {
     for (const Writer& writer : all_writers()) {
-        INFO(writer.op + " " + writer.path);
+        INFO(writer.path);
         const InScratchFolder here;
         save_job(writer, writer.path);
         write_file(writer.path, "earlier");

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 RUNNER = os.environ["VOXFLOW"]
+RUN = [RUNNER, "run", "-", "-q", "--memory", "1G", "--plugin-path", os.environ["VOXFLOW_BUILD"] + "/tests/probe"]
 Node = dict[str, Any]
 Case = tuple[Node, list[Node], str]
 
@@ -23,7 +24,7 @@ def field(expression: str, least: Any = -3, most: Any = 3, **more: Any) -> Node:
 BALL = "sqrt(x^2 + y^2 + z^2) - 2"
 VOLUMES = {
     "usual": [field(BALL, kind="sdf")],
-    "empty": [field(BALL, kind="sdf"), {"op": "crop", "min": 99, "max": 99}],
+    "empty": [{"op": "nothing"}],
     "one voxel": [field("-1", 0, 0, kind="sdf")],
     "all NaN": [field("0 / 0", kind="sdf")],
     "infinite": [field("x > 1 ? 1 / 0 : x < -1 ? -1 / 0 : y > 1 ? 0 / 0 : z", kind="sdf")],
@@ -72,7 +73,8 @@ SUFFIXES = {
     "write_mesh": ["ply", "obj", "stl", "off", "xyz", "glb", "gltf"],
     "write_volume": ["nrrd", "vdb", "nii.gz", "mha", "tif", "png", "raw"],
 }
-EXTREMES = {"integer": [10**15, -(10**15), 0], "number": [1e-9, 1e15, -1e15, 1e300, 1e-300, 0]}
+ABSURD = [1e300, 1e-300]  # whose squares are no numbers; any clear error will do
+EXTREMES: dict[str, list[float]] = {"integer": [10**15, -(10**15), 0], "number": [1e-9, 1e15, -1e15, 0, *ABSURD]}
 EXTREMES |= {"vector": EXTREMES["number"], "index vector": [10**9, -(10**9), 0]}
 
 
@@ -87,7 +89,9 @@ def cases_of(operator: Node) -> Iterator[Case]:
                 yield node | variant, chain, ""
         for parameter in operator["params"]:
             for value in EXTREMES.get(parameter["type"], []):
-                yield node | {parameter["name"]: value}, sources["usual"], parameter["name"] * (name != "select")
+                yield node | {parameter["name"]: value}, sources["usual"], parameter["name"] * (
+                    name != "select" and value not in ABSURD
+                )
 
 
 def pipeline_of(operator: Node, node: Node, chain: list[Node]) -> str:
@@ -107,8 +111,8 @@ class AwkwardTest(unittest.TestCase):
         for operator in (one for one in operators if not one["name"].startswith("read_")):
             for node, chain, parameter in cases_of(operator):
                 with self.subTest(node=node, chain=chain):
-                    text, command = pipeline_of(operator, node, chain), [RUNNER, "run", "-", "-q", "--memory", "1G"]
-                    done = subprocess.run(command, input=text, text=True, capture_output=True, cwd=folder, timeout=60)
+                    text = pipeline_of(operator, node, chain)
+                    done = subprocess.run(RUN, input=text, text=True, capture_output=True, cwd=folder, timeout=60)
                     self.assertIn(done.returncode, (0, 1, 2), done.stderr)
                     if done.returncode:
                         error = done.stderr.splitlines()[-1]

@@ -78,6 +78,12 @@ void declare_stall(Operator& op) {
     });
 }
 
+/// As a VDB file without voxels gives.
+void declare_nothing(Operator& op) {
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) { context.set(result, Volume::resident(Block({}, SampleType::float32), Kind::sdf)); });
+}
+
 /// Has the process killed, as by kill -9, in the middle of the write that passes `ulimit -f`.
 void declare_doom(Operator& op) {
     op.sink();
@@ -153,4 +159,5 @@ void declare_echo(Operator& op) {
 VOXFLOW_PLUGIN("probe", "0.1", operation("token", declare_token), operation("drain", declare_drain),
                operation("meet", declare_meet), operation("misbehave", declare_misbehave),
                operation("stall", declare_stall), operation("costly", declare_costly), operation("made", declare_made),
-               operation("sum", declare_sum), operation("echo", declare_echo), operation("doom", declare_doom))
+               operation("sum", declare_sum), operation("echo", declare_echo), operation("doom", declare_doom),
+               operation("nothing", declare_nothing))
