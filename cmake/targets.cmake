@@ -7,12 +7,18 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     add_compile_options(-fpch-preprocess)
 endif()
 
+# Clang takes many minutes to optimise Highway's and OpenVDB's templates once the sanitizers have instrumented them.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    set(VOXFLOW_TEMPLATE_OPTIONS -O0)
+endif()
+
 # A kernel that includes itself once for each SIMD target cannot be joined with other sources.
 function(voxflow_keep_kernels_apart)
     foreach(source ${ARGN})
         file(STRINGS ${source} kernel REGEX "foreach_target")
         if(kernel)
-            set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+            set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                                             COMPILE_OPTIONS "${VOXFLOW_TEMPLATE_OPTIONS}")
         endif()
     endforeach()
 endfunction()

@@ -17,6 +17,7 @@ voxflow_product_source(voxflow)
 add_library(voxflow_vdb SHARED vdb/from_grid.cpp vdb/to_grid.cpp)
 add_library(voxflow::vdb ALIAS voxflow_vdb)
 target_include_directories(voxflow_vdb PRIVATE .)
+target_compile_options(voxflow_vdb PRIVATE ${VOXFLOW_TEMPLATE_OPTIONS})
 target_link_libraries(voxflow_vdb PUBLIC voxflow OpenVDB::openvdb)
 voxflow_product_source(voxflow_vdb)
 

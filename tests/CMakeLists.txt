@@ -11,7 +11,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/main.cpp support/solids
 add_executable(voxflow_tests ${sources})
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(voxflow_tests PRIVATE . ${PROJECT_SOURCE_DIR}/framework ${PROJECT_SOURCE_DIR}/plugins)
-target_compile_options(voxflow_tests PRIVATE -O1)
+target_compile_options(voxflow_tests PRIVATE -O1 ${VOXFLOW_TEMPLATE_OPTIONS})
 target_precompile_headers(voxflow_tests PRIVATE ${VOXFLOW_COMMON_HEADERS})
 target_compile_definitions(voxflow_tests PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                  DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

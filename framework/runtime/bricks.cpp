@@ -4,6 +4,8 @@
 #include <voxflow/bricks.hpp>
 #include <voxflow/work.hpp>
 
+#include <bit>
+
 namespace voxflow {
 namespace {
 
@@ -28,6 +30,17 @@ std::optional<double> uniform_value(const Volume& volume, const Box& box, EdgeRu
 }
 
 bool all_sparse(const std::vector<Volume>& inputs) { return std::ranges::all_of(inputs, &Volume::sparse); }
+
+/// The source's shape, made thicker where most of what a brick reads would be its halo.
+Index3 shape_for(const Volume& source, const Halo& halo) {
+    const Index3 shape = source.brick_shape();
+    const int least = int(std::bit_ceil(unsigned(std::min(4 * halo.voxels, 128))));
+    Index3 thick = shape;
+    for (int axis = 0; axis < 3; ++axis)
+        if (shape[axis] < source.bounds().size()[axis]) thick[axis] = std::max(shape[axis], least);
+    if (thick != shape) thick.x = std::min(thick.x, std::max(256, int(piece_samples / thick.y / thick.z) / 64 * 64));
+    return thick;
+}
 
 void count_brick() {
     if (const auto account = detail::current_account()) ++account->job->bricks;
@@ -107,7 +120,7 @@ Volume map_bricks(std::vector<Volume> inputs, const MapOptions& options, BrickMa
     const auto local = std::make_shared<LocalOperator>(LocalOperator{std::move(inputs), options, std::move(map)});
     if (options.kind == Kind::mask) local->options.type = SampleType::bit;
     const Volume& first = local->inputs.front();
-    RecipeOptions recipe{first.brick_shape(), options.background};
+    RecipeOptions recipe{shape_for(first, options.halo), options.background};
     if (options.position_independent && all_sparse(local->inputs))
         recipe.uniform = [local](const Box& box) { return local->uniform(box); };
     return Volume::recipe(

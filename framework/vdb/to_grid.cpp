@@ -38,7 +38,9 @@ public:
 
     std::shared_ptr<Grid> empty(const Box& region) const {
         openvdb::initialize();
-        auto grid = Grid::create(background_);
+        // From the registry: `Grid::create` would compile all virtual functions of each tree, which takes a minute.
+        auto grid = openvdb::gridPtrCast<Grid>(openvdb::GridBase::createGrid(Grid::gridType()));
+        grid->tree().root().setBackground(background_, false);
         describe(region, *grid);
         return grid;
     }

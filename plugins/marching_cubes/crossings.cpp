@@ -46,7 +46,8 @@ public:
         fill_bits(owned_bits_.data(), 0, owned_.x, true);
     }
 
-    void run() {
+    /// False if it gave up.
+    bool run(std::size_t max_vertices) {
         for (int z = 0; z < size_.z; ++z)
             for (int y = 0; y < size_.y; ++y) {
                 // A missing row is stood in for by this one, which crosses nothing.
@@ -55,7 +56,9 @@ public:
                 if (!find_busy_words(rows)) continue;
                 add_edges(rows, y, z);
                 if (next_y != y && next_z != z) add_cells(y, z);
+                if (own_.keys().size() > max_vertices) return false;
             }
+        return true;
     }
 
     void store(Patch& patch) const {
@@ -152,10 +155,11 @@ private:
     KeyList own_, borrowed_, cells_;
 };
 
-void sweep(const Block& inside, Patch& patch) {
+bool sweep(const Block& inside, std::size_t max_vertices, Patch& patch) {
     Sweep sweep(inside, patch.owned);
-    sweep.run();
+    if (!sweep.run(max_vertices)) return false;
     sweep.store(patch);
+    return true;
 }
 
 } // namespace
@@ -167,9 +171,9 @@ namespace voxflow::surface {
 
 HWY_EXPORT(sweep);
 
-Patch find_crossings(const Block& inside, const Box& owned) {
+std::optional<Patch> find_crossings(const Block& inside, const Box& owned, std::size_t max_vertices) {
     Patch patch{owned};
-    if (!inside.uniform()) HWY_DYNAMIC_DISPATCH(sweep)(inside, patch);
+    if (!inside.uniform() && !HWY_DYNAMIC_DISPATCH(sweep)(inside, max_vertices, patch)) return std::nullopt;
     return patch;
 }
 

@@ -4,6 +4,7 @@
 #include <voxflow/mesh_data.hpp>
 
 #include <array>
+#include <optional>
 #include <tuple>
 
 namespace voxflow::surface {
@@ -43,8 +44,12 @@ struct Patch {
     std::size_t triangle_count = 0;
     std::vector<VertexIndex> snapped_corners = {}; ///< stand in for the cells after snapping
 
+    /// A crowded brick has nothing but these: the boxes that it is cut into, each with a patch of its own.
+    std::vector<Box> pieces = {};
+
     auto fields() {
-        return std::tie(owned, vertices, own_count, along, normals, cells, cases, triangle_count, snapped_corners);
+        return std::tie(owned, vertices, own_count, along, normals, cells, cases, triangle_count, snapped_corners,
+                        pieces);
     }
 
     Index3 sample(std::size_t vertex) const { return owned.min + vertices[vertex].offset(); }
@@ -58,8 +63,8 @@ struct Patch {
 };
 
 /// The vertices and cells of `owned`, from the inside bits of its samples and of those one step up, where the
-/// lattice has them.
-Patch find_crossings(const Block& inside, const Box& owned);
+/// lattice has them. Nothing if it would own more than `max_vertices`.
+std::optional<Patch> find_crossings(const Block& inside, const Box& owned, std::size_t max_vertices);
 
 /// Three vertices for each triangle, cell after cell, counter-clockwise from outside in index space.
 std::vector<VertexIndex> triangles_of(const Patch& patch);

@@ -1,1 +1,2 @@
 voxflow_shipped_plugin(vdb voxflow::vdb)
+target_compile_options(voxflow_vdb_code PRIVATE ${VOXFLOW_TEMPLATE_OPTIONS})

@@ -172,6 +172,7 @@ void declare_crop(Operator& op) {
     });
     op.run([=](Context& context) {
         const Box bounds = context[volume].bounds();
+        if (bounds.empty()) return context.set(result, context[volume]);
         const Box box{context[min].value_or(bounds.min), context[max].value_or(bounds.max)};
         if ((box & bounds).empty())
             throw Error("the box from min to max, {}, misses the volume's indices, {}", text_of(box), text_of(bounds));

@@ -158,7 +158,7 @@ Box bounds_for(const Shell& shell) {
 Volume redistanced(const Volume& volume, const RedistanceOptions& options) {
     const auto shell =
         std::make_shared<Shell>(Shell{volume, SurfacePoints(volume), options.offset, double(float(options.band))});
-    RecipeOptions recipe{lowest(volume.brick_shape(), {1024, 64, 64}), shell->band};
+    RecipeOptions recipe{{256, 64, 64}, shell->band};
     if (volume.sparse()) {
         recipe.brick_shape = cells.shape;
         recipe.uniform = [shell](const Box& box) { return shell->uniform(box); };

@@ -15,7 +15,8 @@ Affine frame_of(const Affine& map) {
 }
 
 BrickPlan plan_for(const Volume& volume) {
-    if (!volume.sparse()) return {volume.bounds(), volume.brick_shape()};
+    // A search looks through the clusters of each brick that is near, so a brick must not reach far along x.
+    if (!volume.sparse()) return {volume.bounds(), {128, 64, 64}};
     return {volume.bounds(), volume.brick_shape(), [&](const Box& box) {
                 const auto value = volume.uniform(box.grown(1) & volume.bounds());
                 const bool inside = value && (volume.kind() == Kind::sdf ? *value < 0 : *value != 0);

@@ -51,6 +51,11 @@ Block ball() {
     return block_of(Box{{}, {}}.grown(14), SampleType::float32, [](Index3 at) { return length(to_vec3(at)) - 11.3; });
 }
 
+SurfaceOptions in_small_chunks(SurfaceOptions options, Random& random) {
+    options.chunk_vertices = std::size_t{1} << between(random, 0, 12);
+    return options;
+}
+
 TEST_CASE("every pair of neighbouring cells is closed") {
     for (int axis = 0; axis < 3; ++axis) {
         Index3 size = Index3::all(2);
@@ -84,8 +89,8 @@ TEST_CASE("random fields with ties, NaN and infinity, in random bricks") {
             const SurfaceOptions options{round % 4 == 0 ? 1 : 0.5, round % 5 == 0 ? Inside::below : Inside::above,
                                          round % 7 > 1 || box.size().y < 2 || box.size().z < 2 || box.size().x < 2,
                                          true};
-            const Mesh mesh =
-                marching_cubes(volume_of(field, random_box(random, {100, 4, 4}).size(), round % 2 == 0), options);
+            const Mesh mesh = marching_cubes(volume_of(field, random_box(random, {100, 4, 4}).size(), round % 2 == 0),
+                                             in_small_chunks(options, random));
             const MeshData& data = mesh.whole();
             std::multiset<Point> vertices;
             Extent extent;
@@ -121,8 +126,8 @@ TEST_CASE("snapping keeps the mesh closed and does not depend on the bricks") {
             });
         const SurfaceOptions options{
             .inside = Inside::below, .closed = round % 5 != 4, .normals = true, .snap = round % 3 == 0 ? 0.3 : 0.5};
-        const Mesh mesh =
-            marching_cubes(volume_of(field, random_box(random, {12, 6, 6}).size() + Index3::all(2)), options);
+        const Mesh mesh = marching_cubes(volume_of(field, random_box(random, {12, 6, 6}).size() + Index3::all(2)),
+                                         in_small_chunks(options, random));
         const MeshData& data = mesh.whole();
         CHECK((pairs_up(data) || !options.closed));
         CHECK(std::set(data.corners.begin(), data.corners.end()).size() == data.points.size());
@@ -141,6 +146,15 @@ TEST_CASE("snapping keeps the mesh closed and does not depend on the bricks") {
             REQUIRE(length(area_vector(data.points, data.face(face))) > 0);
         CHECK(volume_in(data) == Approx(volume_in(plain.whole())).epsilon(0.02));
     }
+}
+
+TEST_CASE("a brick full of noise comes in small chunks") {
+    Random random(3);
+    const Block field = random_mask(random, Box::of_size({40, 40, 40}), 0.5);
+    const Mesh mesh = marching_cubes(volume_of(field, Index3::all(64)), {.level = 0.5, .chunk_vertices = 4000});
+    CHECK(mesh.counts().vertices > 30000);
+    for (std::size_t index = 0; index < mesh.chunk_count(); ++index) CHECK(mesh.chunk(index).counts().vertices < 5000);
+    CHECK(pairs_up(mesh.whole()));
 }
 
 TEST_CASE("specks far apart cost only their surface") {

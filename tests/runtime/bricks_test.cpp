@@ -46,6 +46,17 @@ TEST_CASE("bricks cover the bounds once, and a local operator does not notice th
     }
 }
 
+TEST_CASE("a wide halo does not multiply what is read from thin bricks") {
+    const Box bounds = Box::of_size({1024, 256, 256});
+    std::atomic<std::int64_t> read = 0;
+    const auto make = [&](const Box& box) { return read += box.count(), Block::filled(box, SampleType::bit, 1); };
+    const Volume thin = Volume::recipe({bounds}, Kind::mask, SampleType::bit, make, {{1024, 8, 8}});
+    const Volume same = map_bricks({thin}, {.kind = Kind::mask, .halo = {30}},
+                                   [](const Box& box, std::span<const Block> in) { return in[0].reframed(box); });
+    for_each_brick(same, [](const Block&) {});
+    CHECK(read < 3 * bounds.count());
+}
+
 TEST_CASE("slabs follow one another in a file") {
     const Box bounds = Box::of_size({7, 5, 3}, {-3, 2, -1});
     std::vector<Index3> expected;
