@@ -17,8 +17,8 @@ constexpr std::int64_t piece_samples = 4 << 20;
 
 void require_inputs(const std::vector<Volume>& inputs, const Halo& halo) {
     if (inputs.empty()) throw Error("a brick operation needs at least one volume");
-    if (halo.voxels < 0 || halo.voxels > Lattice::max_size)
-        throw Error("a halo of {} voxels is not possible", halo.voxels);
+    for (const int width : {halo.voxels.x, halo.voxels.y, halo.voxels.z})
+        if (width < 0 || width > Lattice::max_size) throw Error("a halo of {} voxels is not possible", width);
 }
 
 /// The one value that `volume.read(box, edge)` would hold, if the source can tell.
@@ -34,10 +34,11 @@ bool all_sparse(const std::vector<Volume>& inputs) { return std::ranges::all_of(
 /// The source's shape, made thicker where most of what a brick reads would be its halo.
 Index3 shape_for(const Volume& source, const Halo& halo) {
     const Index3 shape = source.brick_shape();
-    const int least = int(std::bit_ceil(unsigned(std::min(4 * halo.voxels, 128))));
+
     Index3 thick = shape;
     for (int axis = 0; axis < 3; ++axis)
-        if (shape[axis] < source.bounds().size()[axis]) thick[axis] = std::max(shape[axis], least);
+        if (shape[axis] < source.bounds().size()[axis])
+            thick[axis] = std::max(shape[axis], int(std::bit_ceil(unsigned(std::min(4 * halo.voxels[axis], 128)))));
     if (thick != shape) thick.x = std::min(thick.x, std::max(256, int(piece_samples / thick.y / thick.z) / 64 * 64));
     return thick;
 }
@@ -83,9 +84,11 @@ struct LocalOperator {
     /// Halves the box until it is small.
     void fill_by_halves(const Box& box, Block& result) const {
         const Index3 size = box.size();
-        const int axis = std::max({2, 1, 0}, [&](int a, int b) { return size[a] < size[b]; });
-        if (box.grown(options.halo.voxels).count() <= piece_samples || size[axis] < 8 * options.halo.voxels)
-            return result.paste(piece(box));
+        const auto room = [&](int axis) {
+            return size[axis] >= std::max(2, 8 * options.halo.voxels[axis]) ? size[axis] : 0;
+        };
+        const int axis = std::max({2, 1, 0}, [&](int a, int b) { return room(a) < room(b); });
+        if (box.grown(options.halo.voxels).count() <= piece_samples || room(axis) == 0) return result.paste(piece(box));
         Box first = box, second = box;
         second.min[axis] += size[axis] / 2;
         first.max[axis] = second.min[axis] - 1;
@@ -98,7 +101,7 @@ struct LocalOperator {
         for (const Volume& input : inputs)
             bytes_per_voxel += input.type() == SampleType::bit ? 0 : std::int64_t(size_of(input.type()));
         const std::int64_t slice_bytes = bytes_per_voxel * box.size().x * box.size().y;
-        if (options.halo.voxels > 0) {
+        if (options.halo.voxels != Index3{}) {
             if (bytes_per_voxel == 0 || box.grown(options.halo.voxels).count() <= piece_samples) return piece(box);
             Block result(box, options.type);
             fill_by_halves(box, result);

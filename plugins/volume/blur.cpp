@@ -55,27 +55,54 @@ private:
     std::vector<Real> weights_;
 };
 
+/// From this radius along z, the slices of a kernel would push each other out of the processor's cache.
+constexpr int gather_from_radius = 9;
+constexpr int slices_per_gathering = 16;
+
+/// Blurs along z the slices of `part`, which is as wide as the samples. A wide kernel works on a copy of the rows that
+/// lie above one another, which then serves several slices.
+template <class Real>
+void blur_slices(const Block& samples, const Kernel<Real>& kernel, const Box& part, Block& result) {
+    const auto width = std::size_t(part.size().x);
+    const auto target = [&](int y, int z) {
+        return result.writable_row<Real>(y, result.box().min.z + z - part.min.z).data();
+    };
+    if (kernel.radius() < gather_from_radius)
+        return for_each_row(part, [&](int y, int z) {
+            kernel.apply(samples.row<Real>(y, z).data(), std::ptrdiff_t(width) * part.size().y, width, target(y, z));
+        });
+    const std::size_t stride = ((width / 16 + 1) | 1) * 16; // an odd number of cache lines
+    const int first = part.min.z - kernel.radius(), last = part.max.z + kernel.radius();
+    std::vector<Real> rows(stride * std::size_t(last - first + 1));
+    const auto row = [&](int z) { return &rows[stride * std::size_t(z - first)]; };
+    for (int y = part.min.y; y <= part.max.y; ++y) {
+        for (int z = first; z <= last; ++z) std::ranges::copy(samples.row<Real>(y, z), row(z));
+        for (int z = part.min.z; z <= part.max.z; ++z)
+            kernel.apply(row(z), std::ptrdiff_t(stride), width, target(y, z));
+    }
+}
+
 /// Along z first, so that the halo's slices are read but not worked on.
 template <class Real>
 Block blur_as(const Block& input, const Box& box, const std::array<std::vector<double>, 3>& weights) {
     const Block samples = input.converted(sample_type_of<Real>());
     const Kernel<Real> along_x(weights[0]), along_y(weights[1]), along_z(weights[2]);
     const Box wide = box.grown({along_x.radius(), along_y.radius(), 0});
-    const auto width = std::size_t(wide.size().x);
-    const std::ptrdiff_t slice_stride = std::ptrdiff_t{samples.box().size().x} * samples.box().size().y;
-    std::vector<Real> slice(width * std::size_t(wide.size().y)), row(width);
-    const auto in_slice = [&](int y) { return &slice[std::size_t(y - wide.min.y) * width]; };
-    Block result(box, samples.type());
-    for (int z = box.min.z; z <= box.max.z; ++z) {
+    const auto slices_from = [&](int z, int count) {
+        return wide & Box{{wide.min.x, wide.min.y, z}, {wide.max.x, wide.max.y, z + count - 1}};
+    };
+    const int at_once = along_z.radius() < gather_from_radius ? 1 : slices_per_gathering;
+    Block slices(slices_from(box.min.z, at_once), samples.type()), result(box, samples.type());
+    std::vector<Real> row(std::size_t(wide.size().x));
+    for (int first = box.min.z; first <= box.max.z; first += at_once) {
         check_cancelled();
-        for (int y = wide.min.y; y <= wide.max.y; ++y)
-            along_z.apply(samples.row<Real>(y, z).data() + (wide.min.x - samples.box().min.x), slice_stride, width,
-                          in_slice(y));
-        for (int y = box.min.y; y <= box.max.y; ++y) {
-            along_y.apply(in_slice(y), std::ptrdiff_t(width), width, row.data());
+        const Box part = slices_from(first, at_once);
+        blur_slices(samples, along_z, part, slices);
+        for_each_row(part & box, [&](int y, int z) {
+            along_y.apply(slices.row<Real>(y, box.min.z + z - first).data(), std::ssize(row), row.size(), row.data());
             along_x.apply(row.data() + along_x.radius(), 1, std::size_t(box.size().x),
                           result.writable_row<Real>(y, z).data());
-        }
+        });
     }
     return result;
 }
@@ -99,14 +126,17 @@ namespace {
 /// `shape(axis, distance)` is the kernel before it is scaled to a sum of one.
 Volume blurred(const Volume& volume, Index3 radius, const std::function<double(int, int)>& shape) {
     std::array<std::vector<double>, 3> weights;
-    int halo = 0;
+    Index3 halo;
     for (int axis = 0; axis < 3; ++axis) {
-        if (volume.bounds().size()[axis] == 1) continue;
-        halo = std::max(halo, radius[axis]);
+        // Farther than the volume is long, each step finds the same two edge samples: the last weight stands for all.
+        halo[axis] = std::clamp(volume.bounds().size()[axis] - 1, 0, radius[axis]);
+        if (halo[axis] == 0) continue;
+        std::vector<double>& kernel = weights[std::size_t(axis)];
+        kernel.resize(std::size_t(halo[axis]));
         double sum = 1;
         for (int distance = 1; distance <= radius[axis]; ++distance) sum += 2 * shape(axis, distance);
         for (int distance = 1; distance <= radius[axis]; ++distance)
-            weights[std::size_t(axis)].push_back(shape(axis, distance) / sum);
+            kernel[std::size_t(std::min(distance, halo[axis]) - 1)] += shape(axis, distance) / sum;
     }
     const MapOptions options{.kind = volume.kind() == Kind::sdf ? Kind::sdf : Kind::scalar,
                              .type = volume.type() == SampleType::float64 ? volume.type() : SampleType::float32,

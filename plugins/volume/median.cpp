@@ -109,7 +109,7 @@ Volume median(const Volume& volume, Index3 radius) {
     const bool mask = volume.kind() == Kind::mask;
     const MapOptions options{.kind = mask ? Kind::scalar : volume.kind(),
                              .type = mask ? SampleType::uint8 : volume.type(),
-                             .halo = {std::max({radius.x, radius.y, radius.z}), EdgeRule::repeat},
+                             .halo = {radius, EdgeRule::repeat},
                              .background = volume.background(),
                              .position_independent = true};
     return map_bricks({volume}, options,

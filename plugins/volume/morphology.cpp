@@ -83,7 +83,7 @@ Index3 reach_of(const MorphologyOptions& options) {
 
 Block transformed(const Block& mask, const Box& box, const MorphologyOptions& options) {
     if (const auto value = mask.uniform()) return Block::filled(box, SampleType::bit, *value);
-    BitString bits(mask.reframed(box.grown(reach_of(options))));
+    BitString bits(mask);
     const auto dilate = [&] {
         for (int step = 0; step < most(options.steps); ++step) {
             check_cancelled();
@@ -104,7 +104,7 @@ Block transformed(const Block& mask, const Box& box, const MorphologyOptions& op
 
 Volume morphology(const Volume& mask, const MorphologyOptions& options) {
     return map_bricks(
-        {as_mask(mask)}, {.kind = Kind::mask, .halo = {most(reach_of(options))}, .position_independent = true},
+        {as_mask(mask)}, {.kind = Kind::mask, .halo = reach_of(options), .position_independent = true},
         [options](const Box& box, std::span<const Block> in) { return transformed(in[0], box, options); });
 }
 

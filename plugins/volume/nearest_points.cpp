@@ -1,5 +1,7 @@
 #include "nearest_points.hpp"
 
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nearest_points.cpp"
 #include <hwy/foreach_target.h>
@@ -15,6 +17,15 @@ using Floats = hn::CappedTag<float, Candidates::widest_vector>;
 using Vector = hn::Vec<Floats>;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// For each mask, the numbers of its set lanes. Highway 1.0's own `CompressStore` copies such a table on every call.
+constexpr auto set_lanes = [] {
+    std::array<std::array<std::int32_t, Candidates::widest_vector>, 1 << Candidates::widest_vector> table{};
+    for (unsigned mask = 0; mask < table.size(); ++mask)
+        for (unsigned rest = mask, count = 0; rest != 0; rest &= rest - 1)
+            table[mask][count++] = std::countr_zero(rest);
+    return table;
+}();
 
 HWY_INLINE Vector all(float value) { return hn::Set(Floats(), value); }
 HWY_INLINE Vector squared(Vector x, Vector y, Vector z) { return x * x + y * y + z * z; }
@@ -43,7 +54,7 @@ void filter(const Candidates& points, Point centre, Point half, Point rival, flo
     const Floats d;
     const Point to_rival = rival - centre;
     const auto rivals = squared(all(to_rival.x), all(to_rival.y), all(to_rival.z));
-    kept.count = 0;
+    std::size_t count = 0;
     for (std::size_t first = 0; first < points.count; first += hn::Lanes(d)) {
         const auto x = less(points.x, first, centre.x), y = less(points.y, first, centre.y),
                    z = less(points.z, first, centre.z);
@@ -55,10 +66,18 @@ void filter(const Candidates& points, Point centre, Point half, Point rival, flo
         const auto wins = squared(x, y, z) <= rivals + gain(x, to_rival.x, half.x) + gain(y, to_rival.y, half.y) +
                                                   gain(z, to_rival.z, half.z);
         const auto keep = hn::And(hn::And(near, wins), hn::FirstN(d, std::min(hn::Lanes(d), points.count - first)));
-        hn::CompressStore(hn::LoadU(d, &points.x[first]), keep, d, &kept.x[kept.count]);
-        hn::CompressStore(hn::LoadU(d, &points.y[first]), keep, d, &kept.y[kept.count]);
-        kept.count += hn::CompressStore(hn::LoadU(d, &points.z[first]), keep, d, &kept.z[kept.count]);
+        std::array<std::uint8_t, 8> bits{};
+        hn::StoreMaskBits(d, keep, bits.data());
+        const auto order = hn::SetTableIndices(d, set_lanes[bits[0]].data());
+        const auto keep_of = [&](const std::vector<float>& from, std::vector<float>& to) {
+            hn::StoreU(hn::TableLookupLanes(hn::LoadU(d, &from[first]), order), d, &to[count]);
+        };
+        keep_of(points.x, kept.x);
+        keep_of(points.y, kept.y);
+        keep_of(points.z, kept.z);
+        count += hn::CountTrue(d, keep);
     }
+    kept.count = count;
 }
 
 Leaf::Values leaf_distances(const Leaf& leaf, Point origin, const Candidates& points) {

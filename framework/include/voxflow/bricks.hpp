@@ -10,8 +10,12 @@ namespace voxflow {
 
 /// What a brick function sees round its brick.
 struct Halo {
-    int voxels = 0;
-    EdgeRule edge = EdgeRule::background;
+    /// As wide along each axis, or as given for each: a filter that needs none across a flat image should ask for none.
+    constexpr Halo(int width = 0, EdgeRule rule = EdgeRule::background) : voxels(Index3::all(width)), edge(rule) {}
+    constexpr Halo(Index3 widths, EdgeRule rule = EdgeRule::background) : voxels(widths), edge(rule) {}
+
+    Index3 voxels;
+    EdgeRule edge;
 };
 
 struct MapOptions {
