@@ -14,7 +14,7 @@ namespace {
 
 using namespace io;
 using Reader = MeshData (*)(const MeshSource&);
-using Writer = void (*)(const Mesh&, File&, const MeshWriteOptions&);
+using WriteFunction = void (*)(const Mesh&, File&, const MeshWriteOptions&);
 
 MeshData parse(Reader read, std::string_view content) {
     const File scratch = File::scratch();
@@ -24,27 +24,27 @@ MeshData parse(Reader read, std::string_view content) {
     return mesh;
 }
 
-std::string bytes_of(Writer write, const MeshData& mesh, bool ascii) {
+std::string bytes_of(WriteFunction write, const MeshData& mesh, bool ascii) {
     File file = File::scratch();
     write(Mesh(mesh), file, {ascii, true});
     return read_file(file.path());
 }
 
-struct MeshFileKind {
+struct Format {
     const char* name;
     Reader read;
-    Writer write;
+    WriteFunction write;
     bool ascii, exact, keeps_corner_data;
 };
 
-const std::array<MeshFileKind, 8> formats{{{"ply", read_ply, write_ply, false, true, true},
-                                           {"text ply", read_ply, write_ply, true, true, true},
-                                           {"obj", read_obj, write_obj, true, true, true},
-                                           {"off", read_off, write_off, true, true, false},
-                                           {"stl", read_stl, write_stl, false, false, false},
-                                           {"text stl", read_stl, write_stl, true, false, false},
-                                           {"glb", read_gltf, write_gltf, false, false, true},
-                                           {"gltf", read_gltf, write_gltf, true, false, true}}};
+const std::array<Format, 8> formats{{{"ply", read_ply, write_ply, false, true, true},
+                                     {"text ply", read_ply, write_ply, true, true, true},
+                                     {"obj", read_obj, write_obj, true, true, true},
+                                     {"off", read_off, write_off, true, true, false},
+                                     {"stl", read_stl, write_stl, false, false, false},
+                                     {"text stl", read_stl, write_stl, true, false, false},
+                                     {"glb", read_gltf, write_gltf, false, false, true},
+                                     {"gltf", read_gltf, write_gltf, true, false, true}}};
 
 MeshData dressed(int segments) {
     MeshData mesh = edits::with_normals(shapes::sphere(1.1, segments), 40);
@@ -68,7 +68,7 @@ std::pair<double, double> at_top(const MeshData& mesh, const std::string& name) 
 
 TEST_CASE("round trips") {
     for (const int segments : {8, 300})
-        for (const MeshFileKind& format : formats) {
+        for (const Format& format : formats) {
             INFO(std::string(format.name), " ", segments);
             const MeshData mesh = dressed(segments),
                            back = parse(format.read, bytes_of(format.write, mesh, format.ascii));
@@ -93,8 +93,8 @@ TEST_CASE("round trips") {
 TEST_CASE("point clouds keep their order, normals, colours and groups") {
     MeshData cloud = as_point_cloud(edits::with_normals(dressed(6), 180));
     cloud.groups = {{"hull", Domain::vertex, {1, 4}}};
-    for (const MeshFileKind& format : {formats[0], formats[2], formats[3], formats[6],
-                                       MeshFileKind{"xyz", read_xyz, write_xyz, true, true, false}}) {
+    for (const Format& format :
+         {formats[0], formats[2], formats[3], formats[6], Format{"xyz", read_xyz, write_xyz, true, true, false}}) {
         INFO(std::string(format.name));
         const MeshData back = parse(format.read, bytes_of(format.write, cloud, format.ascii));
         REQUIRE(back.points.size() == cloud.points.size());
@@ -107,7 +107,7 @@ TEST_CASE("point clouds keep their order, normals, colours and groups") {
 
 TEST_CASE("a file cut at any length is refused by name, or gives no more than it held") {
     const MeshData mesh = dressed(4);
-    for (const MeshFileKind& format : formats) {
+    for (const Format& format : formats) {
         const std::string whole = bytes_of(format.write, mesh, format.ascii);
         for (std::size_t length = 0; length < whole.size(); ++length) {
             INFO(std::string(format.name), " ", length);
