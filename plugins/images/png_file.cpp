@@ -14,13 +14,17 @@ struct Rows {
     int passes = 1;
     SampleType type = SampleType::uint8;
     Vec3 spacing = Vec3::all(1);
+    bool animated = false;
 };
 
 Rows start_reading(PngSession& session, const File& file) {
     Rows rows;
     double stored_bytes = 0;
     session.run([&](png_structp png, png_infop info) {
+        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, reinterpret_cast<png_const_bytep>("acTL"), 1);
         png_read_info(png, info);
+        png_unknown_chunkp kept = nullptr;
+        rows.animated = png_get_unknown_chunks(png, info, &kept) > 0;
         stored_bytes = double(png_get_rowbytes(png, info)) * png_get_image_height(png, info);
     });
     constexpr double best_ratio = 1032; // of deflate
@@ -88,11 +92,13 @@ StoredSlices locate_png(const File& file, const VolumeReadOptions& options) {
         throw Error("{}: there is no frame {}; the file has 1, counted from 0", file.name(), *options.frame);
     PngSession session(file, PngSession::Mode::read);
     const Rows rows = start_reading(session, file);
-    return {{Box::of_size({int(rows.width), int(rows.height), 1}), Affine::scaled(rows.spacing)},
-            rows.type,
-            {{.file = file.name(),
-              .size = rows.width * rows.height * size_of(rows.type),
-              .decode = rows.type == SampleType::uint8 ? decode<std::uint8_t> : decode<std::uint16_t>}}};
+    StoredSlices slices{{Box::of_size({int(rows.width), int(rows.height), 1}), Affine::scaled(rows.spacing)},
+                        rows.type,
+                        {{.file = file.name(),
+                          .size = rows.width * rows.height * size_of(rows.type),
+                          .decode = rows.type == SampleType::uint8 ? decode<std::uint8_t> : decode<std::uint16_t>}}};
+    if (rows.animated) slices.warnings.emplace_back("only the first image of the animation is read");
+    return slices;
 }
 
 void write_png(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& /*options*/,

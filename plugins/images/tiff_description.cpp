@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <map>
 #include <vector>
 
 namespace voxflow::images {
@@ -20,6 +21,11 @@ std::optional<double> number_after(std::string_view text, std::string_view key) 
     return found && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
+std::string text_after(std::string_view text, std::string_view key, char end, std::string_view otherwise) {
+    text = after(text, key);
+    return std::string(text.empty() ? otherwise : text.substr(0, text.find(end)));
+}
+
 double count_after(std::string_view text, std::string_view key) {
     return std::max(std::floor(number_after(text, key).value_or(1)), 1.0);
 }
@@ -30,22 +36,45 @@ TiffDescription from_imagej(std::string_view text) {
     if (const double images = count_after(text, "\nimages="); images > 1 && images != stack.images())
         stack = {TiffDescription::Dialect::imagej, 1, images};
     stack.spacing[2] = std::abs(number_after(text, "\nspacing=").value_or(1));
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
         stack.zero[axis] = number_after(text, fmt::format("\n{}origin=", "xyz"[axis])).value_or(0);
+        stack.units[std::size_t(axis)] =
+            text_after(text, fmt::format("\n{}unit=", "xyz"[axis]), '\n', text_after(text, "\nunit=", '\n', ""));
+    }
     stack.calibrated = number_after(text, "\ncf=").has_value();
     return stack;
 }
 
-TiffDescription from_ome(std::string_view pixels, int channels_in_pixel) {
-    std::string tag(pixels.substr(0, pixels.find('>')));
-    std::ranges::replace(tag, '\'', '"');
-    TiffDescription stack{TiffDescription::Dialect::ome, std::ceil(count_after(tag, "SizeC=\"") / channels_in_pixel),
-                          count_after(tag, "SizeZ=\""), count_after(tag, "SizeT=\"")};
-    if (const auto order = after(tag, "DimensionOrder=\"XY").substr(0, 3);
+/// An attribute is looked for with the blank before it, since `SizeZ` is also the end of `PhysicalSizeZ`.
+TiffDescription from_ome(std::string xml, int channels_in_pixel) {
+    std::ranges::replace(xml, '\'', '"');
+    std::ranges::replace_if(
+        xml, [](unsigned char letter) { return letter < ' '; }, ' ');
+    const std::string tag = fmt::format(" {}", text_after(xml, "Pixels ", '>', ""));
+    TiffDescription stack{TiffDescription::Dialect::ome, std::ceil(count_after(tag, " SizeC=\"") / channels_in_pixel),
+                          count_after(tag, " SizeZ=\""), count_after(tag, " SizeT=\"")};
+    if (const auto order = after(tag, " DimensionOrder=\"XY").substr(0, 3);
         std::ranges::is_permutation(order, stack.order))
         stack.order = order;
-    for (std::size_t axis = 0; axis < 3; ++axis)
-        stack.spacing[axis] = number_after(tag, fmt::format("PhysicalSize{}=\"", "XYZ"[axis]));
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        stack.spacing[axis] = number_after(tag, fmt::format(" PhysicalSize{}=\"", "XYZ"[axis]));
+        stack.units[axis] = text_after(tag, fmt::format(" PhysicalSize{}Unit=\"", "XYZ"[axis]), '"', "um");
+    }
+    stack.more_series = !after(after(xml, " SizeX=\""), " SizeX=\"").empty();
+    return stack;
+}
+
+/// Nothing unless all axes before an image's are channels, slices or frames.
+std::optional<TiffDescription> from_named_axes(std::string_view shape, std::string_view axes) {
+    if (axes.find('Y') == std::string_view::npos) return std::nullopt;
+    TiffDescription stack{TiffDescription::Dialect::tifffile};
+    for (const char axis : axes.substr(0, axes.find('Y'))) {
+        const auto place = std::ranges::find(stack.order, axis);
+        if (place == stack.order.end()) return std::nullopt;
+        std::rotate(stack.order.begin(), place, place + 1);
+        (axis == 'C' ? stack.channels : axis == 'Z' ? stack.slices : stack.frames) = count_after(shape, "");
+        shape = after(shape, ", ");
+    }
     return stack;
 }
 
@@ -67,9 +96,22 @@ TiffDescription from_tifffile(std::string_view shape, double samples_in_image) {
 
 TiffDescription TiffDescription::parse(std::string_view text, double pixels, int channels_in_pixel) {
     if (text.starts_with("ImageJ=")) return from_imagej(text);
-    if (text.starts_with("{\"shape\": [")) return from_tifffile(after(text, "["), pixels * channels_in_pixel);
-    if (const auto tag = after(after(text, "OME "), "Pixels "); !tag.empty()) return from_ome(tag, channels_in_pixel);
+    if (text.starts_with("{\"shape\": [")) {
+        const auto named = from_named_axes(after(text, "["), text_after(text, "\"axes\": \"", '"', ""));
+        return named && channels_in_pixel == 1 ? *named : from_tifffile(after(text, "["), pixels * channels_in_pixel);
+    }
+    if (const auto xml = after(text, "OME "); !after(xml, "Pixels ").empty())
+        return from_ome(std::string(xml), channels_in_pixel);
     return {};
+}
+
+std::optional<double> nanometres_in(std::string_view unit) {
+    static const std::map<std::string_view, double> units{
+        {"pm", 1e-3}, {"Å", 0.1},        {"nm", 1},        {"um", 1e3},     {"µm", 1e3},
+        {"μm", 1e3},  {"\\u00B5m", 1e3}, {"&#181;m", 1e3}, {"micron", 1e3}, {"microns", 1e3},
+        {"mm", 1e6},  {"cm", 1e7},       {"m", 1e9},       {"in", 25.4e6},  {"inch", 25.4e6}};
+    const auto found = units.find(unit);
+    return found == units.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::size_t TiffDescription::image_of(double channel, double slice, double frame) const {

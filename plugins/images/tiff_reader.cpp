@@ -21,19 +21,44 @@ double pixel_size(float resolution, double unit) {
     return unit / resolution;
 }
 
-/// From the first directory. ImageJ's lengths stay in its unit; inches and centimetres become millimetres, as in ITK.
+/// Brings the lengths into the first unit that is known.
+Vec3 in_one_unit(Vec3 lengths, const std::array<std::string, 3>& units, std::vector<std::string>& warnings) {
+    std::string common;
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::string& unit = units[std::size_t(axis)];
+        if (common.empty()) common = unit;
+        if (unit.empty() || unit == common) continue;
+        const auto from = nanometres_in(unit), to = nanometres_in(common);
+        if (from && to) lengths[axis] *= *from / *to;
+        else
+            warnings.push_back(
+                fmt::format("its {} spacing is in \"{:.20}\", which cannot be turned into \"{:.20}\"; give \"spacing\"",
+                            "xyz"[axis], unit, common));
+    }
+    return lengths;
+}
+
+/// From the first directory. A description's lengths stay in its unit; inches and centimetres become millimetres, as in
+/// ITK.
 Affine map_of(const TiffSession& session, const TiffDescription& stack, std::vector<std::string>& warnings) {
     const auto unit_code = session.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
     const bool imagej = stack.dialect == Dialect::imagej;
     const double unit = imagej ? 1 : unit_code == RESUNIT_CENTIMETER ? 10 : 25.4;
     Vec3 spacing = Vec3::all(1);
+    std::array<std::string, 3> units;
     for (int axis = 0; axis < 3; ++axis) {
         const float resolution =
             axis < 2 ? session.field(axis == 0 ? TIFFTAG_XRESOLUTION : TIFFTAG_YRESOLUTION, 0.0F) : 0;
-        if (const auto given = stack.spacing[std::size_t(axis)]; given > 0) spacing[axis] = *given;
-        else if (resolution > 0 && (imagej || unit_code != RESUNIT_NONE)) spacing[axis] = pixel_size(resolution, unit);
+        const auto index = std::size_t(axis);
+        if (const auto given = stack.spacing[index]; given > 0) {
+            spacing[axis] = *given;
+            units[index] = stack.units[index];
+        } else if (resolution > 0 && (imagej || unit_code != RESUNIT_NONE)) {
+            spacing[axis] = pixel_size(resolution, unit);
+            units[index] = imagej ? stack.units[index] : "mm";
+        }
     }
-    Affine map = Affine::scaled(spacing);
+    Affine map = Affine::scaled(in_one_unit(spacing, units, warnings));
     map.origin = Vec3{} - map.to_world(stack.zero);
 
     const auto orientation = session.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
@@ -48,8 +73,9 @@ Affine map_of(const TiffSession& session, const TiffDescription& stack, std::vec
     return map;
 }
 
-/// All images, but for the previews and masks that follow a proper one.
-std::vector<TiffPage> pages_of(TiffSession& session, bool keep_indices) {
+/// All images of the first series, but for the previews and masks that follow a proper one.
+std::vector<TiffPage> pages_of(TiffSession& session, const TiffDescription& stack, std::vector<std::string>& warnings) {
+    const bool keep_indices = stack.dialect == Dialect::imagej;
     const auto is_extra = [&] {
         return (session.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
     };
@@ -58,6 +84,10 @@ std::vector<TiffPage> pages_of(TiffSession& session, bool keep_indices) {
     do {
         check_cancelled();
         if (is_extra() && any_proper) continue;
+        if (stack.more_series && pages.size() > 1 && double(pages.size()) == stack.images()) {
+            warnings.emplace_back("only the first of its series is read");
+            break;
+        }
         if (!is_extra() && !std::exchange(any_proper, true)) pages.clear();
         const TiffPage &page = pages.emplace_back(session, keep_indices), &first = pages.front();
         if (page.width != first.width || page.height != first.height || page.type != first.type)
@@ -74,17 +104,16 @@ void reconcile(TiffDescription& stack, const std::vector<TiffPage>& pages, const
                std::vector<std::string>& warnings) {
     const auto count = double(pages.size());
     const TiffPage& first = pages.front();
-    if (stack.images() > count && stack.dialect != Dialect::ome) {
-        if (count > 1 || !first.plain_offset)
-            session.fail("its description promises {} images, but it has directories for {}; only uncompressed grey "
-                         "images can do without",
-                         stack.images(), count);
-        const double end = double(*first.plain_offset) + stack.images() * double(first.byte_count());
+    const bool is_one_slice = count == 1 && !first.plain_offset; // saved with the description of the stack it came from
+    if (stack.images() > count && stack.dialect != Dialect::ome && !is_one_slice) {
+        if (count > 1)
+            session.fail("its description promises {} images, but it has directories for {}", stack.images(), count);
+        const double end = double(first.plain_offset.value_or(0)) + stack.images() * double(first.byte_count());
         if (end > double(session.file_size()))
             session.fail("the file is cut short: its {} images end at byte {}, but it holds {}", stack.images(), end,
                          session.file_size());
     } else if (stack.images() != count) {
-        if (stack.images() > 1 && count > 1)
+        if (stack.images() > 1 && (count > 1 || stack.dialect != Dialect::ome))
             warnings.push_back(fmt::format("its description tells of {} images, but its {} pages are read as slices",
                                            stack.images(), count));
         stack.channels = stack.frames = 1;
@@ -126,7 +155,7 @@ StoredSlices locate_tiff(const File& file, const VolumeReadOptions& options) {
     StoredSlices slices;
     slices.lattice.map = map_of(session, stack, slices.warnings);
     slices.gives_slice_distance = stack.spacing[2] > 0;
-    const std::vector<TiffPage> pages = pages_of(session, stack.dialect == Dialect::imagej);
+    const std::vector<TiffPage> pages = pages_of(session, stack, slices.warnings);
     reconcile(stack, pages, session, slices.warnings);
     settle_choices(stack, options, slices.warnings);
     const double channel = chosen_channel(stack, options, session), frame = double(options.frame.value_or(0));

@@ -19,8 +19,6 @@ void check_layout(const DenseLayout& layout, const std::string& name) {
     } catch (const Error& error) {
         throw Error("{}: {}", name, error.what());
     }
-    if (layout.frame >= layout.frames)
-        throw Error("{}: there is no frame {}; the file has {}, counted from 0", name, layout.frame, layout.frames);
 }
 
 std::uint64_t after_lines(const File& file, std::uint64_t offset, std::uint64_t lines) {
@@ -69,6 +67,8 @@ void DenseLayout::choose_frame(const std::filesystem::path& path, const VolumeRe
     if (frames > 1 && !options.frame)
         context.warn(fmt::format("{}: frame 0 of {} is read; choose with \"frame\"", path.string(), frames));
     frame = std::uint64_t(options.frame.value_or(0));
+    if (frame >= frames)
+        throw Error("{}: there is no frame {}; the file has {}, counted from 0", path.string(), frame, frames);
 }
 
 Volume read_dense(File file, const DenseLayout& layout) {

@@ -1,11 +1,8 @@
-#include "mesh_readers.hpp"
-#include "text_reader.hpp"
+#include "gltf_model.hpp"
 
 #include <voxflow/attributes.hpp>
 #include <voxflow/mesh_builder.hpp>
 #include <voxflow/work.hpp>
-
-#include <tiny_gltf.h>
 
 #include <cstring>
 #include <map>
@@ -13,13 +10,6 @@
 
 namespace voxflow::io {
 namespace {
-
-template <class Item>
-const Item& item(const std::vector<Item>& items, int index, std::string_view what) {
-    if (index < 0 || std::size_t(index) >= items.size())
-        throw Error("it refers to {} {}, but has {}", what, index, items.size());
-    return items[std::size_t(index)];
-}
 
 SampleType type_of(int component) {
     switch (component) {
@@ -33,21 +23,6 @@ SampleType type_of(int component) {
     }
 }
 
-Affine placement_of(const tinygltf::Node& node) {
-    const auto vector = [](const std::vector<double>& numbers, std::size_t first, Vec3 fallback) {
-        return numbers.size() >= first + 3 ? Vec3{numbers[first], numbers[first + 1], numbers[first + 2]} : fallback;
-    };
-    if (node.matrix.size() == 16)
-        return {{vector(node.matrix, 0, {}), vector(node.matrix, 4, {}), vector(node.matrix, 8, {})},
-                vector(node.matrix, 12, {})};
-    Affine map = Affine::scaled(vector(node.scale, 0, Vec3::all(1)), vector(node.translation, 0, {}));
-    if (node.rotation.size() != 4) return map;
-    const Vec3 axis = vector(node.rotation, 0, {});
-    const double real = node.rotation[3], size = dot(axis, axis) + real * real;
-    for (Vec3& column : map.axes) column += cross(axis, cross(axis, column) + column * real) * (2 / size);
-    return map;
-}
-
 class SceneReader {
 public:
     SceneReader(const tinygltf::Model& model, const MeshSource& source) : model_(model), source_(source) {
@@ -58,30 +33,21 @@ public:
 
     MeshData read() {
         MeshData scene = layout_;
-        std::vector<std::pair<int, Affine>> pending;
-        std::vector<bool> seen(model_.nodes.size());
         if (model_.scenes.empty())
             for (const auto& mesh : model_.meshes) append(read_mesh(mesh), mesh.name, scene);
-        else
-            for (const int node : item(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes)
-                pending.emplace_back(node, Affine{});
-        std::ranges::reverse(pending);
-        while (!pending.empty()) {
-            const auto [index, outer] = pending.back();
-            pending.pop_back();
-            const tinygltf::Node& node = item(model_.nodes, index, "node");
-            if (seen[std::size_t(index)]) throw Error("node {} is in the scene twice, or its own child", index);
-            seen[std::size_t(index)] = true;
-            Affine map = placement_of(node);
-            for (Vec3& axis : map.axes) axis = Affine{outer.axes, {}}.to_world(axis);
-            map.origin = outer.to_world(map.origin);
-            for (auto child = node.children.rbegin(); child != node.children.rend(); ++child)
-                pending.emplace_back(*child, map);
+        const PlacedNodes nodes = placed_nodes(model_);
+        for (const int index : nodes.order) {
+            const tinygltf::Node& node = model_.nodes[std::size_t(index)];
             if (node.mesh < 0) continue;
-            MeshData part = read_mesh(item(model_.meshes, node.mesh, "mesh"));
-            if (node.skin < 0) transform_mesh(part, map); // the format ignores the transform of a skinned mesh
-            append(std::move(part), node.name.empty() ? model_.meshes[std::size_t(node.mesh)].name : node.name, scene);
+            const tinygltf::Mesh& mesh = item(model_.meshes, node.mesh, "mesh");
+            MeshData part = read_mesh(mesh);
+            transform_mesh(part, node.skin < 0 ? nodes.places[std::size_t(index)] : place_of_skin(node.skin, nodes));
+            const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
+            if (std::ranges::any_of(weights, [](double weight) { return weight != 0; })) unposed_ = true;
+            append(std::move(part), node.name.empty() ? mesh.name : node.name, scene);
         }
+        if (unposed_)
+            source_.warn(source_.file.name() + ": its meshes are read at rest, without their pose or morph weights");
         if (lines_ > 0)
             source_.warn(fmt::format("{}: {} primitives of lines were left out", source_.file.name(), lines_));
         for (auto& [key, members] : groups_) scene.groups.push_back({key.first, key.second, std::move(members)});
@@ -101,6 +67,22 @@ private:
         {{"NORMAL", "normal", 3}, {"TEXCOORD_0", "uv", 2}, {"COLOR_0", "color", 4}}};
 
     static bool is_points(const tinygltf::Primitive& primitive) { return primitive.mode == TINYGLTF_MODE_POINTS; }
+
+    /// The joints place a skinned mesh, not its node. At rest they all agree.
+    Affine place_of_skin(int index, const PlacedNodes& nodes) {
+        const tinygltf::Skin& skin = item(model_.skins, index, "skin");
+        const Attribute binds =
+            skin.inverseBindMatrices < 0 ? Attribute{} : read_accessor(skin.inverseBindMatrices, 16);
+        Affine first;
+        for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
+            const Affine bind = binds.values.size() < 16 * (joint + 1) ? Affine{} : map_of_matrix(binds[joint]);
+            const Affine map = composed(item(nodes.places, skin.joints[joint], "node"), bind);
+            if (joint == 0) first = map;
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                if (length(map.axes[axis] - first.axes[axis]) > 1e-3 * length(first.axes[axis])) unposed_ = true;
+        }
+        return first;
+    }
 
     /// In a file of several objects, each one's name is a group too.
     void append(MeshData part, const std::string& name, MeshData& scene) {
@@ -282,43 +264,16 @@ private:
     MeshData layout_;
     std::map<std::pair<std::string, Domain>, std::vector<std::size_t>> groups_;
     std::size_t stored_bytes_ = 0, lines_ = 0;
+    bool unposed_ = false;
     std::map<std::pair<int, int>, Attribute> decoded_;
     std::map<std::map<std::string, int>, std::size_t> first_vertex_; ///< for each set of arrays in the current mesh
 };
-
-tinygltf::Model load(const MeshSource& source) {
-    if (source.file.size() > UINT32_MAX) throw Error("it is larger than the limit of 4 GiB");
-    const std::string bytes = read_bytes(source.file);
-    const std::filesystem::path folder = std::filesystem::absolute(source.file.name()).parent_path();
-    tinygltf::TinyGLTF loader;
-    loader.SetImageLoader([](tinygltf::Image*, int, std::string*, std::string*, int, int, const unsigned char*, int,
-                             void*) { return true; },
-                          nullptr);
-    tinygltf::Model model;
-    std::string error, warning;
-    const bool loaded =
-        bytes.starts_with("glTF")
-            ? loader.LoadBinaryFromMemory(&model, &error, &warning,
-                                          reinterpret_cast<const unsigned char*>(bytes.data()), unsigned(bytes.size()),
-                                          folder)
-            : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), unsigned(bytes.size()), folder);
-    for (const std::string& extension : model.extensionsRequired)
-        if (extension.ends_with("_compression") || extension.ends_with("_instancing"))
-            throw Error("it needs {}, which is not supported", extension);
-    if (std::ranges::count(model.extensionsUsed, "EXT_mesh_gpu_instancing") > 0)
-        source.warn(source.file.name() + ": each instanced mesh is read only once");
-    if (!loaded)
-        throw Error("not a valid glTF 2 file: {}", error.substr(0, std::min<std::size_t>(error.find('\n'), 300)));
-    for (const auto& buffer : model.buffers)
-        if (!buffer.uri.empty() && !buffer.uri.starts_with("data:")) source.depends_on(folder / buffer.uri);
-    return model;
-}
 
 } // namespace
 
 MeshData read_gltf(const MeshSource& source) {
     try {
-        return SceneReader(load(source), source).read();
+        return SceneReader(load_gltf(source), source).read();
     } catch (const std::runtime_error& error) {
         throw Error("{}: {}", source.file.name(), error.what());
     }

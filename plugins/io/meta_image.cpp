@@ -105,10 +105,12 @@ private:
         int line;
     };
 
+    /// The right letter case comes first: to MetaIO, a key in another is the user's own.
     const Field* find(Keys keys) const {
-        for (const std::string_view key : keys)
-            for (auto field = fields_.rbegin(); field != fields_.rend(); ++field)
-                if (same_word(field->key, key)) return &*field;
+        for (const bool exact : {true, false})
+            for (const std::string_view key : keys)
+                for (auto field = fields_.rbegin(); field != fields_.rend(); ++field)
+                    if (exact ? field->key == key : same_word(field->key, key)) return &*field;
         return nullptr;
     }
 

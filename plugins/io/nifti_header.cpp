@@ -146,7 +146,8 @@ NiftiHeader parse_as(std::span<const std::byte> bytes, bool swapped) {
     if (!(offset >= 0 && offset < 0x1p53)) throw Error("the header is damaged: vox_offset is {}", offset);
     layout.skip = std::max<std::uint64_t>(std::uint64_t(offset), result.detached ? 0 : least_offset<Header>);
     if (!analyze && std::isnormal(header.scl_slope)) result.slope = header.scl_slope;
-    if (!analyze && std::isnormal(header.scl_inter)) result.intercept = header.scl_inter;
+    if (!analyze && std::isnormal(header.scl_slope) && std::isnormal(header.scl_inter))
+        result.intercept = header.scl_inter;
     if (analyze && std::isnormal(header.scl_slope) && header.scl_slope != 1)
         result.warnings.push_back(fmt::format("SPM's scale factor of {} is not applied", double{header.scl_slope}));
     return result;

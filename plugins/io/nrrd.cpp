@@ -2,6 +2,9 @@
 
 #include "dense_file.hpp"
 #include "nrrd_header.hpp"
+#include "sample_rows.hpp"
+
+#include <utility>
 
 namespace fs = std::filesystem;
 
@@ -30,9 +33,33 @@ Vec3 space_vector(const double* components, unsigned dimension) {
     return vector;
 }
 
-/// The axes that hold space, in order. Any other must be one long, or come last and hold frames.
+/// How many frames each voxel holds in a row, as in 3D Slicer's sequences and layered segmentations.
+std::size_t interleaved_frames(const Nrrd& nrrd) {
+    const NrrdAxisInfo& first = nrrd.axis[0];
+    const bool series = first.kind == nrrdKindTime || first.kind == nrrdKindList;
+    return nrrd.dim == 4 && series && std::isnan(first.spaceDirection[0]) ? first.size : 1;
+}
+
+/// One frame of a volume whose rows hold `frames` samples for each voxel of `lattice`.
+Volume frame_of(const Volume& rows, const Lattice& lattice, int frames, int frame) {
+    const auto make = [=](const Box& box) {
+        Block block(box, rows.type());
+        const std::size_t size = size_of(rows.type());
+        std::byte* target = block.writable_bytes().data();
+        for_each_row(box, [&](int y, int z) {
+            const Block row =
+                rows.read({{box.min.x * frames + frame, y, z}, {box.max.x * frames + frame, y, z}}).dense();
+            for (std::size_t at = 0; at < row.bytes().size(); at += size * std::size_t(frames))
+                target = std::copy_n(&row.bytes()[at], size, target);
+        });
+        return block;
+    };
+    return Volume::recipe(lattice, Kind::scalar, rows.type(), make, {brick_shape_for(lattice.bounds.size())});
+}
+
+/// The axes that hold space, in order. Any other must be one long, or hold frames and come first or last.
 std::vector<const NrrdAxisInfo*> spatial_axes(const Nrrd& nrrd, std::uint64_t& frames) {
-    const std::span axes(nrrd.axis, nrrd.dim);
+    const auto axes = std::span(nrrd.axis, nrrd.dim).subspan(interleaved_frames(nrrd) > 1 ? 1 : 0);
     const auto has_direction = [](const NrrdAxisInfo& axis) { return !std::isnan(axis.spaceDirection[0]); };
     const bool oriented = std::ranges::any_of(axes, has_direction);
     std::vector<const NrrdAxisInfo*> spatial;
@@ -43,10 +70,10 @@ std::vector<const NrrdAxisInfo*> spatial_axes(const Nrrd& nrrd, std::uint64_t& f
             !std::isnan(axes.back().spacing))
             continue; // one channel
         if (spatial.size() < 3 && (oriented ? has_direction(axis) : plain)) spatial.push_back(&axis);
-        else if (&axis == &axes.back() && !spatial.empty() && series) frames = axis.size;
+        else if (&axis == &axes.back() && !spatial.empty() && series && axes.size() == nrrd.dim) frames = axis.size;
         else if (axis.size > 1)
             throw Error("axis {} holds {} values for each voxel, but only volumes of single values can be read",
-                        &axis - axes.data(), axis.size);
+                        &axis - nrrd.axis, axis.size);
     }
     return spatial;
 }
@@ -111,9 +138,14 @@ Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context
     File file = File::open(path);
     DenseLayout layout;
     std::optional<DataFiles> data_files;
+    std::size_t interleaved = 1;
+    Box rows;
     try {
         const NrrdHeader header(file);
         layout = layout_of(header);
+        interleaved = interleaved_frames(header.nrrd());
+        const Index3 size = layout.lattice.bounds.size();
+        rows = checked_bounds({double(size.x) * double(interleaved), double(size.y), double(size.z)});
         data_files = header.data_files();
         std::vector<std::uint64_t> sizes;
         for (const NrrdAxisInfo& axis : std::span(header.nrrd().axis, header.nrrd().dim)) sizes.push_back(axis.size);
@@ -121,8 +153,17 @@ Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }
+    const auto read = [&] {
+        return data_files ? read_dense(path, *data_files, layout, context) : read_dense(std::move(file), layout);
+    };
+    layout.frames *= interleaved;
     layout.choose_frame(path, options, context);
-    return data_files ? read_dense(path, *data_files, layout, context) : read_dense(std::move(file), layout);
+    if (interleaved == 1) return read();
+    const Lattice lattice = layout.lattice;
+    const auto frame = int(std::exchange(layout.frame, 0));
+    layout.lattice.bounds = rows;
+    layout.frames = 1;
+    return frame_of(read(), lattice, int(interleaved), frame);
 }
 
 std::string header_of(const Volume& volume, bool gzip) {

@@ -82,7 +82,7 @@ private:
     void read_vertex() {
         if (!text_.next_line()) text_.fail("the file ends among its vertices");
         mesh_.points.push_back(text_.point());
-        for (int part = 0; has_normals_ && part < 3; ++part) normals_.values.push_back(text_.number(text_.word()));
+        for (int part = 0; has_normals_ && part < 3; ++part) normals_.values.push_back(text_.any_number(text_.word()));
         read_extras();
         if (has_uvs_ && extras_.size() < 2) text_.expected("two texture coordinates", "");
         if (has_uvs_) uvs_.values.insert(uvs_.values.end(), extras_.end() - 2, extras_.end());

@@ -67,14 +67,14 @@ public:
         }
         if (text_ && !header_.elements.empty() && text_->has_more())
             text_->fail("the file holds more than its header declares");
-        for (std::size_t vertex = 0; vertex < mesh_.points.size(); ++vertex)
+        for (std::size_t vertex = 0; faces > 0 && vertex < mesh_.points.size(); ++vertex)
             if (!is_finite(mesh_.points[vertex]))
                 throw Error("{}: vertex {} has a coordinate that is not finite", file_.name(), vertex);
         for (Target& target : of_faces)
             if (target.is_corners) take_faces(target, faces);
         add_attributes(of_vertices, Domain::vertex);
         add_attributes(of_faces, Domain::face);
-        return without_short_faces();
+        return faces > 0 ? without_short_faces() : without_gaps();
     }
 
 private:
@@ -174,11 +174,7 @@ private:
     }
 
     double next_value(SampleType type, bool finite) {
-        if (text_) {
-            const std::string_view word = text_->any_word();
-            const auto value = parse_number(word);
-            return value && !finite ? *value : text_->number(word);
-        }
+        if (text_) return finite ? text_->number(text_->any_word()) : text_->any_number(text_->any_word());
         const std::string_view bytes = rest_of_file();
         if (offset_ + size_of(type) > bytes.size())
             throw Error("{}: the file ends early, at byte {}", file_.name(), bytes.size());
@@ -199,7 +195,7 @@ private:
                 const PlyProperty& property = *target.property;
                 const std::size_t length = property.count_type ? as_index(next_value(*property.count_type, true)) : 1;
                 for (std::size_t item = 0; item < length; ++item) {
-                    const double value = next_value(property.type, target.is_corners || target.axis >= 0);
+                    const double value = next_value(property.type, target.is_corners);
                     if (target.is_corners) mesh_.corners.push_back(as_index(value));
                     else if (target.axis >= 0) mesh_.points[record][target.axis] = value;
                     else target.values.push_back(value);
@@ -258,6 +254,17 @@ private:
         if (mesh_.attribute(name, Domain::corner) != nullptr) return false;
         if (attribute.width > 0) mesh_.attributes.push_back(std::move(attribute));
         return true;
+    }
+
+    /// A depth camera's cloud has NaN where it saw nothing.
+    MeshData without_gaps() {
+        const auto gaps = std::ranges::count_if(mesh_.points, [](Vec3 point) { return !is_finite(point); });
+        if (gaps == 0) return std::move(mesh_);
+        source_.warn(fmt::format("{}: {} points that are not finite were left out", file_.name(), gaps));
+        MeshBuilder builder(mesh_);
+        for (std::size_t vertex = 0; vertex < mesh_.points.size(); ++vertex)
+            if (is_finite(mesh_.points[vertex])) builder.copy_vertex(vertex);
+        return std::move(builder).finish();
     }
 
     MeshData without_short_faces() {

@@ -121,6 +121,11 @@ double TextReader::number(std::string_view word) const {
     return *value;
 }
 
+double TextReader::any_number(std::string_view word) const {
+    const auto value = parse_number(word);
+    return value ? *value : number(word);
+}
+
 std::int64_t TextReader::integer(std::string_view word) const {
     const auto value = parse_integer(word);
     if (!value) expected("a whole number", word);

@@ -48,6 +48,8 @@ public:
     double number(std::string_view word) const;
     std::int64_t integer(std::string_view word) const;
     Vec3 point();
+    /// A number that may be NaN or infinite.
+    double any_number(std::string_view word) const;
 
     std::size_t bytes_left() const { return text_.size() - at_; }
     std::size_t line_number() const { return line_; }

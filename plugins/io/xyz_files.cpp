@@ -2,25 +2,22 @@
 #include "mesh_writers.hpp"
 #include "text.hpp"
 #include "text_reader.hpp"
+#include "xyz_heading.hpp"
 
 namespace voxflow::io {
 namespace {
 
-/// Reads the lines above the first point. The last one with as many words as a point has names the columns.
-std::vector<std::string_view> skip_headings(TextReader& text, std::vector<std::string>& names) {
+/// Returns the words of the first point. `has_heading` tells whether a line above it has several words.
+std::vector<std::string_view> skip_headings(TextReader& text, bool& has_heading) {
     constexpr int most_headings = 20;
     std::vector<std::vector<std::string_view>> headings;
     while (text.next_line()) {
         std::vector<std::string_view> words;
         while (!text.line_is_over()) words.push_back(text.word());
         if (words.size() >= 3 && (parse_number(words[0].substr(0, words[0].find(','))) ||
-                                  (parse_number(words[1]) && parse_number(words[2])))) {
-            for (const auto& heading : headings)
-                if (heading.size() == words.size()) names.assign(heading.begin(), heading.end());
-            for (std::string& name : names)
-                std::erase_if(name, [](char letter) { return letter == '"' || letter == '/'; });
+                                  (parse_number(words[1]) && parse_number(words[2]))))
             return words;
-        }
+        has_heading = has_heading || words.size() > 1;
         if (headings.size() == most_headings || (words.size() == 2 && parse_number(words[0])))
             text.expected("a line of x, y and z", words[0]);
         headings.push_back(std::move(words));
@@ -80,31 +77,37 @@ std::string_view separators_in(std::string_view bytes, const std::string& name) 
 MeshData read_xyz(const MeshSource& source) {
     const std::string bytes = read_bytes(source.file);
     TextReader text(bytes, source.file.name(), {.separators = separators_in(bytes, source.file.name())});
-    std::vector<std::string> names;
-    const std::vector<std::string_view> first = skip_headings(text, names);
+    bool has_heading = false;
+    const std::vector<std::string_view> first = skip_headings(text, has_heading);
     if (first.empty()) return {};
+    const std::vector<std::string> names = column_names({bytes.data(), first[0].data()}, first.size());
+    const bool named_axes = names_all_axes(names);
+    if (has_heading && first.size() > 3 && !named_axes)
+        source.warn(source.file.name() +
+                    ": no heading names x, y and z among the columns, so the first three are taken");
     std::vector<NamedColumn> columns(first.size());
-    for (std::size_t index = 0; index < first.size(); ++index)
-        columns[index].values.push_back(text.number(first[index]));
+    for (std::size_t index = 0; index < names.size(); ++index) columns[index].name = names[index];
+    std::array<std::size_t, 3> axes{0, 1, 2};
+    for (std::size_t axis = 0; named_axes && axis < 3; ++axis)
+        for (axes[axis] = 0; !same_word(names[axes[axis]], {&"xyz"[axis], 1});) ++axes[axis];
+    const auto add = [&](std::size_t index, std::string_view word) {
+        columns[index].values.push_back(std::ranges::count(axes, index) > 0 ? text.number(word)
+                                                                            : text.any_number(word));
+    };
+    for (std::size_t index = 0; index < first.size(); ++index) add(index, first[index]);
     while (text.next_line()) {
-        for (NamedColumn& column : columns) column.values.push_back(text.number(text.word()));
+        for (std::size_t index = 0; index < columns.size(); ++index) add(index, text.word());
         if (!text.line_is_over())
             text.expected(fmt::format("{} numbers as in the first line", columns.size()), text.word());
     }
 
     if (names.empty()) guess_names(columns);
-    for (std::size_t index = 0; index < names.size(); ++index) columns[index].name = names[index];
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const auto named =
-            std::find_if(columns.begin() + std::ptrdiff_t(axis), columns.end(), [&](const NamedColumn& one) {
-                return same_word(one.name, {&"xyz"[axis], 1});
-            });
-        if (named != columns.end()) std::rotate(columns.begin() + std::ptrdiff_t(axis), named, named + 1);
-    }
     MeshData mesh;
     for (std::size_t row = 0; row < columns[0].values.size(); ++row)
-        mesh.points.push_back({columns[0].values[row], columns[1].values[row], columns[2].values[row]});
-    columns.erase(columns.begin(), columns.begin() + 3);
+        mesh.points.push_back(
+            {columns[axes[0]].values[row], columns[axes[1]].values[row], columns[axes[2]].values[row]});
+    std::ranges::sort(axes, std::greater());
+    for (const std::size_t index : axes) columns.erase(columns.begin() + std::ptrdiff_t(index));
     add_columns(std::move(columns), Domain::vertex, mesh);
     return mesh;
 }

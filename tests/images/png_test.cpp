@@ -1,6 +1,8 @@
 #include "support/volume_files.hpp"
 
+#include <arpa/inet.h>
 #include <png.h>
+#include <zlib.h>
 
 namespace voxflow::test {
 namespace {
@@ -53,6 +55,18 @@ TEST_CASE("PNG keeps one slice and the size of its pixels") {
     run(converter("a.raw", "a.png", layout + "[1, 2, 3], 'kind': 'mask'"));
     check_words(loaded("a.png").header, {"sizes: 2 3 1"});
     CHECK(loaded("a.png").samples == packed<std::uint8_t>({0, 255, 255, 255, 0, 255}));
+}
+
+TEST_CASE("an animated PNG gets a warning") {
+    const InScratchFolder here;
+    write_png_rows("a.png", 2, 8, PNG_COLOR_TYPE_GRAY, {"ab"});
+    const std::string chunk("acTL\0\0\0\2\0\0\0\0", 12);
+    const auto checksum = std::uint32_t(crc32(0, reinterpret_cast<const Bytef*>(chunk.data()), 12));
+    std::string content = read_file("a.png");
+    content.insert(content.find("IDAT") - 4,
+                   packed(std::vector{htonl(8)}) + chunk + packed(std::vector{htonl(checksum)}));
+    write_file("a.png", content);
+    check_words(loaded("a.png").warnings, {"animation"});
 }
 
 TEST_CASE("what PNG cannot hold is refused") {

@@ -139,6 +139,9 @@ TEST_CASE("the spacing of a TIFF stack") {
     file.description = "ImageJ=1.53t\nimages=2\nslices=2\nunit=micron\nspacing=0.5\nzorigin=4\n";
     file.write("a.tif", "abcd");
     CHECK(loaded("a.tif").lies_at({{{0.01, 0, 0}, {0, 0.25, 0}, {0, 0, 0.5}, {0, 0, -2}}}));
+    file.description += "zunit=mm\n";
+    file.write("a.tif", "abcd");
+    CHECK(loaded("a.tif").vectors()[2].z == 500);
 }
 
 TEST_CASE("one channel and frame of a hyperstack") {
@@ -157,6 +160,30 @@ TEST_CASE("one channel and frame of a hyperstack") {
         .write("a.tif", "abcdef");
     CHECK(loaded("a.tif", ", 'grid': 1").samples == "def");
     CHECK(loaded("a.tif").vectors()[2].z == 0.2);
+}
+
+TEST_CASE("OME as Bio-Formats writes it: sorted attributes, a unit for each axis, several series") {
+    const InScratchFolder here;
+    TiffFile{.width = 1,
+             .description =
+                 "<OME xmlns='o'><Image><Pixels DimensionOrder='XYCZT' PhysicalSizeX='200' PhysicalSizeXUnit='nm' "
+                 "PhysicalSizeY='0.3' PhysicalSizeZ='0.5' PhysicalSizeZUnit='µm' SizeC='2' SizeX='1'\nSizeZ='3'/>"
+                 "</Image><Image><Pixels SizeX='2'/></Image></OME>"}
+        .write("a.tif", "abcdef");
+    TiffFile{.mode = "a"}.write("a.tif", "xy");
+    const Loaded second = loaded("a.tif", ", 'grid': 1");
+    CHECK(second.samples == "bdf");
+    CHECK(second.lies_at({{{200, 0, 0}, {0, 300, 0}, {0, 0, 500}, {}}}));
+    check_words(second.warnings, {"first of its series"});
+}
+
+TEST_CASE("tifffile's axes, and a slice with the description of its stack") {
+    const InScratchFolder here;
+    TiffFile{.description = R"({"shape": [3, 2, 1, 2], "axes": "ZCYX"})"}.write("a.tif", "aabbccddeeff");
+    CHECK(loaded("a.tif", ", 'grid': 1").samples == "bbddff");
+    TiffFile{.compression = COMPRESSION_LZW, .description = "ImageJ=1.53t\nimages=5\nslices=5\n"}.write("a.tif", "ab");
+    CHECK(loaded("a.tif").samples == "ab");
+    check_words(loaded("a.tif").warnings, {"tells of 5 images"});
 }
 
 TEST_CASE("an ImageJ stack with one directory for all its slices") {

@@ -65,6 +65,13 @@ TEST_CASE("what MetaImage cannot give is named") {
     }
 }
 
+TEST_CASE("a user's own key does not take the place of MetaImage's") {
+    const InScratchFolder here;
+    write_file("a.mha", "NDims = 3\nDimSize = 1 1 1\nOffset = 1 2 3\norigin = 0 0 0\nElementType = "
+                        "MET_UCHAR\nElementDataFile = LOCAL\na");
+    CHECK(loaded("a.mha").vectors()[3] == Vec3{1, 2, 3});
+}
+
 TEST_CASE("MetaImage cut at any length is refused") {
     const InScratchFolder here;
     write_sample_nrrd("a.nrrd", SampleType::uint8, mirrored_directions);

@@ -88,6 +88,10 @@ TEST_CASE("the samples of a NIfTI volume") {
         header.scl_slope = 0.5, header.scl_inter = -1;
         CHECK(loaded_nifti(header, packed<std::int16_t>({-3, 8})).samples == packed<float>({-2.5, 3}));
     }
+    SUBCASE("with a slope of zero, which turns scaling off") {
+        header.scl_slope = 0, header.scl_inter = -1;
+        CHECK(loaded_nifti(header, "abcd").samples == "abcd");
+    }
     SUBCASE("after an extension") {
         header.vox_offset = 368;
         CHECK(loaded_nifti(header, std::string(16, '-') + "abcd").samples == "abcd");

@@ -73,6 +73,17 @@ TEST_CASE("each data file of a NRRD header counts as an input") {
     check_words(attempt(converter("a.nhdr", "2.nhdr")).error, {"also replace 2.raw"});
 }
 
+TEST_CASE("a NRRD series whose frames come first") {
+    const InScratchFolder here;
+    write_file("a.nrrd",
+               "NRRD0005\ntype: uint8\ndimension: 4\nspace: LPS\nsizes: 3 2 1 2\nkinds: list domain domain domain\n"
+               "space directions: none (2,0,0) (0,1,0) (0,0,1)\nencoding: raw\n\nabcdefghijkl");
+    CHECK(loaded("a.nrrd", ", 'frame': 1").samples == "behk");
+    CHECK(loaded("a.nrrd").samples == "adgj");
+    check_words(loaded("a.nrrd").warnings, {"frame 0 of 3"});
+    check_refusal("a.nrrd", "no frame 3", ", 'frame': 3");
+}
+
 TEST_CASE("encoded NRRD cut at any length is refused") {
     const InScratchFolder here;
     for (const std::string& rest :

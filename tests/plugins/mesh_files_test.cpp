@@ -139,6 +139,42 @@ TEST_CASE("text as programs and people write it") {
     CHECK(parse(read_obj, "v 0 0 0\nv 1 0 0\nv 0 1 0\no my part\nusemtl red\ng a b\nf 1 2 3\n").groups.size() == 4);
 }
 
+TEST_CASE("headings as pandas, numpy and ParaView write them, and NaN") {
+    for (const char* text :
+         {",x,y,z\n0,1,2,3", "id,x,y,z,Scalar field\n0,1,2,3,nan", "id,X [mm],Y [mm],Z [mm]\n0,1,2,3",
+          "id X (m) Y (m) Z (m)\n0 1 2 3", "# z y x label\n3 2 1 7", "# made by me\n1 2 3",
+          "\"Normals:0\",\"Normals:1\",\"Normals:2\",\"Points:0\",\"Points:1\",\"Points:2\"\n0,0,1,1,2,3"})
+        CHECK(parse(read_xyz, text).points == std::vector<Vec3>{{1, 2, 3}});
+    CHECK(parse(read_off, "NOFF 1 0 0\n1 2 3 nan nan nan\n").points.size() == 1);
+    CHECK(parse(read_ply,
+                "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\n"
+                "end_header\nnan nan nan\n1 2 3\n")
+              .points == std::vector<Vec3>{{1, 2, 3}});
+}
+
+TEST_CASE("a glTF skin is placed by its joints, and a buffer is found under its decoded name") {
+    const InScratchFolder here;
+    const std::array<float, 3> point{100, 200, 300};
+    for (const std::string uri : {"a%20b.bin", "c+d.bin"}) {
+        const std::string name = uri[0] == 'a' ? "a b.bin" : uri;
+        write_file(name, as_text(std::as_bytes(std::span(point))));
+        write_file(
+            "a.gltf",
+            R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}], "skins": [{"joints": [1], "inverseBindMatrices": -1}],
+            "nodes": [{"mesh": 0, "skin": 0, "translation": [9, 9, 9]}, {"scale": [0.5, 0.5, 0.5]}],
+            "meshes": [{"weights": [1], "primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 12}], "buffers": [{"byteLength": 12, "uri": ")" +
+                uri + "\"}]}");
+        std::string said;
+        const File file = File::open("a.gltf");
+        const MeshData mesh = read_gltf({file, [&](const std::string& warning) { said += warning; },
+                                         [&](const std::filesystem::path& path) { said += path; }});
+        CHECK(mesh.points == std::vector<Vec3>{{50, 100, 150}});
+        check_words(said, {name, "morph weights"});
+    }
+}
+
 TEST_CASE("colours, names and missing normals") {
     CHECK(parse(read_xyz, "1 2 3 255 0 51 255").attribute("color", Domain::vertex)->values ==
           std::vector<double>{1, 0, 0.2, 1});
