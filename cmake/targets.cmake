@@ -8,8 +8,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
 endif()
 
 # Clang takes many minutes to optimise Highway's and OpenVDB's templates once the sanitizers have instrumented them.
+# TBB's hash map, which OpenVDB uses, marks a bucket with a misaligned pointer.
+set(VOXFLOW_TEST_SECONDS 300)
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
-    set(VOXFLOW_TEMPLATE_OPTIONS -O0)
+    set(VOXFLOW_TEMPLATE_OPTIONS -O0 -fno-sanitize=alignment)
+    set(VOXFLOW_TEST_SECONDS 1800)
 endif()
 
 # A kernel that includes itself once for each SIMD target cannot be joined with other sources.

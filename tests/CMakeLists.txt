@@ -34,7 +34,7 @@ list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
 foreach(source ${sources})
     file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
     add_test(NAME ${name} COMMAND voxflow_tests --source-file=*/${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${VOXFLOW_TEST_SECONDS} FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()
 
 file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.py)

@@ -7,6 +7,7 @@
 #include <voxflow/work.hpp>
 
 #include <boost/beast/core/detail/base64.hpp>
+#include <fmt/format.h>
 
 namespace voxflow::io {
 namespace {

@@ -108,6 +108,8 @@ private:
 
     Part encoded(const Volume& volume, const Brick& brick) {
         const auto grid = volume.grid<Grid>(brick.tile ? Box{brick.box.min, brick.box.min} : brick.box);
+        // A tree frees its nodes in a parallel loop, which TBB skips once a write has failed.
+        const std::unique_ptr<Grid, void (*)(Grid*)> emptier(grid.get(), [](Grid* own) { own->tree().root().clear(); });
         Part part{brick.box};
         const openvdb::Coord first = coord_at(brick.box.min);
         const auto* node = brick.tile ? nullptr : grid->tree().root().template probeConstNode<Lower>(first);
