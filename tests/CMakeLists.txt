@@ -16,7 +16,7 @@ target_precompile_headers(voxflow_tests PRIVATE ${VOXFLOW_COMMON_HEADERS})
 target_compile_definitions(voxflow_tests PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                  DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 get_property(plugin_code GLOBAL PROPERTY VOXFLOW_PLUGIN_CODE)
-target_link_libraries(voxflow_tests PRIVATE ${plugin_code} doctest::doctest)
+target_link_libraries(voxflow_tests PRIVATE ${plugin_code} doctest::doctest TBB::tbb)
 
 # The install test builds these as projects of their own. This is only for the linter.
 file(GLOB outside_sources ${PROJECT_SOURCE_DIR}/plugins/example/*.cpp)

@@ -36,7 +36,7 @@ public:
                 continue;
             }
             if (inputHasGridOffsets()) entry.descriptor.seekToEnd(stream_);
-            else readGrid(entry.grid, entry.descriptor, stream_);
+            else read_grid(entry);
         }
     }
 
@@ -113,7 +113,16 @@ private:
     void read_whole(const Entry& entry) {
         if (!inputHasGridOffsets()) return; // finding the grids has done it
         entry.descriptor.seekToGrid(stream_);
-        readGrid(entry.grid, entry.descriptor, stream_);
+        read_grid(entry);
+    }
+
+    /// Has OpenVDB read the grid that comes next, once the lengths of its texts are known to be within the file.
+    void read_grid(const Entry& entry) {
+        const auto start = stream_.tellg();
+        readGridCompression(stream_);
+        read_metadata();
+        if (fileVersion() >= openvdb::OPENVDB_FILE_VERSION_NEW_TRANSFORM) peek_texts(1);
+        readGrid(entry.grid, entry.descriptor, stream_.seekg(start));
     }
 
     /// All that comes before the tree.

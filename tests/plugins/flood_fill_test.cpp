@@ -4,6 +4,9 @@
 
 #include <voxflow/masks.hpp>
 
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+
 #include <set>
 
 namespace voxflow::test {
@@ -58,7 +61,7 @@ double cell(const Columns& columns, const std::string& name, std::size_t row) {
     return values.index() == 0 ? double(std::get<0>(values)[row]) : std::get<1>(values)[row];
 }
 
-/// Calls `test` with random masks, cut into random bricks and tiles.
+/// Calls `test` with random masks, cut into random bricks and tiles, on several numbers of threads.
 void on_random_masks(const std::function<void(Random&, const Block&, const Volume&, Connectivity)>& test) {
     on_each_simd_path([&] {
         Random random(1);
@@ -68,8 +71,12 @@ void on_random_masks(const std::function<void(Random&, const Block&, const Volum
                                            std::array{0.0, 0.07, 0.15, 0.35, 0.7, 0.9, 1.0}[round % 7]);
             const Index3 shape =
                 round % 5 == 0 ? Index3::all(256) : random_box(random, {round % 4 == 0 ? 9 : 140, 6, 6}).size();
-            test(random, mask, volume_of(mask, shape, round % 2 == 0),
-                 std::array{Connectivity::faces, Connectivity::edges, Connectivity::corners}[round % 3]);
+            const int threads = std::array{1, 2, 5, 16}[round / 3 % 4];
+            const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+            tbb::task_arena(threads).execute([&] {
+                test(random, mask, volume_of(mask, shape, round % 2 == 0),
+                     std::array{Connectivity::faces, Connectivity::edges, Connectivity::corners}[round % 3]);
+            });
         }
     });
 }

@@ -98,6 +98,10 @@ TEST_CASE("files as OpenVDB writes them") {
         openvdb::io::Stream(stream).write(grids);
     }
     CHECK(number(run(measuring("'path': 'b.vdb', 'grid': 'twin'")), "m.voxels") == inside);
+    std::string damaged = read_file("b.vdb");
+    damaged[damaged.find("level set") - 1] = '\x70'; // the length of that text
+    write_file("b.vdb", damaged);
+    check_words(attempt(measuring("'path': 'b.vdb'")).error, {"b.vdb", "refers to byte"});
 }
 
 TEST_CASE("each scalar type is read, also after a grid of a type that OpenVDB does not know") {
