@@ -6,8 +6,6 @@ namespace voxflow {
 namespace {
 
 namespace metadata = detail::metadata;
-using metadata::coord_of;
-using metadata::index_of;
 
 template <class Node>
 Box box_at(const openvdb::Coord& origin) {

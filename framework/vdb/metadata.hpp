@@ -11,9 +11,6 @@ constexpr const char* kind = "voxflow_kind";   ///< string: as `name_of(Kind)`
 constexpr const char* type = "voxflow_type";   ///< string: as `name_of(SampleType)`
 constexpr const char* space = "voxflow_space"; ///< string: "lps" or "ras"; absent for none
 
-inline openvdb::Coord coord_of(Index3 index) { return {index.x, index.y, index.z}; }
-inline Index3 index_of(const openvdb::Coord& coord) { return {coord.x(), coord.y(), coord.z()}; }
-
 /// The name under which a volume keeps its grid of a type.
 template <class Grid>
 std::string form_name() {

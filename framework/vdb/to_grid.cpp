@@ -8,7 +8,6 @@ namespace voxflow {
 namespace {
 
 namespace metadata = detail::metadata;
-using metadata::coord_of;
 
 openvdb::math::Transform::Ptr transform_of(const Affine& map) {
     openvdb::Mat4d matrix = openvdb::Mat4d::identity();

@@ -155,6 +155,8 @@ void declare_write_volume(Operator& op) {
     auto path = op.param<OutputPath>("path", "the file; its suffix tells the format");
     auto compress =
         op.param<bool>("compress", "compress the samples of a NRRD, MetaImage or TIFF file").or_default(false);
+    auto grid = op.param<std::optional<std::string>>(
+        "grid", "its name in a VDB file; by default density, surface, mask or labels, after its kind");
     op.check([=](const Arguments& arguments) {
         const auto* format = arguments.format_of<VolumeFormat>(arguments[path]);
         if ((format == nullptr || !format->write) && !is_raw_name(arguments[path]))
@@ -174,7 +176,8 @@ void declare_write_volume(Operator& op) {
         if (is_raw_name(file))
             return write_dense(context[volume], context.create(file),
                                has_suffix(file, ".gz") ? Encoding::gzip : Encoding::raw);
-        context.format_of<VolumeFormat>(file)->write(context[volume], file, {context[compress]}, context);
+        context.format_of<VolumeFormat>(file)->write(context[volume], file, {context[compress], context[grid]},
+                                                     context);
     });
 }
 

@@ -20,8 +20,6 @@ namespace {
 constexpr Tiling lowers{Index3::all(128)}, uppers{Index3::all(4096)};
 constexpr std::uint32_t encoding = openvdb::io::COMPRESS_BLOSC | openvdb::io::COMPRESS_ACTIVE_MASK;
 
-openvdb::Coord coord_at(Index3 index) { return {index.x, index.y, index.z}; }
-
 void put(std::ostream& stream, const auto& value) { stream.write(reinterpret_cast<const char*>(&value), sizeof value); }
 
 /// A tree, encoded but for its upper nodes.
@@ -111,12 +109,12 @@ private:
         // A tree frees its nodes in a parallel loop, which TBB skips once a write has failed.
         const std::unique_ptr<Grid, void (*)(Grid*)> emptier(grid.get(), [](Grid* own) { own->tree().root().clear(); });
         Part part{brick.box};
-        const openvdb::Coord first = coord_at(brick.box.min);
+        const openvdb::Coord first = coord_of(brick.box.min);
         const auto* node = brick.tile ? nullptr : grid->tree().root().template probeConstNode<Lower>(first);
         if (node == nullptr) {
             part.slot.active = grid->tree().probeValue(first, part.slot.value);
             if (part.slot.active)
-                part.active_box = {first, coord_at(brick.box.max)}, part.active_voxels = brick.box.count();
+                part.active_box = {first, coord_of(brick.box.max)}, part.active_voxels = brick.box.count();
             return part;
         }
         node->evalActiveBoundingBox(part.active_box);
@@ -139,11 +137,11 @@ private:
         active_voxels += part.active_voxels;
         for_each_voxel(uppers.cells_of(part.box), [&](Index3 upper) {
             const Box voxels = uppers.voxels_of(upper);
-            if (part.box.contains(voxels)) return void(root_tiles_[coord_at(voxels.min)] = part.slot);
+            if (part.box.contains(voxels)) return void(root_tiles_[coord_of(voxels.min)] = part.slot);
             check_cancelled();
-            auto& slots = nodes_[coord_at(voxels.min)];
+            auto& slots = nodes_[coord_of(voxels.min)];
             for_each_voxel(lowers.cells_of(voxels & part.box), [&](Index3 lower) {
-                slots[Upper::coordToOffset(coord_at(lowers.voxels_of(lower).min))] = part.slot;
+                slots[Upper::coordToOffset(coord_of(lowers.voxels_of(lower).min))] = part.slot;
             });
         });
     }
@@ -162,6 +160,11 @@ private:
     std::map<openvdb::Coord, Slot> root_tiles_;
     std::map<openvdb::Coord, std::map<openvdb::Index, Slot>> nodes_;
 };
+
+/// Renderers look for "density" and "surface".
+std::string usual_name(Kind kind) {
+    return std::string(kind == Kind::scalar ? "density" : kind == Kind::sdf ? "surface" : name_of(kind));
+}
 
 class GridArchive : public openvdb::io::Archive {
 public:
@@ -188,17 +191,14 @@ public:
 
 } // namespace
 
-void write_vdb(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& /*options*/,
+void write_vdb(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                Context& context) {
     using namespace openvdb;
     const GridBase::Ptr grid = empty_grid(volume);
     std::unique_ptr<EncodedTree> tree;
     grid->apply<TypeList<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid>>(
         [&]<class Typed>(const Typed& typed) { tree = std::make_unique<EncodedGrid<Typed>>(volume, typed, path); });
-    // Renderers look for these two names.
-    grid->setName(volume.kind() == Kind::scalar ? "density"
-                  : volume.kind() == Kind::sdf  ? "surface"
-                                                : std::string(name_of(volume.kind())));
+    grid->setName(options.grid.value_or(usual_name(volume.kind())));
     grid->insertMeta(GridBase::META_FILE_BBOX_MIN, Vec3IMetadata(tree->active_box.min().asVec3i()));
     grid->insertMeta(GridBase::META_FILE_BBOX_MAX, Vec3IMetadata(tree->active_box.max().asVec3i()));
     grid->insertMeta(GridBase::META_FILE_VOXEL_COUNT, Int64Metadata(tree->active_voxels));

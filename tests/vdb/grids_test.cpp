@@ -175,5 +175,15 @@ TEST_CASE("OpenVDB reads our files") {
     CHECK(grid->voxelSize().x() == 0.5);
 }
 
+TEST_CASE("a grid is written under the name that is given") {
+    const InScratchFolder here;
+    run(graph("'a': {'op': 'noise', 'size': 9},"
+              "'out': {'op': 'write_volume', 'in': 'a', 'path': 'a.vdb', 'grid': 'température 2'}"));
+    openvdb::io::File file("a.vdb");
+    file.open(false);
+    CHECK(file.readGrid("température 2")->evalActiveVoxelDim() == openvdb::Coord(9));
+    CHECK(fact(run(measuring("'path': 'a.vdb', 'grid': 'température 2'")), "m.size").json() == "[9, 9, 9]");
+}
+
 } // namespace
 } // namespace voxflow::test

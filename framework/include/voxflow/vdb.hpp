@@ -11,6 +11,9 @@
 /// sample type and space go along as metadata.
 namespace voxflow {
 
+inline openvdb::Coord coord_of(Index3 index) { return {index.x, index.y, index.z}; }
+inline Index3 index_of(const openvdb::Coord& coord) { return {coord.x(), coord.y(), coord.z()}; }
+
 /// The volume that a grid of one of those types holds. The grid is shared, not copied, and must not change after this.
 /// A level set is an sdf and a MaskGrid or BoolGrid is a mask. The bounds are the box of the active voxels, and of
 /// the metadata if there are any. Throws for other types and for a frustum transform.

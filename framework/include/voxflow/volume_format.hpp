@@ -12,7 +12,8 @@ struct VolumeReadOptions {
 };
 
 struct VolumeWriteOptions {
-    bool compress = false; ///< where the format leaves the choice
+    bool compress = false;                ///< where the format leaves the choice
+    std::optional<std::string> grid = {}; ///< the volume's name, where the format stores one
 };
 
 /// Where a file has some whole samples that follow one another, x fastest.
