@@ -101,6 +101,12 @@ void Block::paste(const Block& source) {
     if (type_ == SampleType::bit && !whole_rows)
         return for_each_row(common,
                             [&](int y, int z) { copy_bits(source.bits(y, z), from, writable_bits(y, z), to, count); });
+    if (whole_rows && !source.uniform_) {
+        for (int z = common.min.z; z <= common.max.z; ++z)
+            std::memcpy(row_start(common.min.y, z, type_), source.row_start(common.min.y, z, type_),
+                        row_stride_ * std::size_t(common.size().y));
+        return;
+    }
     const std::size_t size = size_of(type_), length = whole_rows ? row_stride_ : std::size_t(count) * size;
     for_each_row(common, [&](int y, int z) {
         std::memcpy(row_start(y, z, type_) + std::size_t(to) * size,

@@ -133,7 +133,8 @@ Volume from_formula(const std::string& text, const Lattice& lattice, const std::
     }
     field->type = options.kind == Kind::mask ? SampleType::bit : options.type.value_or(field->type);
 
-    RecipeOptions recipe;
+    RecipeOptions recipe{.margin = {}};
+    for (const auto& input : field->inputs) recipe.margin = highest(recipe.margin, input.second.margin());
     if (!inputs.empty()) recipe.brick_shape = inputs.front().brick_shape();
     if (!field->uses_position() && options.kind != Kind::mask) {
         const double background =

@@ -50,7 +50,7 @@ std::optional<double> uniform_with_surroundings(const Volume& volume, const Box&
 /// Voxel i of the result is voxel i + shift of the volume.
 Volume shifted(const Volume& volume, const Lattice& lattice, Index3 shift, double background) {
     const auto source_of = [shift](const Box& box) { return Box{box.min + shift, box.max + shift}; };
-    RecipeOptions options{volume.brick_shape(), background};
+    RecipeOptions options{volume.brick_shape(), background, nullptr, volume.margin()};
     if (volume.sparse() || !volume.bounds().contains(source_of(lattice.bounds)))
         options.uniform = [=](const Box& box) { return uniform_with_surroundings(volume, source_of(box), background); };
     const auto make = [=](const Box& box) {
@@ -193,6 +193,7 @@ Volume on_lattice(const Volume& volume, const Lattice& lattice, Interpolation me
     RecipeOptions options{volume.brick_shape(), volume.background()};
     for (int axis = 0; axis < 3; ++axis) { // coarser voxels make smaller bricks, so that all threads have work
         const double step = std::max(1.0, length(to_source.axes[std::size_t(axis)]));
+        options.margin[axis] = std::max(options.margin[axis], int(volume.margin()[axis] / step));
         options.brick_shape[axis] = std::max(16, int(options.brick_shape[axis] / step) / 8 * 8);
     }
     if (volume.sparse()) options.uniform = [resampler](const Box& box) { return resampler.uniform(box); };

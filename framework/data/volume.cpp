@@ -48,7 +48,7 @@ Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe
 }
 
 Volume Volume::resident(const Block& block, Kind kind, const Affine& map) {
-    RecipeOptions options;
+    RecipeOptions options{.margin = {}};
     if (block.uniform()) options.uniform = [value = block.uniform()](const Box&) { return value; };
     return recipe(
         {block.box(), map}, kind, block.type(), [block](const Box& box) { return block.reframed(box); }, options);
@@ -59,6 +59,7 @@ Kind Volume::kind() const { return state_->kind; }
 SampleType Volume::type() const { return state_->type; }
 double Volume::background() const { return state_->options.background; }
 Index3 Volume::brick_shape() const { return state_->options.brick_shape; }
+Index3 Volume::margin() const { return state_->options.margin; }
 bool Volume::sparse() const { return state_->options.uniform != nullptr; }
 
 Block Volume::read(const Box& box, EdgeRule edge) const {
@@ -83,7 +84,7 @@ std::optional<double> Volume::uniform(const Box& box) const {
 }
 
 RecipeOptions Volume::options() const {
-    RecipeOptions options{brick_shape(), background()};
+    RecipeOptions options{brick_shape(), background(), nullptr, margin()};
     if (sparse()) options.uniform = [volume = *this](const Box& box) { return volume.uniform(box); };
     return options;
 }

@@ -1,6 +1,6 @@
 #include "data/account.hpp"
-
 #include "runtime/team.hpp"
+
 #include <voxflow/bricks.hpp>
 #include <voxflow/work.hpp>
 
@@ -9,11 +9,14 @@
 namespace voxflow {
 namespace {
 
-/// A map without a halo reads about this many bytes at a time, which then stay in the processor's cache.
+/// Where thin boxes are cheap, a map reads about this many bytes at a time, which then stay in the processor's cache.
 constexpr std::int64_t piece_bytes = 256 << 10;
 
-/// A map with a halo reads no more than about this many samples at a time, where the halo leaves the choice.
+/// Any other map reads no more than about this many samples at a time, where the margins leave the choice.
 constexpr std::int64_t piece_samples = 4 << 20;
+
+/// The margins of a chain add up, but count only this far, so that pieces stay within some hundred megabytes.
+constexpr int widest_margin = 48;
 
 void require_inputs(const std::vector<Volume>& inputs, const Halo& halo) {
     if (inputs.empty()) throw Error("a brick operation needs at least one volume");
@@ -34,13 +37,18 @@ bool all_sparse(const std::vector<Volume>& inputs) { return std::ranges::all_of(
 /// The source's shape, made thicker where most of what a brick reads would be its halo.
 Index3 shape_for(const Volume& source, const Halo& halo) {
     const Index3 shape = source.brick_shape();
-
     Index3 thick = shape;
     for (int axis = 0; axis < 3; ++axis)
         if (shape[axis] < source.bounds().size()[axis])
             thick[axis] = std::max(shape[axis], int(std::bit_ceil(unsigned(std::min(4 * halo.voxels[axis], 128)))));
     if (thick != shape) thick.x = std::min(thick.x, std::max(256, int(piece_samples / thick.y / thick.z) / 64 * 64));
     return thick;
+}
+
+Index3 margin_of(const std::vector<Volume>& inputs, const Halo& halo) {
+    Index3 margin;
+    for (const Volume& input : inputs) margin = highest(margin, input.margin());
+    return highest(halo.voxels, lowest(margin + halo.voxels, Index3::all(widest_margin)));
 }
 
 void count_brick() {
@@ -51,6 +59,7 @@ struct LocalOperator {
     std::vector<Volume> inputs;
     MapOptions options;
     BrickMap map;
+    Index3 margin = margin_of(inputs, options.halo);
 
     /// The result for uniform inputs, from one voxel. `value_of(i)` gives input i's value, if it has one.
     template <class ValueOf>
@@ -81,32 +90,39 @@ struct LocalOperator {
         return result.converted(options.type);
     }
 
-    /// Halves the box until it is small.
-    void fill_by_halves(const Box& box, Block& result) const {
+    /// The axis along which to halve a box; nothing if it is small, or its halves would be mostly margin.
+    std::optional<int> axis_to_halve(const Box& box) const {
         const Index3 size = box.size();
-        const auto room = [&](int axis) {
-            return size[axis] >= std::max(2, 8 * options.halo.voxels[axis]) ? size[axis] : 0;
-        };
+        const auto room = [&](int axis) { return size[axis] >= std::max(2, 8 * margin[axis]) ? size[axis] : 0; };
         const int axis = std::max({2, 1, 0}, [&](int a, int b) { return room(a) < room(b); });
-        if (box.grown(options.halo.voxels).count() <= piece_samples || room(axis) == 0) return result.paste(piece(box));
+        if (box.grown(options.halo.voxels).count() <= piece_samples || room(axis) == 0) return std::nullopt;
+        return axis;
+    }
+
+    void fill_by_halves(const Box& box, Block& result) const {
+        const std::optional<int> axis = axis_to_halve(box);
+        if (!axis) return result.paste(piece(box));
         Box first = box, second = box;
-        second.min[axis] += size[axis] / 2;
-        first.max[axis] = second.min[axis] - 1;
+        second.min[*axis] += box.size()[*axis] / 2;
+        first.max[*axis] = second.min[*axis] - 1;
         fill_by_halves(first, result);
         fill_by_halves(second, result);
+    }
+
+    Block in_halves(const Box& box) const {
+        if (!axis_to_halve(box)) return piece(box);
+        Block result(box, options.type);
+        fill_by_halves(box, result);
+        return result;
     }
 
     Block make(const Box& box) const {
         std::int64_t bytes_per_voxel = 0;
         for (const Volume& input : inputs)
             bytes_per_voxel += input.type() == SampleType::bit ? 0 : std::int64_t(size_of(input.type()));
+        if (bytes_per_voxel == 0) return piece(box);
+        if (margin != Index3{}) return in_halves(box);
         const std::int64_t slice_bytes = bytes_per_voxel * box.size().x * box.size().y;
-        if (options.halo.voxels != Index3{}) {
-            if (bytes_per_voxel == 0 || box.grown(options.halo.voxels).count() <= piece_samples) return piece(box);
-            Block result(box, options.type);
-            fill_by_halves(box, result);
-            return result;
-        }
         if (slice_bytes <= 2 * piece_bytes / box.size().z) return piece(box);
         const int slices = int(std::max<std::int64_t>(1, piece_bytes / slice_bytes));
         Block result(box, options.type);
@@ -123,7 +139,7 @@ Volume map_bricks(std::vector<Volume> inputs, const MapOptions& options, BrickMa
     const auto local = std::make_shared<LocalOperator>(LocalOperator{std::move(inputs), options, std::move(map)});
     if (options.kind == Kind::mask) local->options.type = SampleType::bit;
     const Volume& first = local->inputs.front();
-    RecipeOptions recipe{shape_for(first, options.halo), options.background};
+    RecipeOptions recipe{shape_for(first, options.halo), options.background, nullptr, local->margin};
     if (options.position_independent && all_sparse(local->inputs))
         recipe.uniform = [local](const Box& box) { return local->uniform(box); };
     return Volume::recipe(

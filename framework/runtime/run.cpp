@@ -10,7 +10,6 @@
 #include "runtime/ticker.hpp"
 
 #include <oneapi/tbb/global_control.h>
-
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 

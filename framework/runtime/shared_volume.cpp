@@ -1,10 +1,10 @@
 #include "runtime/shared_volume.hpp"
 
 #include "data/account.hpp"
+#include "runtime/spool.hpp"
 
 #include <oneapi/tbb/task_arena.h>
 
-#include "runtime/spool.hpp"
 #include <chrono>
 #include <map>
 #include <mutex>

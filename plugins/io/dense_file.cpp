@@ -12,10 +12,37 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "the writers assume it");
 
+/// Interleaved frames, seen as one volume with longer rows.
+DenseLayout as_one_frame(DenseLayout layout) {
+    const Vec3 size = to_vec3(layout.lattice.bounds.size());
+    layout.lattice.bounds = checked_bounds({size.x * double(layout.frames), size.y, size.z});
+    layout.frames = 1;
+    layout.frame = 0;
+    layout.interleaved = false;
+    return layout;
+}
+
+/// Picks the wanted frame out of those longer rows.
+Volume frame_of(const Volume& rows, const DenseLayout& layout) {
+    const auto make = [rows, frames = int(layout.frames), frame = int(layout.frame)](const Box& box) {
+        Block block(box, rows.type());
+        const std::size_t size = size_of(rows.type());
+        std::byte* target = block.writable_bytes().data();
+        for_each_row(box, [&](int y, int z) {
+            const Block row = rows.read({{box.min.x * frames + frame, y, z}, {box.max.x * frames + frame, y, z}});
+            for (std::size_t at = 0; at < row.bytes().size(); at += size * std::size_t(frames))
+                target = std::copy_n(&row.bytes()[at], size, target);
+        });
+        return block;
+    };
+    return Volume::recipe(layout.lattice, Kind::scalar, rows.type(), make, options_for_rows(layout.lattice.bounds));
+}
+
 void check_layout(const DenseLayout& layout, const std::string& name) {
     try {
         layout.lattice.validate();
         layout.byte_count();
+        if (layout.interleaved) as_one_frame(layout);
     } catch (const Error& error) {
         throw Error("{}: {}", name, error.what());
     }
@@ -73,6 +100,8 @@ void DenseLayout::choose_frame(const std::filesystem::path& path, const VolumeRe
 
 Volume read_dense(File file, const DenseLayout& layout) {
     check_layout(layout, file.name());
+    if (layout.interleaved) return frame_of(read_dense(std::move(file), as_one_frame(layout)), layout);
+
     const std::uint64_t promised = layout.byte_count(), frame_bytes = promised / layout.frames;
     std::uint64_t start = frame_bytes * layout.frame;
     ReadAt source;
@@ -91,14 +120,17 @@ Volume read_dense(File file, const DenseLayout& layout) {
         source(start + offset, target);
         if (layout.endian != std::endian::native) swap_bytes(target, layout.type);
     };
-    return Volume::recipe(layout.lattice, Kind::scalar, layout.type,
-                          [=](const Box& box) { return read_box(read_at, layout.lattice.bounds, layout.type, box); },
-                          {brick_shape_for(layout.lattice.bounds.size())});
+    return Volume::recipe(
+        layout.lattice, Kind::scalar, layout.type,
+        [=](const Box& box) { return read_box(read_at, layout.lattice.bounds, layout.type, box); },
+        options_for_rows(layout.lattice.bounds));
 }
 
 Volume read_dense(const std::filesystem::path& header, const DataFiles& files, const DenseLayout& layout,
                   Context& context) {
     check_layout(layout, header.string());
+    if (layout.interleaved) return frame_of(read_dense(header, files, as_one_frame(layout), context), layout);
+
     const auto open = [&](std::uint64_t index) {
         const std::filesystem::path path = header.parent_path() / files.name(index);
         context.depends_on(path);

@@ -17,6 +17,7 @@ struct DenseLayout {
     Encoding encoding = Encoding::raw;
     std::uint64_t skip = 0;              ///< decoded bytes before the samples
     std::uint64_t frames = 1, frame = 0; ///< how many volumes follow one another, and which one is wanted
+    bool interleaved = false;            ///< each voxel holds its frames in a row
 
     bool nothing_follows = false; ///< in encoded data, whose length shows only as they are read
     std::uint64_t lines = 0;      ///< of text at `offset`, which come before the data

@@ -40,7 +40,7 @@ Volume rescaled(const Volume& stored, double slope, double intercept) {
         });
         return block;
     };
-    return Volume::recipe(stored.lattice(), Kind::scalar, sample_type_of<Real>(), make, {stored.brick_shape()});
+    return Volume::recipe(stored.lattice(), Kind::scalar, sample_type_of<Real>(), make, stored.options());
 }
 
 NiftiHeader header_in(const fs::path& path) {

@@ -2,9 +2,6 @@
 
 #include "dense_file.hpp"
 #include "nrrd_header.hpp"
-#include "sample_rows.hpp"
-
-#include <utility>
 
 namespace fs = std::filesystem;
 
@@ -38,23 +35,6 @@ std::size_t interleaved_frames(const Nrrd& nrrd) {
     const NrrdAxisInfo& first = nrrd.axis[0];
     const bool series = first.kind == nrrdKindTime || first.kind == nrrdKindList;
     return nrrd.dim == 4 && series && std::isnan(first.spaceDirection[0]) ? first.size : 1;
-}
-
-/// One frame of a volume whose rows hold `frames` samples for each voxel of `lattice`.
-Volume frame_of(const Volume& rows, const Lattice& lattice, int frames, int frame) {
-    const auto make = [=](const Box& box) {
-        Block block(box, rows.type());
-        const std::size_t size = size_of(rows.type());
-        std::byte* target = block.writable_bytes().data();
-        for_each_row(box, [&](int y, int z) {
-            const Block row =
-                rows.read({{box.min.x * frames + frame, y, z}, {box.max.x * frames + frame, y, z}}).dense();
-            for (std::size_t at = 0; at < row.bytes().size(); at += size * std::size_t(frames))
-                target = std::copy_n(&row.bytes()[at], size, target);
-        });
-        return block;
-    };
-    return Volume::recipe(lattice, Kind::scalar, rows.type(), make, {brick_shape_for(lattice.bounds.size())});
 }
 
 /// The axes that hold space, in order. Any other must be one long, or hold frames and come first or last.
@@ -122,6 +102,8 @@ DenseLayout layout_of(const NrrdHeader& header) {
     if (type == types.end()) throw Error("samples of type block are not supported");
     DenseLayout layout{.lattice = {}, .type = type->ours, .encoding = encoding_of(state)};
     layout.lattice = lattice_of(header.nrrd(), spatial_axes(header.nrrd(), layout.frames));
+    layout.interleaved = interleaved_frames(header.nrrd()) > 1;
+    layout.frames *= interleaved_frames(header.nrrd());
 
     if (state.endian == airEndianBig && layout.encoding != Encoding::text) layout.endian = std::endian::big;
     layout.offset = header.data_files() ? 0 : header.length();
@@ -138,14 +120,9 @@ Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context
     File file = File::open(path);
     DenseLayout layout;
     std::optional<DataFiles> data_files;
-    std::size_t interleaved = 1;
-    Box rows;
     try {
         const NrrdHeader header(file);
         layout = layout_of(header);
-        interleaved = interleaved_frames(header.nrrd());
-        const Index3 size = layout.lattice.bounds.size();
-        rows = checked_bounds({double(size.x) * double(interleaved), double(size.y), double(size.z)});
         data_files = header.data_files();
         std::vector<std::uint64_t> sizes;
         for (const NrrdAxisInfo& axis : std::span(header.nrrd().axis, header.nrrd().dim)) sizes.push_back(axis.size);
@@ -153,17 +130,8 @@ Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }
-    const auto read = [&] {
-        return data_files ? read_dense(path, *data_files, layout, context) : read_dense(std::move(file), layout);
-    };
-    layout.frames *= interleaved;
     layout.choose_frame(path, options, context);
-    if (interleaved == 1) return read();
-    const Lattice lattice = layout.lattice;
-    const auto frame = int(std::exchange(layout.frame, 0));
-    layout.lattice.bounds = rows;
-    layout.frames = 1;
-    return frame_of(read(), lattice, int(interleaved), frame);
+    return data_files ? read_dense(path, *data_files, layout, context) : read_dense(std::move(file), layout);
 }
 
 std::string header_of(const Volume& volume, bool gzip) {

@@ -18,11 +18,11 @@ void swap_each(std::span<std::byte> samples, Swap swap) {
 
 } // namespace
 
-Index3 brick_shape_for(Index3 size) {
-    const int width = std::clamp(size.x, 1, 4096);
+RecipeOptions options_for_rows(const Box& bounds) {
+    const int width = std::clamp(bounds.size().x, 1, 4096);
     const int rows = int(std::bit_floor(unsigned((2 << 20) / width)));
     const int height = std::clamp(int(std::bit_floor(unsigned(std::sqrt(2 * rows)))), 32, 128);
-    return {width, height, std::clamp(rows / height, 16, 128)};
+    return {.brick_shape = {width, height, std::clamp(rows / height, 16, 128)}, .margin = {}};
 }
 
 std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type) {

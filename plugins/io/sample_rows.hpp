@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/block.hpp>
+#include <voxflow/volume.hpp>
 
 #include <functional>
 
@@ -10,8 +10,8 @@ namespace voxflow::io {
 /// Fills the target with the bytes from an offset on.
 using ReadAt = std::function<void(std::uint64_t, std::span<std::byte>)>;
 
-/// Whole rows, so that a brick is a few long reads, and about two million voxels.
-Index3 brick_shape_for(Index3 size);
+/// Bricks of whole rows, which are a few long reads, and of about two million voxels.
+RecipeOptions options_for_rows(const Box& bounds);
 
 /// The bytes before a voxel.
 std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type);

@@ -105,8 +105,9 @@ private:
 
 Volume read_stretches(const Lattice& lattice, SampleType type, std::vector<Stretch> stretches, std::uint64_t skip) {
     const auto reader = std::make_shared<StretchReader>(lattice.bounds, type, std::move(stretches), skip);
-    return Volume::recipe(lattice, Kind::scalar, type, [reader](const Box& box) { return reader->read(box); },
-                          {brick_shape_for(lattice.bounds.size())});
+    return Volume::recipe(
+        lattice, Kind::scalar, type, [reader](const Box& box) { return reader->read(box); },
+        options_for_rows(lattice.bounds));
 }
 
 } // namespace voxflow::io

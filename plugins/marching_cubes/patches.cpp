@@ -53,8 +53,8 @@ struct Extractor {
     }
 };
 
-BrickPlan plan_for(const Extractor& extractor) {
-    const Volume& volume = extractor.volume;
+BrickPlan plan_for(const Volume& volume, const SurfaceOptions& options) {
+    const Extractor extractor{volume, options};
     std::function<bool(const Box&)> is_tile;
     if (volume.sparse()) is_tile = [&](const Box& box) { return extractor.has_no_surface(box); };
     return {volume.bounds(), lowest(volume.brick_shape(), Patch::max_shape), is_tile};
@@ -77,7 +77,7 @@ Outline outline_of(const Patch& patch, const Affine map) {
 } // namespace
 
 Patches::Patches(const Volume& volume, const SurfaceOptions& options)
-    : plan_(plan_for({volume, options})),
+    : plan_(plan_for(volume, options)),
       of_bricks_(plan_.size(), [extractor = Extractor{volume, options}, plan = plan_](std::size_t index) {
           return plan[index].tile ? Patch{} : extractor.patch_of(plan[index].box, extractor.options.chunk_vertices);
       }) {

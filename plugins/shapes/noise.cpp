@@ -15,12 +15,13 @@ Volume noise(const NoiseOptions& options) {
                                          float(std::ldexp(1 / total, -octave))));
     const Lattice lattice{checked_bounds(to_vec3(options.size), to_vec3(options.start)),
                           Affine::scaled(options.voxel_size)};
-    return Volume::recipe(lattice, Kind::scalar, SampleType::float32, [layers](const Box& box) {
+    const auto make = [layers](const Box& box) {
         Block block(box, SampleType::float32);
         std::memset(block.writable_bytes().data(), 0, block.bytes().size());
         for (const PerlinLayer& layer : layers) layer.add_to(block);
         return block;
-    });
+    };
+    return Volume::recipe(lattice, Kind::scalar, SampleType::float32, make, {.margin = {}});
 }
 
 } // namespace voxflow::shapes

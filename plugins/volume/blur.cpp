@@ -123,21 +123,12 @@ HWY_EXPORT(blur_block);
 
 namespace {
 
-/// `shape(axis, distance)` is the kernel before it is scaled to a sum of one.
-Volume blurred(const Volume& volume, Index3 radius, const std::function<double(int, int)>& shape) {
-    std::array<std::vector<double>, 3> weights;
-    Index3 halo;
-    for (int axis = 0; axis < 3; ++axis) {
-        // Farther than the volume is long, each step finds the same two edge samples: the last weight stands for all.
-        halo[axis] = std::clamp(volume.bounds().size()[axis] - 1, 0, radius[axis]);
-        if (halo[axis] == 0) continue;
-        std::vector<double>& kernel = weights[std::size_t(axis)];
-        kernel.resize(std::size_t(halo[axis]));
-        double sum = 1;
-        for (int distance = 1; distance <= radius[axis]; ++distance) sum += 2 * shape(axis, distance);
-        for (int distance = 1; distance <= radius[axis]; ++distance)
-            kernel[std::size_t(std::min(distance, halo[axis]) - 1)] += shape(axis, distance) / sum;
-    }
+/// From this radius along z, a brick with its whole halo would take hundreds of megabytes. So the slices are blurred
+/// first, a few at a time, and the pass along z keeps only what lies above and below the brick.
+constexpr int slices_first_from_radius = 33;
+
+Volume convolved(const Volume& volume, const std::array<std::vector<double>, 3>& weights) {
+    const Index3 halo{int(weights[0].size()), int(weights[1].size()), int(weights[2].size())};
     const MapOptions options{.kind = volume.kind() == Kind::sdf ? Kind::sdf : Kind::scalar,
                              .type = volume.type() == SampleType::float64 ? volume.type() : SampleType::float32,
                              .halo = {halo, EdgeRule::repeat},
@@ -147,6 +138,24 @@ Volume blurred(const Volume& volume, Index3 radius, const std::function<double(i
         if (const auto value = in[0].uniform()) return Block::filled(box, type, *value);
         return HWY_DYNAMIC_DISPATCH(blur_block)(in[0], box, weights);
     });
+}
+
+/// `shape(axis, distance)` is the kernel before it is scaled to a sum of one.
+Volume blurred(const Volume& volume, Index3 radius, const std::function<double(int, int)>& shape) {
+    std::array<std::vector<double>, 3> weights;
+    for (int axis = 0; axis < 3; ++axis) {
+        // Farther than the volume is long, each step finds the same two edge samples: the last weight stands for all.
+        const int halo = std::clamp(volume.bounds().size()[axis] - 1, 0, radius[axis]);
+        if (halo == 0) continue;
+        std::vector<double>& kernel = weights[std::size_t(axis)];
+        kernel.resize(std::size_t(halo));
+        double sum = 1;
+        for (int distance = 1; distance <= radius[axis]; ++distance) sum += 2 * shape(axis, distance);
+        for (int distance = 1; distance <= radius[axis]; ++distance)
+            kernel[std::size_t(std::min(distance, halo) - 1)] += shape(axis, distance) / sum;
+    }
+    if (std::ssize(weights[2]) < slices_first_from_radius) return convolved(volume, weights);
+    return convolved(convolved(volume, {weights[0], weights[1], {}}), {{{}, {}, weights[2]}});
 }
 
 } // namespace

@@ -94,7 +94,7 @@ TEST_CASE("the samples of a NIfTI volume") {
     }
     SUBCASE("after an extension") {
         header.vox_offset = 368;
-        CHECK(loaded_nifti(header, std::string(16, '-') + "abcd").samples == "abcd");
+        CHECK(loaded_nifti(header, "----------------abcd").samples == "abcd");
     }
     SUBCASE("of a time series") {
         header.dim[0] = 4, header.dim[4] = 2;

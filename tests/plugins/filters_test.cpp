@@ -78,9 +78,9 @@ TEST_CASE("smoothing agrees with sums over each window") {
 
 TEST_CASE("a kernel may be wide, and wider than the volume") {
     Random random(4);
-    for (const Index3 size : {Index3{5, 3, 60}, {40, 2, 12}, {1, 30, 1}}) {
+    for (const Index3 size : {Index3{5, 3, 60}, {4, 3, 20}, {40, 2, 12}, {1, 30, 1}}) {
         const Block samples = random_samples(random, Box::of_size(size, {-2, 5, -9}), SampleType::uint8);
-        const Index3 radius{6, 3, 14};
+        const Index3 radius{6, 3, 40};
         CHECK(largest_gap(whole(mean(volume_of(samples, random_bricks(random)), radius)), [&](Index3 voxel) {
                   double sum = 0;
                   for_window(samples, voxel, radius, [&](Index3, double value) { sum += value; });

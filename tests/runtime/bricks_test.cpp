@@ -1,7 +1,9 @@
 #include "support/support.hpp"
 
 #include <voxflow/bricks.hpp>
+#include <voxflow/formula.hpp>
 #include <voxflow/masks.hpp>
+#include <voxflow/resample.hpp>
 #include <voxflow/store.hpp>
 #include <voxflow/work.hpp>
 
@@ -55,6 +57,28 @@ TEST_CASE("a wide halo does not multiply what is read from thin bricks") {
                                    [](const Box& box, std::span<const Block> in) { return in[0].reframed(box); });
     for_each_brick(same, [](const Block&) {});
     CHECK(read < 3 * bounds.count());
+}
+
+TEST_CASE("a map does not cut the map before it into slices that are mostly halo") {
+    const Box bounds = Box::of_size({512, 128, 128});
+    std::atomic<std::int64_t> read = 0, largest = 0;
+    const auto make = [&](const Box& box) {
+        read += box.count();
+        largest = std::max(largest.load(), box.count());
+        return Block::filled(box, SampleType::float32, 1);
+    };
+    const Volume file =
+        Volume::recipe({bounds}, Kind::scalar, SampleType::float32, make, {.brick_shape = {512, 64, 64}, .margin = {}});
+    const auto inner = [](const Box& box, std::span<const Block> in) { return in[0].reframed(box); };
+    for_each_brick(as_mask(file), [](const Block&) {});
+    CHECK(largest < 512 * 64 * 4);
+    const Volume filtered = map_bricks({file}, {.halo = {8, EdgeRule::repeat}}, inner);
+    for (const Volume& last : {filtered, map_bricks({filtered}, {}, inner), rebounded(filtered, bounds.grown(-1), 0),
+                               from_formula("2 * a", {bounds}, {filtered}, {})}) {
+        read = 0;
+        for_each_brick(as_mask(last), [](const Block&) {});
+        CHECK(read < 1.6 * double(bounds.count()));
+    }
 }
 
 TEST_CASE("slabs follow one another in a file") {

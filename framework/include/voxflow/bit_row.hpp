@@ -41,17 +41,22 @@ inline void fill_bits(Word* row, int begin, int end, bool value) {
 
 /// Copies `count` voxels between rows, at any two offsets.
 inline void copy_bits(const Word* source, int from, Word* target, int to, int count) {
-    while (count > 0) {
-        const int room = word_bits - (to & 63);
-        const int step = count < room ? count : room;
+    if (count <= 0) return;
+    const auto copy_within_word = [&](int step) {
+        if (step == 0) return;
         const int shift = from & 63;
         Word bits = source[from >> 6] >> shift;
         if (shift + step > word_bits) bits |= source[(from >> 6) + 1] << (word_bits - shift);
         target[to >> 6] ^= (target[to >> 6] ^ bits << (to & 63)) & low_bits(step) << (to & 63);
-        from += step;
-        to += step;
-        count -= step;
-    }
+        from += step, to += step, count -= step;
+    };
+    copy_within_word(count < (-to & 63) ? count : -to & 63);
+    const int shift = from & 63, words = count >> 6;
+    const Word *low = source + (from >> 6), *high = low + (shift > 0 ? 1 : 0);
+    Word* whole = target + (to >> 6);
+    for (int word = 0; word < words; ++word) whole[word] = low[word] >> shift | high[word] << (-shift & 63);
+    from += words * word_bits, to += words * word_bits;
+    copy_within_word(count & 63);
 }
 
 } // namespace voxflow

@@ -27,6 +27,9 @@ struct RecipeOptions {
     /// For sparse sources: the value of all voxels of a box, if it is quick to tell that they have one.
     /// Such boxes are skipped whole, however large.
     std::function<std::optional<double>(const Box&)> uniform = nullptr;
+    /// About how far beyond a box the source works to make it. Readers avoid boxes that are thin beside this.
+    /// Zero says that a single slice costs only its share, as in a raw file.
+    Index3 margin = Index3::all(4);
 };
 
 /// An immutable 3D image that makes any box of itself on demand, so it need never be in memory whole.
@@ -48,6 +51,7 @@ public:
     SampleType type() const;
     double background() const;
     Index3 brick_shape() const;
+    Index3 margin() const;
 
     /// The samples of any box, in the stored type.
     Block read(const Box& box, EdgeRule edge = EdgeRule::background) const;
