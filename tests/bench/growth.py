@@ -1,6 +1,6 @@
 """Times each family of operators on an input and on ten times as much: growth.py WORK_FOLDER
 
-The time is that of the named nodes alone, on one thread, and the best of two runs.
+The time is that of the named nodes alone, on one thread. The two sizes take turns, and the best of five runs counts.
 """
 
 import os
@@ -71,7 +71,8 @@ def main(work: Path) -> None:
         os.chdir(folder)
         print("| operator | time | on ten times the input |\n|---|---|---|")
         for name, job in FAMILIES.items():
-            small, large = (min(seconds(*job(scale)) for _ in range(2)) for scale in (1, 10))
+            turns = [(seconds(*job(1)), seconds(*job(10))) for _ in range(5)]
+            small, large = (min(times) for times in zip(*turns))
             print(f"| {name} | {1000 * small:.0f} ms | {large / small:.1f}× |", flush=True)
 
 
