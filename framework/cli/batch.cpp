@@ -14,7 +14,7 @@ std::vector<Turn> turns_of(const CommandLine& line, detail::LoadOptions::Purpose
     std::vector<Turn> turns;
     for (const std::string& file : files) {
         turns.push_back({file, {purpose, line.settings}});
-        turns.back().load.settings.push_back({line.each->name, file});
+        turns.back().load.settings.push_back({.name = line.each->name, .value = file, .literal = true});
     }
     return turns;
 }

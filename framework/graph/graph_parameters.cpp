@@ -3,6 +3,8 @@
 #include "graph/convert.hpp"
 #include "graph/expression.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 namespace voxflow::detail {
 namespace {
 
@@ -78,13 +80,23 @@ void GraphParameters::take(const Given& given, Faults& faults) {
                  found->second.value.get_if<std::string>() == nullptr)
             faults.add(0,
                        fmt::format("--set: \"{0}\" has no value; to leave it not given, write {0}=null", setting.name));
-        else replace(found->second, typed(setting.value, found->second.value));
+        else set(found->second, setting);
     }
     for (const Member& member : given.values) {
         const auto found = entries_.find(member.name);
         if (found == entries_.end()) given.refuse(member.name, lacks(member.name));
         else if (!member.value.is_null()) replace(found->second, member.value);
     }
+}
+
+void GraphParameters::set(Entry& entry, const Setting& setting) {
+    replace(entry, typed(setting.value, entry.value));
+    if (setting.literal) return;
+    // Only stems are put in, so that any other `${` in a user's text stays as it is.
+    const std::string escaped = boost::replace_all_copy(setting.value, "${", "$${");
+    std::string text = escaped;
+    for (const std::string& name : names_) boost::replace_all(text, "$${" + name + "_stem}", "${" + name + "_stem}");
+    if (text != escaped) entry = {text};
 }
 
 void GraphParameters::replace(Entry& entry, Datum value) {
@@ -118,7 +130,7 @@ const Datum* GraphParameters::find(const std::string& name) {
     if (found == entries_.end()) return nullptr;
     Entry& entry = found->second;
     if (entry.state == Entry::State::faulty || growth_ > max_growth) throw Unknown();
-    if (entry.state == Entry::State::resolving) throw Error("the default of \"{}\" depends on itself", name);
+    if (entry.state == Entry::State::resolving) throw Error("the value of \"{}\" depends on itself", name);
     if (entry.state == Entry::State::written) {
         if (depth_ == Document::max_depth)
             throw Error("defaults refer to each other deeper than the limit of {}", Document::max_depth);

@@ -12,6 +12,7 @@ namespace voxflow::detail {
 /// `--set NAME=VALUE`.
 struct Setting {
     std::string name, value;
+    bool literal = false; ///< not even `${name_stem}` is put in, as for the name of a file that was found
 };
 
 /// What a pipeline's parameters are set to from outside.
@@ -52,6 +53,7 @@ private:
 
     void declare(const Member& parameter, int line, Faults& faults);
     void take(const Given& given, Faults& faults);
+    void set(Entry& entry, const Setting& setting);
     void replace(Entry& entry, Datum value);
     /// Null if there is no such parameter.
     const Datum* find(const std::string& name);

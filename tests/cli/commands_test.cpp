@@ -27,6 +27,17 @@ TEST_CASE("a batch goes on after a bad file, and reports on each") {
     CHECK(statuses == "ok failed ok ");
 }
 
+TEST_CASE("the command line can name the outputs of a batch after its files") {
+    const InScratchFolder here;
+    write_file("a.xyz", "1 2 3\n");
+    write_file("${out_stem}.xyz", "1 2 3\n");
+    write_file("g.json", graph("'a': {'op': 'read_mesh', 'path': '${part}'}, "
+                               "'b': {'op': 'write_mesh', 'in': 'a', 'path': '${out}'}",
+                               "'out': null, 'part': {'help': 'a mesh'}"));
+    CHECK(shell("voxflow run g.json --each 'part=*.xyz' --set 'out=new_${part_stem}.ply'").status == 0);
+    CHECK(listing() == "${out_stem}.xyz a.xyz g.json new_${out_stem}.ply new_a.ply");
+}
+
 TEST_CASE("a batch whose runs would replace each other's files does not start") {
     const InScratchFolder here;
     write_file("a.xyz", "1 2 3\n");

@@ -1,8 +1,10 @@
 """Holds the manual against the runner, which VOXFLOW names."""
 
+import json
 import os
 import re
 import runpy
+import shlex
 import subprocess
 import tempfile
 import unittest
@@ -12,6 +14,18 @@ RUNNER = os.environ["VOXFLOW"]
 SOURCE = Path(__file__).resolve().parents[2]
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").rglob("*.md"))]
 REFERENCE = runpy.run_path(str(SOURCE / "docs/operators/make.py"))
+
+INPUTS = {
+    "rock": {"op": "noise", "size": [40, 40, 40], "period": 6},
+    "scan": {"op": "calculate", "in": ["rock"], "expression": "160 + 120 * a", "type": "uint8"},
+    "core": {"op": "write_volume", "in": "scan", "path": "core.nrrd"},
+    "sheet": {"op": "noise", "size": [40, 40, 1], "period": 6},
+    "ink": {"op": "threshold", "in": "sheet", "min": 0},
+    "drawing": {"op": "write_volume", "in": "ink", "path": "drawing.png"},
+    "ball": {"op": "sphere", "radius": 10},
+    "part": {"op": "write_mesh", "in": "ball", "path": "part.stl"},
+    "other": {"op": "write_mesh", "in": "ball", "path": "other.stl"},
+}
 
 
 def pipelines_in(page: Path) -> list[str]:
@@ -38,6 +52,17 @@ class DocsTest(unittest.TestCase):
                     [RUNNER, command, "-", "--quiet", *given], input=text, text=True, capture_output=True, cwd=folder
                 )
                 self.assertEqual((done.returncode, "warning" in done.stderr), (0, False), f"{page}: {done.stderr}")
+
+    def test_each_command_runs(self) -> None:
+        pages = [page.read_text() for page in PAGES if page.name != "tutorial.md"]
+        commands = re.findall(r"^(?:voxflow|\./dev) (run .*)", "\n".join(pages), re.MULTILINE)
+        self.assertGreater(len(commands), 5)
+        for command in commands:
+            with self.subTest(command), tempfile.TemporaryDirectory() as folder:
+                Path(folder, "inputs.json").write_text(json.dumps({"voxflow": 1, "nodes": INPUTS}))
+                for words in ["run", "inputs.json"], shlex.split(command, comments=True):
+                    done = subprocess.run([RUNNER, *words], text=True, capture_output=True, cwd=folder)
+                    self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_links_lead_somewhere(self) -> None:
         for page in PAGES:

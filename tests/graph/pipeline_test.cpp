@@ -123,6 +123,16 @@ TEST_CASE("parameters are put into values") {
     CHECK(echoed("text", "'${a}.csv'", "'a': null") == "\"\"");
 }
 
+TEST_CASE("stems, and nothing else, are put into text from the command line") {
+    const auto given = [](const std::string& text) {
+        return echoed("text", "'${out}'", "'out': null, 'in': 'a/b.stl'", {{"out", text}});
+    };
+    CHECK(given("done/${in_stem}.ply") == "\"done/b.ply\"");
+    CHECK(given("${in_stem} ${in} $${in} ${other_stem} ${") == "\"b ${in} $${in} ${other_stem} ${\"");
+    CHECK(given("$${in_stem}") == "\"${in_stem}\"");
+    check_words(faults_in(graph("'e': {'op': 'echo', 'text': '${a}'}", "'a': 'x'"), {{"a", "${a_stem}"}}), {"itself"});
+}
+
 TEST_CASE("faults of parameters") {
     const std::string node = "'e': {'op': 'echo', 'text': '${a}'}";
     CHECK(faults_in(graph(node, "'a': {'help': 'a word'}")) ==
