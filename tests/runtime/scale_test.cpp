@@ -83,9 +83,11 @@ TEST_CASE("an operator that needs its whole input says how much that is") {
 
 bool has_mpi() { return std::filesystem::exists(BUILD_DIR "/lib/libvoxflow_mpi.so"); }
 
-/// On this machine alone, over shared memory and loopback.
+/// On this machine alone, over shared memory and loopback. A sanitized build looks for no leaks here: Open MPI leaks as
+/// it starts and ends, in modules that it has unloaded by the time a suppression could name them.
 std::string mpirun(int ranks) {
-    return fmt::format("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
+    return fmt::format("LSAN_OPTIONS=detect_leaks=0 "
+                       "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
                        "--mca oob_tcp_if_include lo -n {}",
                        ranks);
 }
