@@ -53,7 +53,8 @@ protected:
     }
 
     pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode mode) override {
-        return seekpos(offset + off_type(from == std::ios::beg ? 0 : from == std::ios::cur ? position() : size_), mode);
+        const std::uint64_t base = from == std::ios::beg ? 0 : from == std::ios::cur ? position() : size_;
+        return seekpos(off_type(base + std::uint64_t(offset)), mode);
     }
 
     pos_type seekpos(pos_type target, std::ios::openmode /*mode*/) override {

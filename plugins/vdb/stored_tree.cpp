@@ -156,4 +156,15 @@ Volume stored_volume(const openvdb::GridBase::Ptr& grid, const TreePlace& place)
     return first_stored<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid>(grid, place);
 }
 
+std::optional<std::uint64_t> end_of_tree(const openvdb::GridBase& grid, const TreePlace& place) {
+    using namespace openvdb;
+    std::optional<std::uint64_t> end;
+    grid.apply<NumericGridTypes::Append<Vec3GridTypes>::Append<MaskGrid, BoolGrid>>([&]<class Typed>(const Typed&) {
+        end = TreeIndex<typename Typed::ValueType>(place, grid.saveFloatAsHalf(), std::is_same_v<Typed, MaskGrid>)
+                  .place()
+                  .end;
+    });
+    return end;
+}
+
 } // namespace voxflow::vdb

@@ -31,6 +31,7 @@ public:
     std::uint64_t position() const { return buffer_.position(); }
     /// What lies beyond `limit` is not fetched ahead.
     void move_to(std::uint64_t start, std::uint64_t limit = UINT64_MAX) { buffer_.move_to(start, limit); }
+    void skip(std::int64_t bytes) { buffer_.pubseekoff(bytes, cur); }
 
     template <class T>
     T plain() {
@@ -80,6 +81,7 @@ public:
             if (!is_upper(number)) next_leaf += made->starts.back();
             active_ = active_ | made->active;
         }
+        if (place_.end == 0) place_.end = next_leaf;
         if (next_leaf != place_.end) throw Error("the file is damaged: a grid does not end where it should");
     }
     TreeIndex(const TreeIndex&) = delete;
@@ -102,6 +104,7 @@ public:
             if (bit_leaf_bytes_ > 76) mask.load(stream);
             for (openvdb::Index index = 0; index < LeafMask::SIZE; ++index) samples[index] = mask.isOn(index) ? 1 : 0;
         } else {
+            skip_old_header(stream);
             openvdb::io::readCompressedValues(stream, samples.data(), LeafMask::SIZE, mask, half_);
         }
     }
@@ -134,13 +137,42 @@ private:
         return box;
     }
 
-    /// Stepping over values checks their stated length, which decoding them would trust.
+    /// Version 221 has no values for the slots of children, and has an origin and a count of buffers in each leaf.
+    bool is_old() const { return place_.file_version < openvdb::OPENVDB_FILE_VERSION_NODE_MASK_COMPRESSION; }
+
     template <class Mask>
-    void skip_values(TreeStream<Value>& stream, const Mask& active) const {
+    openvdb::Index tile_count(const Mask& children) const {
+        return is_old() ? children.countOff() : Mask::SIZE;
+    }
+
+    void skip_old_header(TreeStream<Value>& stream) const {
+        if (is_old()) stream.skip(sizeof(Index3) + 1);
+    }
+
+    /// Stepping over values checks their stated lengths, which OpenVDB's decoder and Blosc would trust.
+    template <class Mask>
+    void skip_values(TreeStream<Value>& stream, const Mask& active, openvdb::Index count) const {
+        using namespace openvdb::io;
+        const int layout = is_old() ? int{NO_MASK_AND_ALL_VALS} : stream.template plain<std::uint8_t>();
+        if (layout == NO_MASK_AND_ONE_INACTIVE_VAL || layout == MASK_AND_ONE_INACTIVE_VAL) stream.skip(sizeof(Value));
+        if (layout == MASK_AND_TWO_INACTIVE_VALS) stream.skip(2 * sizeof(Value));
+        if (layout >= MASK_AND_NO_INACTIVE_VALS && layout <= MASK_AND_TWO_INACTIVE_VALS) stream.skip(Mask::memUsage());
+        if ((place_.compression & COMPRESS_ACTIVE_MASK) != 0 && layout != NO_MASK_AND_ALL_VALS)
+            count = active.countOn();
+        const bool half = half_ && RealToHalf<Value>::isReal;
+        const auto bytes = std::int64_t(count * (half ? sizeof(typename RealToHalf<Value>::HalfT) : sizeof(Value)));
+        if ((place_.compression & (COMPRESS_ZIP | COMPRESS_BLOSC)) == 0 || (half && count == 0))
+            return stream.skip(bytes);
+
+        const auto length = stream.template plain<std::int64_t>(); // negative if they are not compressed after all
+        if (length == -bytes) return stream.skip(bytes);
         const std::uint64_t start = stream.position();
-        openvdb::io::readCompressedValues<Value>(stream, nullptr, Mask::SIZE, active, half_);
-        if (stream.position() - start > 2 * Mask::SIZE * sizeof(double))
+        using BloscHeader = std::array<std::uint32_t, 4>; // which ends with the length
+        if (length <= 0 || length > 2 * bytes + 256 ||
+            ((place_.compression & COMPRESS_BLOSC) != 0 &&
+             (length < std::int64_t{sizeof(BloscHeader)} || stream.template plain<BloscHeader>().back() > length)))
             throw Error("the file is damaged: the values at byte {} have an impossible length", start);
+        stream.skip(length - std::int64_t(stream.position() - start));
     }
 
     template <int Log2>
@@ -149,7 +181,7 @@ private:
         openvdb::util::NodeMask<Log2> children, active;
         children.load(stream);
         active.load(stream);
-        skip_values(stream, active);
+        skip_values(stream, active, tile_count(children));
         if constexpr (Log2 == 4) stream.move_to(stream.position() + children.countOn() * LeafMask::memUsage());
         else
             for (auto child = children.beginOn(); child; ++child)
@@ -177,6 +209,7 @@ private:
             tops_.push_back(top);
         }
         std::ranges::sort(tops_, {}, key);
+        if (place_.leaves == 0) place_.leaves = stream.position();
         if (stream.position() != place_.leaves || std::ranges::adjacent_find(tops_, {}, key) != tops_.end())
             throw Error("the file is damaged: a grid's nodes do not fit together");
     }
@@ -191,8 +224,11 @@ private:
         children.load(stream);
         active.load(stream);
         Node node{std::vector<Sample>(Mask::SIZE), std::vector<std::uint32_t>(Mask::SIZE + 1), {}};
-        openvdb::io::readCompressedValues(stream, reinterpret_cast<Value*>(node.tiles.data()), Mask::SIZE, active,
-                                          half_);
+        openvdb::io::readCompressedValues(stream, reinterpret_cast<Value*>(node.tiles.data()), tile_count(children),
+                                          active, half_);
+        if (is_old())
+            for (openvdb::Index slot = Mask::SIZE, left = tile_count(children); slot-- > 0;)
+                if (!children.isOn(slot)) node.tiles[slot] = node.tiles[--left];
         stream.move_to(own.leaves, own.leaves + children.countOn() * (LeafMask::SIZE + 32) * sizeof(double));
         for (openvdb::Index slot = 0; slot < Mask::SIZE; ++slot) {
             node.starts[slot + 1] = node.starts[slot];
@@ -211,8 +247,8 @@ private:
     void skip_leaf(TreeStream<Value>& stream, const Box& box, Box& active) const {
         LeafMask mask;
         mask.load(stream);
-        if constexpr (std::is_same_v<Value, bool>) stream.seekg(bit_leaf_bytes_ - LeafMask::memUsage(), std::ios::cur);
-        else skip_values(stream, mask);
+        if constexpr (std::is_same_v<Value, bool>) stream.skip(bit_leaf_bytes_ - LeafMask::memUsage());
+        else skip_old_header(stream), skip_values(stream, mask, LeafMask::SIZE);
         if (!active.contains(box) && !active_.contains(box)) active = active | active_in(mask, box.min);
     }
 

@@ -11,32 +11,26 @@
 namespace voxflow::vdb {
 namespace {
 
-/// OpenVDB's own File class does not notice a short file, so this drives its archive directly.
+/// OpenVDB's own readers do not notice a short file, and allocate whatever length a file states. So this drives its
+/// archive directly, and never lets it read a tree.
 class Reader : public openvdb::io::Archive {
 public:
     explicit Reader(std::shared_ptr<const File> file) : file_(std::move(file)), buffer_(*file_), stream_(&buffer_) {
         stream_.exceptions(std::ios::badbit | std::ios::failbit);
         openvdb::io::setStreamMetadataPtr(stream_, metadata_, false);
         readHeader(stream_);
+        if (fileVersion() < openvdb::OPENVDB_FILE_VERSION_FLOAT_FRUSTUM_BBOX)
+            throw Error(
+                "its format is version {}, and 221 is the oldest that is read; have OpenVDB 12 or older save it again",
+                fileVersion());
         setFormatVersion(stream_);
         setLibraryVersion(stream_);
         setDataCompression(stream_);
         read_metadata();
-        for (std::int32_t left = readGridCount(stream_); left > 0; --left) {
-            Entry& entry = entries_.emplace_back();
-            peek_texts(3);
-            try {
-                entry.grid = entry.descriptor.read(stream_);
-            } catch (const openvdb::LookupError&) { // a type of some other program's, which need not spoil the rest
-                if (!inputHasGridOffsets()) throw;
-                std::array<std::int64_t, 3> offsets{}; // of the grid, its values and its end
-                stream_.read(reinterpret_cast<char*>(offsets.data()), sizeof offsets);
-                if (offsets.back() < stream_.tellg()) throw Error("the file is damaged: a grid ends before it starts");
-                stream_.seekg(offsets.back());
-                continue;
-            }
-            if (inputHasGridOffsets()) entry.descriptor.seekToEnd(stream_);
-            else read_grid(entry);
+        unseen_ = readGridCount(stream_);
+        while (unseen_ > 0) {
+            Entry& entry = entries_.emplace_back(read_entry());
+            if (--unseen_ > 0 && !step_over(entry)) break;
         }
     }
 
@@ -47,6 +41,8 @@ public:
             text += fmt::format("{}{} \"{}\" ({})", index > 0 ? ", " : "", index, name(index),
                                 entries_[index].grid ? entries_[index].grid->valueType()
                                                      : entries_[index].descriptor.gridType());
+        if (unseen_ > 0)
+            text += fmt::format(" and {} more, out of reach behind it as the file was written to a pipe", unseen_);
         return text;
     }
 
@@ -56,7 +52,7 @@ public:
         std::vector<std::size_t> found;
         for (std::size_t index = 0; index < entries_.size(); ++index)
             if (!wanted || name(index) == wanted) found.push_back(index);
-        if (found.size() > 1)
+        if (found.size() > 1 || (!wanted && unseen_ > 0))
             warn(fmt::format("grid {} is read; choose with \"grid\" among {}", found.front(), listing()));
         if (!found.empty()) return found.front();
         for (std::size_t index = 0; index < entries_.size(); ++index)
@@ -65,31 +61,25 @@ public:
     }
 
     Volume volume(std::size_t index) {
-        const Entry& entry = entries_[index];
+        Entry& entry = entries_[index];
         if (!entry.grid)
             throw Error("grids of type {} are not supported; the file has {}", entry.descriptor.gridType(), listing());
-        const Entry& owner = owner_of(entry);
+        Entry& owner = owner_of(entry);
         if (!is_scalar(*entry.grid))
             throw Error(
                 "grid {}: its values are of type {}, and only single numbers and masks are supported; the file has {}",
                 index, entry.grid->valueType(), listing());
-        // A file that was written to a pipe or before OpenVDB 2.0 does not say where its leaves are.
-        if (!inputHasGridOffsets() || fileVersion() < openvdb::OPENVDB_FILE_VERSION_NODE_MASK_COMPRESSION) {
-            read_whole(owner);
-            if (&owner != &entry) read_whole(entry), entry.grid->setTree(owner.grid->baseTreePtr());
-            return from_grid(entry.grid);
-        }
-        read_description(entry);
-        if (&owner != &entry) read_description(owner), entry.grid->setSaveFloatAsHalf(owner.grid->saveFloatAsHalf());
-        return stored_volume(entry.grid, {file_, buffer_.position(), std::uint64_t(owner.descriptor.getBlockPos()),
-                                          std::uint64_t(owner.descriptor.getEndPos()), fileVersion(),
-                                          openvdb::io::getDataCompression(stream_)});
+        const TreePlace place = read_description(owner);
+        if (&owner != &entry) read_description(entry), entry.grid->setSaveFloatAsHalf(owner.grid->saveFloatAsHalf());
+        if (entry.frustum) throw Error("the grid's transform is a frustum, and only linear ones are supported");
+        return stored_volume(entry.grid, place);
     }
 
 private:
     struct Entry {
         openvdb::io::GridDescriptor descriptor;
-        openvdb::GridBase::Ptr grid;
+        openvdb::GridBase::Ptr grid; ///< none for a type of some other program's
+        bool frustum = false;
     };
 
     const std::string& name(std::size_t index) const { return entries_[index].descriptor.gridName(); }
@@ -101,41 +91,63 @@ private:
     }
 
     /// The grid that has the voxels of this one.
-    const Entry& owner_of(const Entry& entry) const {
+    Entry& owner_of(Entry& entry) {
         if (!entry.descriptor.isInstance()) return entry;
-        for (const Entry& parent : entries_)
+        for (Entry& parent : entries_)
             if (parent.descriptor.uniqueName() == entry.descriptor.instanceParentName() &&
                 !parent.descriptor.isInstance() && parent.descriptor.gridType() == entry.descriptor.gridType())
                 return parent;
         throw Error("the grid shares its voxels with a grid that the file does not hold");
     }
 
-    void read_whole(const Entry& entry) {
-        if (!inputHasGridOffsets()) return; // finding the grids has done it
-        entry.descriptor.seekToGrid(stream_);
-        read_grid(entry);
+    Entry read_entry() {
+        Entry entry;
+        peek_texts(3);
+        try {
+            entry.grid = entry.descriptor.read(stream_);
+        } catch (const openvdb::LookupError&) {    // which need not spoil the other grids
+            std::array<std::int64_t, 3> offsets{}; // of the grid, its values and its end
+            stream_.read(reinterpret_cast<char*>(offsets.data()), sizeof offsets);
+            entry.descriptor.setEndPos(offsets.back());
+        }
+        if (!inputHasGridOffsets()) entry.descriptor.setGridPos(stream_.tellg());
+        return entry;
     }
 
-    /// Has OpenVDB read the grid that comes next, once the lengths of its texts are known to be within the file.
-    void read_grid(const Entry& entry) {
-        const auto start = stream_.tellg();
-        readGridCompression(stream_);
-        read_metadata();
-        if (fileVersion() >= openvdb::OPENVDB_FILE_VERSION_NEW_TRANSFORM) peek_texts(1);
-        readGrid(entry.grid, entry.descriptor, stream_.seekg(start));
+    /// Goes to the next entry, if it can be found. A file that was written to a pipe does not say where that is.
+    bool step_over(Entry& entry) {
+        if (inputHasGridOffsets()) {
+            if (entry.descriptor.getEndPos() < stream_.tellg())
+                throw Error("the file is damaged: a grid ends before it starts");
+            entry.descriptor.seekToEnd(stream_);
+            return true;
+        }
+        if (!entry.grid) return false;
+        const TreePlace place = read_description(entry);
+        const auto end = entry.descriptor.isInstance() ? place.topology : end_of_tree(*entry.grid, place);
+        if (end) stream_.seekg(std::streamoff(*end));
+        return end.has_value();
     }
 
     /// All that comes before the tree.
-    void read_description(const Entry& entry) {
+    TreePlace read_description(Entry& entry) {
         entry.descriptor.seekToGrid(stream_);
         readGridCompression(stream_);
         entry.grid->insertMeta(read_metadata());
-        if (peek_texts(1) == openvdb::math::NonlinearFrustumMap::mapType())
-            throw Error("the grid's transform is a frustum, and only linear ones are supported");
+        while (peek_texts(1) == openvdb::math::NonlinearFrustumMap::mapType()) {
+            entry.frustum = true;
+            read_text();
+            stream_.seekg(8 * sizeof(double), std::ios::cur); // its box, taper and depth; a second map follows
+        }
         entry.grid->readTransform(stream_);
+        return {file_,
+                buffer_.position(),
+                std::uint64_t(entry.descriptor.getBlockPos()),
+                std::uint64_t(entry.descriptor.getEndPos()),
+                fileVersion(),
+                openvdb::io::getDataCompression(stream_)};
     }
 
-    /// OpenVDB would allocate whatever length the file states.
     std::string read_text() {
         std::uint32_t length = 0;
         stream_.read(reinterpret_cast<char*>(&length), sizeof length);
@@ -174,6 +186,7 @@ private:
     openvdb::io::StreamMetadata::Ptr metadata_ = std::make_shared<openvdb::io::StreamMetadata>();
     std::istream stream_;
     std::vector<Entry> entries_;
+    std::int32_t unseen_ = 0; ///< grids that are not among the entries
 };
 
 } // namespace
