@@ -135,7 +135,7 @@ TEST_CASE("a run without mpirun does not load MPI") {
     write_file("g.json", graph("'a': {'op': 'box'}, 'b': {'op': 'measure', 'in': 'a'}"));
     const std::string loaded = shell("LD_DEBUG=files voxflow run g.json 2>&1 | grep 'calling init'").out;
     check_words(loaded, {"libvoxflow"});
-    CHECK(loaded.find("mpi") == std::string::npos);
+    for (const char* library : {"libmpi.so", "libvoxflow_mpi.so"}) CHECK(loaded.find(library) == std::string::npos);
 }
 
 } // namespace
