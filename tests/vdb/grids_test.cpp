@@ -130,7 +130,7 @@ TEST_CASE("in a file that was written to a pipe, a grid is found behind others, 
                            FloatGrid::create()};
     const auto piped = [](const GridPtrVec& written, std::uint32_t compression) {
         std::ostringstream bytes;
-        io::Stream stream(bytes);
+        openvdb::io::Stream stream(bytes);
         stream.setCompression(compression);
         stream.write(written);
         return bytes.str();
@@ -148,7 +148,8 @@ TEST_CASE("in a file that was written to a pipe, a grid is found behind others, 
         write_file("a.vdb", bytes.replace(at, damage.size(), damage));
         check_words(attempt(measuring("'path': 'a.vdb'")).error, {"a.vdb", "impossible length"});
     };
-    const std::string zip = piped({grids[6]}, io::COMPRESS_ZIP), blosc = piped({grids[6]}, io::COMPRESS_BLOSC);
+    const std::string zip = piped({grids[6]}, openvdb::io::COMPRESS_ZIP),
+                      blosc = piped({grids[6]}, openvdb::io::COMPRESS_BLOSC);
     const std::size_t zip_start = zip.rfind("\x78\x9c"); // of the last leaf
     check_refused(zip, zip_start - 5, "\x7f");
     check_refused(zip, zip_start - 8, "\xf0\xff\xff\xff\xff\xff\xff\x7f");
@@ -201,7 +202,7 @@ TEST_CASE("a file of version 221 is read as OpenVDB reads it, and an older one i
     put(std::int64_t{OPENVDB_MAGIC}, 221, 1, 2, /*offsets*/ false, /*zip*/ false);
     bytes << "00000000-0000-0000-0000-000000000000";
     put(/*metadata*/ 0, /*grids*/ 1);
-    const io::GridDescriptor descriptor("old", FloatGrid::gridType());
+    const openvdb::io::GridDescriptor descriptor("old", FloatGrid::gridType());
     descriptor.writeHeader(bytes);
     descriptor.writeStreamPos(bytes);
     put(/*metadata*/ 0);
@@ -213,7 +214,7 @@ TEST_CASE("a file of version 221 is read as OpenVDB reads it, and an older one i
     put(Index3{0, 0, 136}, /*buffers*/ std::int8_t{1});
     put_values(512);
     write_file("a.vdb", bytes.str());
-    const Volume theirs = from_grid(io::Stream(bytes, false).getGrids()->front());
+    const Volume theirs = from_grid(openvdb::io::Stream(bytes, false).getGrids()->front());
     const Runner runner;
     const Volume ours =
         runner.run_operator("read_volume", {.parameters = {{"path", "a.vdb"}}}).outputs.at("volume").as<Volume>();
