@@ -26,6 +26,15 @@ openvdb::GridBase::ConstPtr natural_grid(const Volume& volume) {
     return grid;
 }
 
+constexpr std::array vdb_compressions{0U, 1U, 2U, 3U, 4U, 6U}; // sums of zip, active mask and blosc
+
+auto filler(openvdb::CoordBBox box) {
+    return [box](auto grid, auto value) {
+        grid->fill(box, value);
+        return grid;
+    };
+}
+
 TEST_CASE("volumes of every type come back from their grid") {
     Random random(1);
     for (int type = 0; type <= int(SampleType::float64); ++type)
@@ -83,7 +92,7 @@ TEST_CASE("files as OpenVDB writes them") {
     });
 
     for (const bool half : {false, true})
-        for (const std::uint32_t compression : {0U, 1U, 2U, 3U, 4U, 6U}) { // sums of zip, active mask and blosc
+        for (const std::uint32_t compression : vdb_compressions) {
             ball->setSaveFloatAsHalf(half);
             std::filesystem::remove("a.vdb");
             openvdb::io::File file("a.vdb");
@@ -111,10 +120,7 @@ TEST_CASE("in a file that was written to a pipe, a grid is found behind others, 
     using namespace openvdb;
     const InScratchFolder here;
     initialize();
-    const auto filled = [](auto grid, auto value) {
-        grid->fill({{-2, 0, 0}, {20, 9, 12}}, value);
-        return grid;
-    };
+    const auto filled = filler({{-2, 0, 0}, {20, 9, 12}});
     const auto wind = filled(Vec3DGrid::create(), Vec3d(1, 2, 3)), half = wind->deepCopy();
     half->setSaveFloatAsHalf(true);
     const auto view = filled(FloatGrid::create(), 1.F);
@@ -135,7 +141,7 @@ TEST_CASE("in a file that was written to a pipe, a grid is found behind others, 
         stream.write(written);
         return bytes.str();
     };
-    for (const std::uint32_t compression : {0U, 1U, 2U, 3U, 4U, 6U}) {
+    for (const std::uint32_t compression : vdb_compressions) {
         write_file("a.vdb", piped(grids, compression));
         const auto report = run(measuring("'path': 'a.vdb', 'grid': 6"));
         CHECK(fact(report, "m.size").json() == "[23, 10, 13]");
@@ -171,7 +177,7 @@ TEST_CASE("inactive values of every layout are stepped over and read") {
     });
     grid->tree().setValueOn({0, 16, 0}, 2);
     for (const bool half : {false, true})
-        for (const std::uint32_t compression : {0U, 1U, 2U, 3U, 4U, 6U}) {
+        for (const std::uint32_t compression : vdb_compressions) {
             grid->setSaveFloatAsHalf(half);
             std::filesystem::remove("a.vdb");
             openvdb::io::File file("a.vdb");
@@ -229,10 +235,7 @@ TEST_CASE("a file of version 221 is read as OpenVDB reads it, and an older one i
 TEST_CASE("each scalar type is read, also after a grid of a type that OpenVDB does not know") {
     const InScratchFolder here;
     openvdb::initialize();
-    const auto filled = [](auto grid, auto value) {
-        grid->fill({{-2, 0, 0}, {0, 1, 4}}, value);
-        return grid;
-    };
+    const auto filled = filler({{-2, 0, 0}, {0, 1, 4}});
     openvdb::io::File("a.vdb").write({openvdb::Vec3SGrid::create(), filled(openvdb::DoubleGrid::create(), 7.0),
                                       filled(openvdb::Int32Grid::create(), 7), filled(openvdb::Int64Grid::create(), 7),
                                       filled(openvdb::BoolGrid::create(), true)});
