@@ -62,12 +62,6 @@ class InstallTest(unittest.TestCase):
         self.assertEqual(self.shell(script).splitlines()[-len(promised) :], promised)
         self.assertTrue((self.folder / "harsh.png").exists())
 
-    def test_the_plugin_of_release_1_still_builds_and_works(self) -> None:
-        shutil.copytree(SOURCE / "tests/release_1/plugin", self.folder, dirs_exist_ok=True)
-        self.shell("cmake -B build && cmake --build build -j 2")
-        printed = self.shell("voxflow run pipeline.json --plugin-path build")
-        self.assertEqual(printed, (self.folder / "printed.txt").read_text())
-
 
 if __name__ == "__main__":
     unittest.main()

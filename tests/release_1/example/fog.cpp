@@ -1,0 +1,19 @@
+// An OpenVDB tool as an operator. It needs the whole grid in memory.
+#include "operators.hpp"
+
+#include <voxflow/vdb.hpp>
+
+#include <openvdb/tools/LevelSetUtil.h>
+
+using namespace voxflow;
+
+void declare_fog(Operator& op) {
+    op.help("Turn a solid into a cloud whose density rises from 0 at its surface to 1 inside.");
+    auto sdf = op.input<Volume>("sdf", "a signed distance field").of_kind({Kind::sdf});
+    auto result = op.output<Volume>("volume", "the density");
+    op.run([=](Context& context) {
+        const auto grid = context[sdf].grid<openvdb::FloatGrid>()->deepCopy(); // others share the original
+        openvdb::tools::sdfToFogVolume(*grid);
+        context.set(result, from_grid(grid));
+    });
+}

@@ -1,0 +1,6 @@
+#include "operators.hpp"
+
+using voxflow::operation;
+
+VOXFLOW_PLUGIN("example", "1.0", operation("slope", declare_slope), operation("twist", declare_twist),
+               operation("fog", declare_fog))
