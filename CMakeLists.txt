@@ -25,6 +25,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/released_headers.cmake)
 
 add_subdirectory(framework)
 add_subdirectory(plugins)

@@ -7,7 +7,7 @@ install(TARGETS voxflow voxflow_vdb voxflow_runner EXPORT voxflow-targets
 if(TARGET voxflow_mpi)
     install(TARGETS voxflow_mpi DESTINATION lib)
 endif()
-install(DIRECTORY framework/include/voxflow DESTINATION include)
+install(DIRECTORY framework/include/voxflow ${VOXFLOW_RELEASED_INCLUDE_DIR}/voxflow DESTINATION include)
 install(DIRECTORY graphs DESTINATION share/voxflow)
 install(DIRECTORY plugins/example DESTINATION share/voxflow PATTERN build EXCLUDE)
 install(FILES README.md LICENSE DESTINATION share/doc/voxflow)

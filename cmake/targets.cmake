@@ -49,14 +49,14 @@ target_link_libraries(voxflow_headers PRIVATE fmt::fmt)
 target_compile_options(voxflow_headers PRIVATE -ffp-contract=off)
 voxflow_product_source(voxflow_headers)
 
-# A shipped plugin, from all sources in the current folder. They are compiled once, into `voxflow_NAME_code`,
+# A shipped plugin, from all sources in the current folder and below. They are compiled once, into `voxflow_NAME_code`,
 # which the tests link too; only plugin.cpp, with the manifest, is the library's alone.
 function(voxflow_shipped_plugin name)
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/plugin\\.cpp$")
     voxflow_keep_kernels_apart(${sources})
     add_library(voxflow_${name}_code OBJECT ${sources})
-    target_include_directories(voxflow_${name}_code PRIVATE .)
+    target_include_directories(voxflow_${name}_code PUBLIC ${PROJECT_SOURCE_DIR}/plugins)
     target_link_libraries(voxflow_${name}_code PUBLIC voxflow::sdk ${ARGN})
     voxflow_product_source(voxflow_${name}_code)
     set_property(GLOBAL APPEND PROPERTY VOXFLOW_PLUGIN_CODE voxflow_${name}_code)

@@ -1,8 +1,11 @@
-file(GLOB library_sources CONFIGURE_DEPENDS data/*.cpp geometry/*.cpp loader/*.cpp graph/*.cpp runtime/*.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp volume/*.cpp mesh/*.cpp table/*.cpp geometry/*.cpp
+     loader/*.cpp graph/*.cpp storage/*.cpp distributed/*.cpp runtime/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/mpi_ranks\\.cpp$")
 voxflow_keep_kernels_apart(${library_sources})
 add_library(voxflow SHARED ${library_sources})
 add_library(voxflow::sdk ALIAS voxflow)
-target_include_directories(voxflow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
+target_include_directories(voxflow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                          $<BUILD_INTERFACE:${VOXFLOW_RELEASED_INCLUDE_DIR}> PRIVATE .)
 target_include_directories(voxflow SYSTEM PUBLIC ${OpenVDB_INCLUDE_DIRS})
 target_compile_features(voxflow PUBLIC cxx_std_20)
 # The same bytes on every processor: a fused multiply-add rounds differently.
@@ -30,7 +33,7 @@ voxflow_product_source(voxflow_runner)
 
 # The same goes for MPI. The runtime loads this one itself, under mpirun.
 if(MPI_CXX_FOUND)
-    add_library(voxflow_mpi MODULE mpi/mpi_ranks.cpp)
+    add_library(voxflow_mpi MODULE distributed/mpi_ranks.cpp)
     target_include_directories(voxflow_mpi PRIVATE .)
     target_link_libraries(voxflow_mpi PRIVATE MPI::MPI_CXX)
     target_compile_options(voxflow_mpi PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${VOXFLOW_WERROR}>:-Werror>)

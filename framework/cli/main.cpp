@@ -2,7 +2,7 @@
 #include "cli/memory.hpp"
 #include "loader/locations.hpp"
 
-#include <voxflow/version.hpp>
+#include <voxflow/core/version.hpp>
 
 #include <sys/resource.h>
 

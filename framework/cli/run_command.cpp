@@ -1,8 +1,8 @@
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
-#include "runtime/outputs.hpp"
-#include "runtime/team.hpp"
+#include "distributed/rank_lockstep.hpp"
 #include "runtime/ticker.hpp"
+#include "storage/outputs.hpp"
 
 #include <csignal>
 

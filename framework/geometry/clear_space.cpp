@@ -1,6 +1,6 @@
 #include "geometry/clear_space.hpp"
 
-#include <voxflow/box.hpp>
+#include <voxflow/volume/box.hpp>
 
 namespace voxflow::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <voxflow/bit_row.hpp>
-#include <voxflow/triangles.hpp>
+#include <voxflow/geometry/triangles.hpp>
+#include <voxflow/volume/bit_row.hpp>
 
 #include <atomic>
 

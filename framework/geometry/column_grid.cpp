@@ -1,5 +1,5 @@
-#include <voxflow/column_grid.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/column_grid.hpp>
 
 #include <numeric>
 #include <utility>

@@ -1,9 +1,9 @@
 #include "geometry/clear_space.hpp"
 
-#include <voxflow/error.hpp>
-#include <voxflow/inside_test.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/inside_test.hpp>
+#include <voxflow/geometry/topology.hpp>
 
 namespace voxflow {
 namespace {

@@ -1,4 +1,4 @@
-#include <voxflow/predicates.hpp>
+#include <voxflow/geometry/predicates.hpp>
 
 #include <array>
 

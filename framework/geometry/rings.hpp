@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/triangulation.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
 /// The three steps of `triangulate_rings`.
 namespace voxflow::detail {

@@ -1,6 +1,6 @@
-#include <voxflow/topology.hpp>
-#include <voxflow/triangulation.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
 #include <numbers>
 #include <numeric>

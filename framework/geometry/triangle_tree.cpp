@@ -1,6 +1,6 @@
-#include <voxflow/attributes.hpp>
-#include <voxflow/triangle_tree.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/triangle_tree.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #include "geometry/rings.hpp"
 
-#include <voxflow/error.hpp>
+#include <voxflow/core/error.hpp>
 
 namespace voxflow {
 namespace {

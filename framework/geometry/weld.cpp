@@ -1,7 +1,7 @@
-#include <voxflow/box.hpp>
-#include <voxflow/random.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/random.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/volume/box.hpp>
 
 #include <bit>
 

@@ -3,6 +3,8 @@
 #include "graph/document.hpp"
 #include "graph/faults.hpp"
 
+#include <voxflow/volume/lattice.hpp>
+
 #include <fmt/format.h>
 
 #include <strings.h>

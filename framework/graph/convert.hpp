@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/declaration.hpp"
+#include "core/declaration.hpp"
 
 /// From what a user wrote to what an operator declared. Errors complete the sentence `parameter "min" …`.
 namespace voxflow::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/datum.hpp>
+#include <voxflow/core/datum.hpp>
 
 #include <map>
 

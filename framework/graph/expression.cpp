@@ -1,6 +1,6 @@
 #include "graph/expression.hpp"
 
-#include "data/arithmetic.hpp"
+#include "core/arithmetic.hpp"
 #include "graph/convert.hpp"
 #include "graph/faults.hpp"
 #include <charconv>

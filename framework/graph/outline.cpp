@@ -1,6 +1,6 @@
 #include "graph/outline.hpp"
 
-#include <voxflow/error.hpp>
+#include <voxflow/core/error.hpp>
 
 namespace voxflow::detail {
 namespace {

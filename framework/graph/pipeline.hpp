@@ -4,6 +4,8 @@
 #include "graph/sources.hpp"
 #include "loader/catalog.hpp"
 
+#include <voxflow/graph/arguments.hpp>
+
 #include <set>
 
 namespace voxflow::detail {

@@ -4,7 +4,7 @@
 #include "graph/faults.hpp"
 #include "loader/locations.hpp"
 
-#include <voxflow/error.hpp>
+#include <voxflow/core/error.hpp>
 
 #include <array>
 #include <cstring>

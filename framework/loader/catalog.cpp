@@ -2,7 +2,7 @@
 
 #include "loader/manifest.hpp"
 
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
 
 #include <boost/dll/shared_library.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/declaration.hpp"
+#include "core/declaration.hpp"
 
 #include <mutex>
 

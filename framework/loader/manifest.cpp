@@ -1,6 +1,6 @@
 #include "loader/manifest.hpp"
 
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
 
 #include <elf.h>
 

@@ -1,7 +1,7 @@
 #include "runtime/cache_keys.hpp"
 
 #include "loader/locations.hpp"
-#include "runtime/digest.hpp"
+#include "storage/digest.hpp"
 
 #include <sys/stat.h>
 

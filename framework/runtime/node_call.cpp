@@ -1,8 +1,11 @@
 #include "runtime/node_call.hpp"
 
-#include "data/account.hpp"
+#include "core/running_node.hpp"
 #include "graph/convert.hpp"
 #include "graph/expression.hpp"
+
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/volume.hpp>
 
 #include <fmt/format.h>
 
@@ -85,17 +88,6 @@ void NodeCall::require_outputs(std::string_view otherwise) const {
 }
 
 } // namespace detail
-
-const Datum& Arguments::argument(std::size_t index) const { return arguments_->values.at(index); }
-std::size_t Arguments::count_links(std::size_t input) const { return arguments_->node->inputs.at(input).size(); }
-
-const void* Arguments::find_format(std::string_view kind, const std::filesystem::path& path) const {
-    return arguments_->catalog->find_format(kind, path);
-}
-
-std::string Arguments::list_suffixes(std::string_view kind) const {
-    return fmt::format("{}", fmt::join(arguments_->catalog->suffixes(kind), ", "));
-}
 
 Context::Context(detail::NodeCall& call) : Arguments(call.arguments), call_(&call) {}
 

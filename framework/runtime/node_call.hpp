@@ -2,7 +2,7 @@
 
 #include "graph/expression.hpp"
 #include "graph/pipeline.hpp"
-#include "runtime/outputs.hpp"
+#include "storage/outputs.hpp"
 
 namespace voxflow::detail {
 

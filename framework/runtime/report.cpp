@@ -1,8 +1,8 @@
 #include "runtime/report.hpp"
 
-#include "runtime/team.hpp"
+#include "distributed/rank_lockstep.hpp"
 
-#include <voxflow/serialise.hpp>
+#include <voxflow/core/serialise.hpp>
 
 #include <array>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/ranks.hpp"
+#include "distributed/ranks.hpp"
 
-#include <voxflow/datum.hpp>
+#include <voxflow/core/datum.hpp>
 
 namespace voxflow::detail {
 

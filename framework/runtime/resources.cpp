@@ -1,7 +1,7 @@
 #include "runtime/resources.hpp"
 
-#include "runtime/machine.hpp"
-#include "runtime/memory_pool.hpp"
+#include "core/machine.hpp"
+#include "storage/memory_pool.hpp"
 
 #include <oneapi/tbb/info.h>
 

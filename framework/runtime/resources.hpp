@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/account.hpp"
+#include "core/running_node.hpp"
 #include "runtime/run.hpp"
 
 namespace voxflow::detail {

@@ -1,13 +1,13 @@
 #include "runtime/run.hpp"
 
-#include "data/mesh_recipe.hpp"
-#include "runtime/archive.hpp"
-#include "runtime/cache.hpp"
-#include "runtime/machine.hpp"
+#include "core/machine.hpp"
+#include "mesh/mesh_recipe.hpp"
 #include "runtime/overwrites.hpp"
 #include "runtime/resources.hpp"
-#include "runtime/shared_volume.hpp"
 #include "runtime/ticker.hpp"
+#include "storage/archive.hpp"
+#include "storage/cache.hpp"
+#include "storage/shared_volume.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>

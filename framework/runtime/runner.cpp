@@ -2,7 +2,7 @@
 #include "runtime/run.hpp"
 #include "runtime/ticker.hpp"
 
-#include <voxflow/runner.hpp>
+#include <voxflow/runtime/runner.hpp>
 
 namespace voxflow {
 

@@ -1,6 +1,6 @@
 #include "vdb/metadata.hpp"
 
-#include <voxflow/error.hpp>
+#include <voxflow/core/error.hpp>
 
 namespace voxflow {
 namespace {

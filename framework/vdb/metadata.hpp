@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/vdb.hpp>
+#include <voxflow/vdb/vdb.hpp>
 
 /// What a grid's metadata says beyond OpenVDB's own. These names are part of the files that users keep.
 namespace voxflow::detail::metadata {

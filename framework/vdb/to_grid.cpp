@@ -1,8 +1,8 @@
 #include "vdb/metadata.hpp"
 
-#include <voxflow/bricks.hpp>
-#include <voxflow/masks.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/masks.hpp>
 
 namespace voxflow {
 namespace {

@@ -1,16 +1,16 @@
-#include "bevel.hpp"
+#include "bevel/bevel.hpp"
 
-#include "corner_patch.hpp"
-#include "inset.hpp"
+#include "bevel/corner_patch.hpp"
+#include "bevel/inset.hpp"
 
-#include <voxflow/attributes.hpp>
-#include <voxflow/error.hpp>
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
 #include <unordered_map>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 namespace {
 
 /// Makes the new mesh: the old faces, moved back, a strip for each sharp edge, and a patch for each corner.
@@ -222,4 +222,4 @@ Bevelled bevel(const MeshData& mesh, const BevelOptions& options) {
     return result;
 }
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

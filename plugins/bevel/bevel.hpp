@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/mesh_data.hpp>
+#include <voxflow/mesh/mesh_data.hpp>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 
 struct BevelOptions {
     double offset = 0; ///< along each face from the edge, in world units
@@ -21,4 +21,4 @@ struct Bevelled {
 /// The offset shrinks where the faces have no room for it. A closed mesh stays closed.
 Bevelled bevel(const MeshData& mesh, const BevelOptions& options);
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

@@ -1,10 +1,10 @@
-#include "corner_patch.hpp"
+#include "bevel/corner_patch.hpp"
 
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
 
 #include <numeric>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 namespace {
 
 /// Blends the rim by mean value coordinates (Floater, 2003) in a flat, regular polygon. That gives a slack membrane.
@@ -74,4 +74,4 @@ CornerPatch corner_patch(std::vector<SurfacePoint> rim, std::size_t segments) {
     return patch;
 }
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

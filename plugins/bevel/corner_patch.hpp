@@ -1,11 +1,11 @@
 #pragma once
 
-#include <voxflow/vector.hpp>
+#include <voxflow/core/vector.hpp>
 
 #include <span>
 #include <vector>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 
 struct SurfacePoint {
     Vec3 position, normal;
@@ -21,4 +21,4 @@ struct CornerPatch {
 /// normals it has, so does the patch.
 CornerPatch corner_patch(std::vector<SurfacePoint> rim, std::size_t segments);
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

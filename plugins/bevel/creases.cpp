@@ -1,8 +1,8 @@
-#include "creases.hpp"
+#include "bevel/creases.hpp"
 
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 namespace {
 
 constexpr double pi = std::numbers::pi;
@@ -100,4 +100,4 @@ void Creases::shape(Sector& sector) const {
     sector.shift = (ahead * cosine + normalized(cross(normals[sector.home], ahead)) * sine) * distance;
 }
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

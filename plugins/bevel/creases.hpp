@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/topology.hpp>
+#include <voxflow/geometry/topology.hpp>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 
 constexpr std::size_t none = HalfEdges::none;
 
@@ -50,4 +50,4 @@ private:
     void shape(Sector& sector) const;
 };
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

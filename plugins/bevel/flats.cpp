@@ -1,9 +1,9 @@
-#include "flats.hpp"
+#include "bevel/flats.hpp"
 
-#include <voxflow/attributes.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 namespace {
 
 class FlatFinder {
@@ -98,4 +98,4 @@ private:
 
 std::vector<Flat> find_flats(const Creases& creases) { return FlatFinder(creases).find(); }
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "creases.hpp"
+#include "bevel/creases.hpp"
 
-#include <voxflow/triangulation.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 
 /// Faces next to a bevel that lie in one plane and look like one face. Only their outline needs room for the offset:
 /// if their own edges are in the way, they can be cut up afresh.
@@ -19,4 +19,4 @@ struct Flat {
 /// The flats that have a corner in a sector.
 std::vector<Flat> find_flats(const Creases& creases);
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

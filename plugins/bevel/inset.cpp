@@ -1,8 +1,8 @@
-#include "inset.hpp"
+#include "bevel/inset.hpp"
 
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 namespace {
 
 constexpr double least_share = 0.01; // of a side's length or a triangle's area that must remain
@@ -186,4 +186,4 @@ void Inset::limit_by_crossings(const Flat& flat) {
         for (const std::size_t side : flat.outline) limit(side, step_back);
 }
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

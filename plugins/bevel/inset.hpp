@@ -1,8 +1,8 @@
 #pragma once
 
-#include "flats.hpp"
+#include "bevel/flats.hpp"
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 
 /// How far each hub's sectors move: the whole offset, or less where the outline of a flat would turn over or cross
 /// itself.
@@ -43,4 +43,4 @@ private:
     std::vector<Follower> followers_; ///< for each sector
 };
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

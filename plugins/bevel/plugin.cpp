@@ -1,11 +1,12 @@
-#include "bevel.hpp"
-#include "triangulate.hpp"
+#include "bevel/bevel.hpp"
+#include "bevel/triangulate.hpp"
 
-#include <voxflow/mesh.hpp>
-#include <voxflow/plugin.hpp>
-#include <voxflow/topology.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/runtime/context.hpp>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 namespace {
 
 void declare_triangulate(Operator& op) {
@@ -55,4 +56,4 @@ void declare_bevel(Operator& op) {
 VOXFLOW_PLUGIN("bevel", VOXFLOW_VERSION, operation("triangulate", declare_triangulate),
                operation("bevel", declare_bevel))
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

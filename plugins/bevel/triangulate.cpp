@@ -1,13 +1,13 @@
-#include "triangulate.hpp"
+#include "bevel/triangulate.hpp"
 
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/triangulation.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
 #include <set>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 namespace {
 
 struct Triangulation {
@@ -89,4 +89,4 @@ MeshData triangulate(const MeshData& mesh) {
     return std::move(builder).finish();
 }
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

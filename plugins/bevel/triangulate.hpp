@@ -1,11 +1,11 @@
 #pragma once
 
-#include <voxflow/mesh_data.hpp>
+#include <voxflow/mesh/mesh_data.hpp>
 
-namespace voxflow::bevels {
+namespace voxflow::plugins::bevel {
 
 /// n - 2 triangles for each face, concave and warped ones too. A diagonal that is an edge already, of another face or
 /// of its triangles, is flipped, so that a closed mesh stays closed.
 MeshData triangulate(const MeshData& mesh);
 
-} // namespace voxflow::bevels
+} // namespace voxflow::plugins::bevel

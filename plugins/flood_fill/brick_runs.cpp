@@ -1,19 +1,19 @@
-#include "brick_runs.hpp"
+#include "flood_fill/brick_runs.hpp"
 
-#include <voxflow/disjoint_sets.hpp>
-#include <voxflow/masks.hpp>
+#include <voxflow/core/disjoint_sets.hpp>
+#include <voxflow/volume/masks.hpp>
 
 #include <cstring>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "brick_runs.cpp"
+#define HWY_TARGET_INCLUDE "flood_fill/brick_runs.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 // Compiled for each target, for the sake of its bit-counting instructions.
 HWY_BEFORE_NAMESPACE();
-namespace voxflow::flood::HWY_NAMESPACE {
+namespace voxflow::plugins::flood_fill::HWY_NAMESPACE {
 namespace {
 
 /// Tells which run a voxel is in, by counting the runs that start up to it.
@@ -195,11 +195,11 @@ void find_pieces(const Block& mask, int reach, BrickRuns& result) {
 }
 
 } // namespace
-} // namespace voxflow::flood::HWY_NAMESPACE
+} // namespace voxflow::plugins::flood_fill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 namespace {
 
 HWY_EXPORT(find_pieces);
@@ -233,5 +233,5 @@ BrickRuns label_runs(const Block& mask, Connectivity connectivity, Sides rim_sid
     return brick;
 }
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill
 #endif

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <voxflow/block.hpp>
+#include <voxflow/volume/block.hpp>
 
 #include <tuple>
 #include <vector>
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 
 /// Which neighbours touch: 6 share a face, 18 also an edge, 26 also a corner.
 enum class Connectivity { faces = 6, edges = 18, corners = 26 };
@@ -71,4 +71,4 @@ struct BrickRuns {
 /// The time follows the number of words and runs, whatever their shape.
 BrickRuns label_runs(const Block& mask, Connectivity connectivity, Sides rim_sides);
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

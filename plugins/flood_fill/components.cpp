@@ -1,11 +1,11 @@
-#include "components.hpp"
+#include "flood_fill/components.hpp"
 
-#include <voxflow/bricks.hpp>
+#include <voxflow/volume/bricks.hpp>
 
 #include <deque>
 #include <numbers>
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 namespace {
 
 /// The measurements of a piece, or of several joined.
@@ -155,4 +155,4 @@ Table Components::table() const {
     });
 }
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

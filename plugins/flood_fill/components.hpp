@@ -1,10 +1,10 @@
 #pragma once
 
-#include "segmentation.hpp"
+#include "flood_fill/segmentation.hpp"
 
-#include <voxflow/table.hpp>
+#include <voxflow/table/table.hpp>
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 
 struct ComponentOptions {
     Connectivity connectivity = Connectivity::faces;
@@ -33,4 +33,4 @@ private:
     std::shared_ptr<const Found> found_;
 };
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

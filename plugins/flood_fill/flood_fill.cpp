@@ -1,6 +1,6 @@
-#include "flood_fill.hpp"
+#include "flood_fill/flood_fill.hpp"
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 namespace {
 
 using Flags = std::vector<std::uint8_t>;
@@ -57,4 +57,4 @@ FilledHoles fill_holes(const Volume& mask, Connectivity connectivity) {
     return {parts.painted<std::uint8_t>(enclosed, 1), parts.painted<std::uint8_t>(enclosed, 0)};
 }
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

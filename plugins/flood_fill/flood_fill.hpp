@@ -1,8 +1,8 @@
 #pragma once
 
-#include "segmentation.hpp"
+#include "flood_fill/segmentation.hpp"
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 
 struct FloodOptions {
     std::vector<Index3> seeds = {};
@@ -22,4 +22,4 @@ struct FilledHoles {
 /// Holes are the off voxels that no side of the volume reaches.
 FilledHoles fill_holes(const Volume& mask, Connectivity connectivity = Connectivity::faces);
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

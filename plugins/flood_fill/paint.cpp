@@ -1,6 +1,6 @@
-#include "segmentation.hpp"
+#include "flood_fill/segmentation.hpp"
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 namespace {
 
 /// Draws any box of a segmentation from its runs.
@@ -80,4 +80,4 @@ template Volume Segmentation::painted(std::vector<std::uint8_t>, std::uint8_t) c
 template Volume Segmentation::painted(std::vector<std::uint32_t>, std::uint32_t) const;
 template Volume Segmentation::painted(std::vector<std::uint64_t>, std::uint64_t) const;
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

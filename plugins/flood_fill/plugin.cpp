@@ -1,10 +1,11 @@
-#include "components.hpp"
-#include "flood_fill.hpp"
+#include "flood_fill/components.hpp"
+#include "flood_fill/flood_fill.hpp"
 
-#include <voxflow/mesh.hpp>
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/runtime/context.hpp>
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 namespace {
 
 Input<Volume> mask_input(Operator& op) {
@@ -87,4 +88,4 @@ void declare_components(Operator& op) {
 VOXFLOW_PLUGIN("flood_fill", VOXFLOW_VERSION, operation("flood_fill", declare_flood_fill),
                operation("fill_holes", declare_fill_holes), operation("components", declare_components))
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

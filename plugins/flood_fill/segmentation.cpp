@@ -1,10 +1,10 @@
-#include "segmentation.hpp"
+#include "flood_fill/segmentation.hpp"
 
-#include <voxflow/bricks.hpp>
-#include <voxflow/disjoint_sets.hpp>
-#include <voxflow/masks.hpp>
+#include <voxflow/core/disjoint_sets.hpp>
+#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/masks.hpp>
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 namespace {
 
 /// Two touching pieces, one in each of two bricks.
@@ -161,4 +161,4 @@ std::optional<std::size_t> Segmentation::region_of(std::size_t piece) const {
     return found != rim_.end() && found->piece == piece ? std::optional(found->region) : std::nullopt;
 }
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "brick_runs.hpp"
+#include "flood_fill/brick_runs.hpp"
 
-#include <voxflow/brick_plan.hpp>
-#include <voxflow/store.hpp>
-#include <voxflow/volume.hpp>
+#include <voxflow/storage/store.hpp>
+#include <voxflow/volume/brick_plan.hpp>
+#include <voxflow/volume/volume.hpp>
 
-namespace voxflow::flood {
+namespace voxflow::plugins::flood_fill {
 
 enum class Phase { off, on };
 
@@ -58,4 +58,4 @@ private:
 /// The sides of `bounds` that `box` touches.
 Sides sides_touched(const Box& box, const Box& bounds);
 
-} // namespace voxflow::flood
+} // namespace voxflow::plugins::flood_fill

@@ -1,11 +1,11 @@
-#include "grid_filter.hpp"
+#include "grid_filter/grid_filter.hpp"
 
-#include <voxflow/error.hpp>
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/topology.hpp>
 
-namespace voxflow::grid_filter {
+namespace voxflow::plugins::grid_filter {
 namespace {
 
 /// `outward` is -1 for a mesh that is inside out, else 1.
@@ -83,4 +83,4 @@ MeshData filter_inside(const Mesh& points, const InsideTest& solid, const Filter
     return kept;
 }
 
-} // namespace voxflow::grid_filter
+} // namespace voxflow::plugins::grid_filter

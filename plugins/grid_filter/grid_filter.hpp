@@ -1,9 +1,9 @@
 #pragma once
 
-#include <voxflow/inside_test.hpp>
-#include <voxflow/mesh.hpp>
+#include <voxflow/geometry/inside_test.hpp>
+#include <voxflow/mesh/mesh.hpp>
 
-namespace voxflow::grid_filter {
+namespace voxflow::plugins::grid_filter {
 
 /// floor(extent / spacing) + 1 rows of points along each axis, centred in the box, x fastest. They are made on demand.
 Mesh point_grid(const Extent& box, Vec3 spacing);
@@ -22,4 +22,4 @@ struct FilterOptions {
 /// The vertices on the wanted side, in order, as a point cloud with their attributes and groups.
 MeshData filter_inside(const Mesh& points, const InsideTest& solid, const FilterOptions& options);
 
-} // namespace voxflow::grid_filter
+} // namespace voxflow::plugins::grid_filter

@@ -1,10 +1,11 @@
-#include "grid_filter.hpp"
+#include "grid_filter/grid_filter.hpp"
 
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/runtime/context.hpp>
 
 #include <numeric>
 
-namespace voxflow::grid_filter {
+namespace voxflow::plugins::grid_filter {
 namespace {
 
 void declare_point_grid(Operator& op) {
@@ -56,4 +57,4 @@ void declare_filter_inside(Operator& op) {
 VOXFLOW_PLUGIN("grid_filter", VOXFLOW_VERSION, operation("point_grid", declare_point_grid),
                operation("filter_inside", declare_filter_inside))
 
-} // namespace voxflow::grid_filter
+} // namespace voxflow::plugins::grid_filter

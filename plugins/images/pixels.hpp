@@ -1,10 +1,10 @@
 #pragma once
 
-#include <voxflow/lattice.hpp>
+#include <voxflow/volume/lattice.hpp>
 
 #include <type_traits>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 
 /// The most that a decoder may need in memory at once. No header can ask for more.
 constexpr std::uint64_t max_buffer_bytes = 512 << 20;
@@ -28,4 +28,4 @@ inline bool is_upright(const Affine& map) {
     return true;
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,10 +1,10 @@
-#include "png_file.hpp"
-#include "tiff_reader.hpp"
-#include "tiff_writer.hpp"
+#include "images/png_file.hpp"
+#include "images/tiff_reader.hpp"
+#include "images/tiff_writer.hpp"
 
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 namespace {
 
 VolumeFormat png_format() { return {.read = nullptr, .write = write_png, .locate = locate_png}; }
@@ -16,4 +16,4 @@ VolumeFormat tiff_format() { return {.read = nullptr, .write = write_tiff, .loca
 VOXFLOW_PLUGIN("images", VOXFLOW_VERSION, file_format(".png", png_format), file_format(".tif", tiff_format),
                file_format(".tiff", tiff_format), file_format(".btf", tiff_format))
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,11 +1,12 @@
-#include "png_file.hpp"
+#include "images/png_file.hpp"
 
-#include "pixels.hpp"
-#include "png_session.hpp"
+#include "images/pixels.hpp"
+#include "images/png_session.hpp"
 
-#include <voxflow/brick_plan.hpp>
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/brick_plan.hpp>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 namespace {
 
 /// The rows as libpng will hand them over.
@@ -141,4 +142,4 @@ void write_png(const Volume& volume, const std::filesystem::path& path, const Vo
     session.run([](png_structp png, png_infop) { png_write_end(png, nullptr); });
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/volume_format.hpp>
+#include <voxflow/volume/volume_format.hpp>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 
 /// One slice of uint8 or uint16. Colour becomes grey, alpha is dropped, and fewer than 8 bits are spread over 0 to 255.
 StoredSlices locate_png(const File& file, const VolumeReadOptions& options);
@@ -11,4 +11,4 @@ StoredSlices locate_png(const File& file, const VolumeReadOptions& options);
 void write_png(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                Context& context);
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

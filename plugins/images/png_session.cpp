@@ -1,8 +1,8 @@
-#include "png_session.hpp"
+#include "images/png_session.hpp"
 
-#include <voxflow/lattice.hpp>
+#include <voxflow/volume/lattice.hpp>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 
 PngSession::PngSession(const File& file, Mode mode) : file_(file), mode_(mode) {
     const auto on_error = [](png_structp png, png_const_charp message) {
@@ -43,4 +43,4 @@ void PngSession::transfer(png_structp png, png_bytep bytes, std::size_t count) {
     png_longjmp(png, 1);
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <voxflow/error.hpp>
-#include <voxflow/files.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/files.hpp>
 
 #include <png.h>
 
 #include <exception>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 
 /// libpng at work on one file. It prints nothing, and its failures become errors that name the file.
 class PngSession {
@@ -39,4 +39,4 @@ private:
     png_infop info_;
 };
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

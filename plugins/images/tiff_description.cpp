@@ -1,4 +1,4 @@
-#include "tiff_description.hpp"
+#include "images/tiff_description.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 namespace {
 
 std::string_view after(std::string_view text, std::string_view key) {
@@ -131,4 +131,4 @@ std::string imagej_description(int slices, double slice_distance, Vec3 zero, std
     return text;
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

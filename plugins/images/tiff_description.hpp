@@ -1,12 +1,12 @@
 #pragma once
 
-#include <voxflow/vector.hpp>
+#include <voxflow/core/vector.hpp>
 
 #include <array>
 #include <optional>
 #include <string>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 
 /// What ImageJ, OME-TIFF or tifffile say of a stack in the description of its first image.
 struct TiffDescription {
@@ -35,4 +35,4 @@ std::optional<double> nanometres_in(std::string_view unit);
 /// What tells ImageJ that a file is a stack with these voxels.
 std::string imagej_description(int slices, double slice_distance, Vec3 zero, std::string_view unit);
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,6 +1,6 @@
-#include "tiff_page.hpp"
+#include "images/tiff_page.hpp"
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 namespace {
 
 SampleType type_of(const TiffSession& session, int bits) {
@@ -98,4 +98,4 @@ void TiffPage::add_stretches(const std::string& file, std::vector<Stretch>& stre
     }
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

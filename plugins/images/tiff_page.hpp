@@ -1,10 +1,10 @@
 #pragma once
 
-#include "tiff_session.hpp"
+#include "images/tiff_session.hpp"
 
-#include <voxflow/volume_format.hpp>
+#include <voxflow/volume/volume_format.hpp>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 
 /// How one directory of a TIFF file stores its image.
 struct TiffPage {
@@ -33,4 +33,4 @@ struct TiffPage {
 void decode_rows(const File& file, const TiffPage& page, std::uint32_t first, std::uint32_t end,
                  const Stretch::Sink& sink);
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

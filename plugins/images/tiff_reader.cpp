@@ -1,11 +1,14 @@
-#include "tiff_reader.hpp"
+#include "images/tiff_reader.hpp"
 
-#include "tiff_description.hpp"
-#include "tiff_page.hpp"
+#include "images/tiff_description.hpp"
+#include "images/tiff_page.hpp"
+
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
 
 #include <charconv>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 namespace {
 
 using Dialect = TiffDescription::Dialect;
@@ -177,4 +180,4 @@ StoredSlices locate_tiff(const File& file, const VolumeReadOptions& options) {
     return slices;
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

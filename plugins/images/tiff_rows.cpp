@@ -1,7 +1,7 @@
-#include "pixels.hpp"
-#include "tiff_page.hpp"
+#include "images/pixels.hpp"
+#include "images/tiff_page.hpp"
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 namespace {
 
 /// A longer strip is decoded row by row, which is slower.
@@ -129,4 +129,4 @@ void decode_rows(const File& file, const TiffPage& page, std::uint32_t first, st
     });
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,10 +1,10 @@
-#include "tiff_session.hpp"
+#include "images/tiff_session.hpp"
 
-#include "pixels.hpp"
+#include "images/pixels.hpp"
 
 #include <array>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 namespace {
 
 TiffSession& session_of(void* handle) { return *static_cast<TiffSession*>(handle); }
@@ -78,4 +78,4 @@ int TiffSession::on_warning(TIFF* /*tiff*/, void* handle, const char* /*module*/
     return 1;
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <voxflow/error.hpp>
-#include <voxflow/files.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/files.hpp>
 
 #include <tiffio.h>
 
@@ -9,7 +9,7 @@
 #include <memory>
 #include <optional>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 
 /// libtiff reading one file, on one thread. It prints nothing, and its failures become errors that name the file.
 class TiffSession {
@@ -54,4 +54,4 @@ private:
     std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,14 +1,15 @@
-#include "tiff_writer.hpp"
+#include "images/tiff_writer.hpp"
 
-#include "pixels.hpp"
-#include "tiff_description.hpp"
+#include "images/pixels.hpp"
+#include "images/tiff_description.hpp"
 
-#include <voxflow/dense_samples.hpp>
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/storage/dense_samples.hpp>
 
 #include <tiff.h>
 #include <zlib.h>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "the header says so");
@@ -201,4 +202,4 @@ void write_tiff(const Volume& volume, const std::filesystem::path& path, const V
     write_tiff_stack(volume, context.create(path), tiff);
 }
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

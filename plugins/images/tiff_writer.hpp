@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/volume_format.hpp>
+#include <voxflow/volume/volume_format.hpp>
 
-namespace voxflow::images {
+namespace voxflow::plugins::images {
 
 struct TiffOptions {
     bool compress = false;
@@ -16,4 +16,4 @@ void write_tiff_stack(const Volume& volume, const File& file, const TiffOptions&
 void write_tiff(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                 Context& context);
 
-} // namespace voxflow::images
+} // namespace voxflow::plugins::images

@@ -1,11 +1,11 @@
-#include "meta_image.hpp"
-#include "nifti.hpp"
-#include "nrrd.hpp"
-#include "operators.hpp"
+#include "io/operators/operators.hpp"
+#include "io/volume_formats/meta_image.hpp"
+#include "io/volume_formats/nifti.hpp"
+#include "io/volume_formats/nrrd.hpp"
 
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
 
-namespace voxflow::io {
+namespace voxflow::plugins::io {
 
 VOXFLOW_PLUGIN("io", VOXFLOW_VERSION, operation("read_volume", declare_read_volume),
                operation("write_volume", declare_write_volume), operation("read_mesh", declare_read_mesh),
@@ -16,4 +16,4 @@ VOXFLOW_PLUGIN("io", VOXFLOW_VERSION, operation("read_volume", declare_read_volu
                file_format(".img.gz", nifti_format), file_format(".mha", meta_image_format),
                file_format(".mhd", meta_image_format))
 
-} // namespace voxflow::io
+} // namespace voxflow::plugins::io

@@ -1,12 +1,12 @@
-#include "case_table.hpp"
+#include "marching_cubes/case_table.hpp"
 
-#include <voxflow/vector.hpp>
+#include <voxflow/core/vector.hpp>
 
 #include <bit>
 #include <utility>
 #include <vector>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 namespace {
 
 int edge_between(int a, int b) {
@@ -116,4 +116,4 @@ const std::array<CellCase, 256>& case_table() {
     return table;
 }
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 
 /// A cell's corner c lies at (c & 1, c >> 1 & 1, c >> 2). Its edge e runs along axis e / 4, from `edge_start(e)`.
 constexpr int edge_axis(int edge) { return edge / 4; }
@@ -24,4 +24,4 @@ struct CellCase {
 /// a face unless the surface leaves the cell there, so no edge of the mesh gets four faces.
 const std::array<CellCase, 256>& case_table();
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

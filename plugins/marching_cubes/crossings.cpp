@@ -1,14 +1,14 @@
-#include "case_table.hpp"
-#include "patch.hpp"
+#include "marching_cubes/case_table.hpp"
+#include "marching_cubes/patch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "crossings.cpp"
+#define HWY_TARGET_INCLUDE "marching_cubes/crossings.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 // Compiled for each target, for the sake of its bit-counting instructions.
 HWY_BEFORE_NAMESPACE();
-namespace voxflow::surface::HWY_NAMESPACE {
+namespace voxflow::plugins::marching_cubes::HWY_NAMESPACE {
 namespace {
 
 /// A growing list of keys that takes a word's set bits at a time.
@@ -163,11 +163,11 @@ bool sweep(const Block& inside, std::size_t max_vertices, Patch& patch) {
 }
 
 } // namespace
-} // namespace voxflow::surface::HWY_NAMESPACE
+} // namespace voxflow::plugins::marching_cubes::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 
 HWY_EXPORT(sweep);
 
@@ -177,5 +177,5 @@ std::optional<Patch> find_crossings(const Block& inside, const Box& owned, std::
     return patch;
 }
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes
 #endif

@@ -1,6 +1,6 @@
-#include "field.hpp"
+#include "marching_cubes/field.hpp"
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 namespace {
 
 /// Random access to a block.
@@ -89,4 +89,4 @@ void add_normals(const Block& samples, const Block& inside, double outward, cons
     with_sample_type(dense.type(), [&]<class T>(T) { add_normals_in(Field<T>(dense), inside, outward, map, patch); });
 }
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "patch.hpp"
+#include "marching_cubes/patch.hpp"
 
-#include <voxflow/lattice.hpp>
+#include <voxflow/volume/lattice.hpp>
 
 /// What the samples' values add to a patch that was made from their signs.
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 
 /// Places each vertex where the line between its edge's samples meets the level. It stays halfway if one of them is
 /// not finite, or lies beyond `samples`, which must hold all that the volume has of them.
@@ -15,4 +15,4 @@ void interpolate(const Block& samples, double level, Patch& patch);
 /// further than `inside` wherever the volume does. `outward` is 1 if values rise towards the outside, else -1.
 void add_normals(const Block& samples, const Block& inside, double outward, const Affine& map, Patch& patch);
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

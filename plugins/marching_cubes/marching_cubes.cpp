@@ -1,10 +1,10 @@
-#include "marching_cubes.hpp"
+#include "marching_cubes/marching_cubes.hpp"
 
-#include "patches.hpp"
+#include "marching_cubes/patches.hpp"
 
 #include <utility>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 namespace {
 
 /// Turns patches into the chunks of a mesh.
@@ -82,4 +82,4 @@ Mesh marching_cubes(const Volume& volume, const SurfaceOptions& options) {
         std::move(places));
 }
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <voxflow/mesh.hpp>
-#include <voxflow/volume.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/volume/volume.hpp>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 
 /// A sample that equals the level is above it. NaN is outside either way.
 enum class Inside { above, below };
@@ -23,4 +23,4 @@ struct SurfaceOptions {
 /// The volume is read once, or twice where bricks are cut; the mesh's chunks are made later from a compact form.
 Mesh marching_cubes(const Volume& volume, const SurfaceOptions& options);
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <voxflow/block.hpp>
-#include <voxflow/mesh_data.hpp>
+#include <voxflow/mesh/mesh_data.hpp>
+#include <voxflow/volume/block.hpp>
 
 #include <array>
 #include <optional>
 #include <tuple>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 
 /// A sample within a patch, and the edge that leads from it along an axis. Keys sort by z, y, axis and x.
 struct Key {
@@ -69,4 +69,4 @@ std::optional<Patch> find_crossings(const Block& inside, const Box& owned, std::
 /// Three vertices for each triangle, cell after cell, counter-clockwise from outside in index space.
 std::vector<VertexIndex> triangles_of(const Patch& patch);
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

@@ -1,13 +1,13 @@
-#include "patches.hpp"
+#include "marching_cubes/patches.hpp"
 
-#include "field.hpp"
-#include "pieces.hpp"
-#include "snap.hpp"
+#include "marching_cubes/field.hpp"
+#include "marching_cubes/pieces.hpp"
+#include "marching_cubes/snap.hpp"
 
-#include <voxflow/bricks.hpp>
-#include <voxflow/masks.hpp>
+#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/masks.hpp>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 namespace {
 
 /// Makes each brick's patch.
@@ -111,4 +111,4 @@ void Patches::outline(const BrickPlan& steps, std::size_t first, const Affine& m
         });
 }
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

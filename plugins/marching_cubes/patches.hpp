@@ -1,12 +1,12 @@
 #pragma once
 
-#include "marching_cubes.hpp"
-#include "patch.hpp"
+#include "marching_cubes/marching_cubes.hpp"
+#include "marching_cubes/patch.hpp"
 
-#include <voxflow/brick_plan.hpp>
-#include <voxflow/store.hpp>
+#include <voxflow/storage/store.hpp>
+#include <voxflow/volume/brick_plan.hpp>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 
 /// All patches of a volume: one for each brick, numbered as the bricks, and then one for each piece of a crowded brick.
 class Patches {
@@ -36,4 +36,4 @@ private:
     Extent extent_;
 };
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

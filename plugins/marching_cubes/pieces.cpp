@@ -1,8 +1,8 @@
-#include "pieces.hpp"
+#include "marching_cubes/pieces.hpp"
 
-#include <voxflow/masks.hpp>
+#include <voxflow/volume/masks.hpp>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 namespace {
 
 class Cutter {
@@ -53,4 +53,4 @@ std::vector<Box> pieces_of(const Block& inside, const Box& box, std::size_t max_
     return pieces;
 }
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

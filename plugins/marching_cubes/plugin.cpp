@@ -1,8 +1,9 @@
-#include "marching_cubes.hpp"
+#include "marching_cubes/marching_cubes.hpp"
 
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/runtime/context.hpp>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 namespace {
 
 double default_level(Kind kind) {
@@ -50,4 +51,4 @@ void declare_marching_cubes(Operator& op) {
 
 VOXFLOW_PLUGIN("marching_cubes", VOXFLOW_VERSION, operation("marching_cubes", declare_marching_cubes))
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

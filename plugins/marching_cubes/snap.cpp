@@ -1,10 +1,10 @@
-#include "snap.hpp"
+#include "marching_cubes/snap.hpp"
 
-#include "case_table.hpp"
+#include "marching_cubes/case_table.hpp"
 
 #include <numeric>
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 namespace {
 
 using Triangle = std::array<VertexIndex, 3>;
@@ -158,4 +158,4 @@ Patch snapped(const Patch& wide, const Box& owned, double distance) {
     return snapper.part(owned);
 }
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

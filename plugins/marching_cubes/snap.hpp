@@ -1,8 +1,8 @@
 #pragma once
 
-#include "patch.hpp"
+#include "marching_cubes/patch.hpp"
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 
 /// How far round a brick the surface must be known to snap it exactly as its neighbours do. Samples take their turns
 /// in eight colours, by the parities of x, y and z. Each looks only at the cells round it, so a chain of influence
@@ -14,4 +14,4 @@ constexpr Index3 snap_halo{8, 4, 2};
 /// of the remaining triangles turns flat. `wide` covers `owned` and the halo; the result covers `owned`.
 Patch snapped(const Patch& wide, const Box& owned, double distance);
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

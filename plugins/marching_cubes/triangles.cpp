@@ -1,7 +1,7 @@
-#include "case_table.hpp"
-#include "patch.hpp"
+#include "marching_cubes/case_table.hpp"
+#include "marching_cubes/patch.hpp"
 
-namespace voxflow::surface {
+namespace voxflow::plugins::marching_cubes {
 namespace {
 
 /// The numbers of the vertices in two neighbouring rows of samples, by axis and x, for rows that come in order.
@@ -77,4 +77,4 @@ std::vector<VertexIndex> triangles_of(const Patch& patch) {
     return corners;
 }
 
-} // namespace voxflow::surface
+} // namespace voxflow::plugins::marching_cubes

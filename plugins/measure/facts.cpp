@@ -1,10 +1,10 @@
-#include "facts.hpp"
+#include "measure/facts.hpp"
 
-#include "measure.hpp"
+#include "measure/measure.hpp"
 
 #include <fmt/core.h>
 
-namespace voxflow::measures {
+namespace voxflow::plugins::measure {
 namespace {
 
 Column column_of(std::string name, const Datum& value) {
@@ -70,4 +70,4 @@ std::string display(const Datum& value) {
     return std::ranges::any_of(text, [](unsigned char letter) { return letter < ' '; }) ? value.json() : text;
 }
 
-} // namespace voxflow::measures
+} // namespace voxflow::plugins::measure

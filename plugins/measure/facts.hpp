@@ -1,11 +1,11 @@
 #pragma once
 
-#include <voxflow/datum.hpp>
-#include <voxflow/mesh.hpp>
-#include <voxflow/table.hpp>
-#include <voxflow/volume.hpp>
+#include <voxflow/core/datum.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/table/table.hpp>
+#include <voxflow/volume/volume.hpp>
 
-namespace voxflow::measures {
+namespace voxflow::plugins::measure {
 
 Datum::Object facts_of(const Mesh& mesh);
 Datum::Object facts_of(const Volume& volume);
@@ -16,4 +16,4 @@ Table table_of(const Datum::Object& facts);
 /// For people: numbers have nine digits, and text stays on one line.
 std::string display(const Datum& value);
 
-} // namespace voxflow::measures
+} // namespace voxflow::plugins::measure

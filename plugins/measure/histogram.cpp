@@ -1,11 +1,11 @@
-#include "histogram.hpp"
+#include "measure/histogram.hpp"
 
-#include <voxflow/bricks.hpp>
-#include <voxflow/masks.hpp>
+#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/masks.hpp>
 
 #include <map>
 
-namespace voxflow::measures {
+namespace voxflow::plugins::measure {
 namespace {
 
 constexpr std::size_t fine_bins = 16384;
@@ -175,4 +175,4 @@ Histogram histogram(const Volume& volume, const std::optional<Volume>& within, s
     return result;
 }
 
-} // namespace voxflow::measures
+} // namespace voxflow::plugins::measure

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <voxflow/table.hpp>
-#include <voxflow/volume.hpp>
+#include <voxflow/table/table.hpp>
+#include <voxflow/volume/volume.hpp>
 
-namespace voxflow::measures {
+namespace voxflow::plugins::measure {
 
 struct Histogram {
     /// Equal bins from the least value to the greatest. Each holds its low edge, and the last its high edge too.
@@ -19,4 +19,4 @@ struct Histogram {
 /// Counts the finite values at the voxels where `within`, a mask on the same lattice, is on.
 Histogram histogram(const Volume& volume, const std::optional<Volume>& within, std::size_t bins);
 
-} // namespace voxflow::measures
+} // namespace voxflow::plugins::measure

@@ -1,12 +1,12 @@
-#include "measure.hpp"
+#include "measure/measure.hpp"
 
-#include <voxflow/bricks.hpp>
-#include <voxflow/disjoint_sets.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/triangulation.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/disjoint_sets.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
+#include <voxflow/volume/bricks.hpp>
 
-namespace voxflow::measures {
+namespace voxflow::plugins::measure {
 namespace {
 
 std::size_t count_components(const MeshData& mesh) {
@@ -57,4 +57,4 @@ VolumeMeasures measure(const Volume& volume) {
     return total;
 }
 
-} // namespace voxflow::measures
+} // namespace voxflow::plugins::measure

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <voxflow/masks.hpp>
-#include <voxflow/mesh.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/volume/masks.hpp>
 
-namespace voxflow::measures {
+namespace voxflow::plugins::measure {
 
 struct MeshMeasures {
     double area = 0;
@@ -21,4 +21,4 @@ struct VolumeMeasures {
 
 VolumeMeasures measure(const Volume& volume);
 
-} // namespace voxflow::measures
+} // namespace voxflow::plugins::measure

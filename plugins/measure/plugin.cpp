@@ -1,11 +1,12 @@
-#include "facts.hpp"
-#include "histogram.hpp"
+#include "measure/facts.hpp"
+#include "measure/histogram.hpp"
 
-#include <voxflow/masks.hpp>
-#include <voxflow/plugin.hpp>
-#include <voxflow/resample.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/masks.hpp>
+#include <voxflow/volume/resample.hpp>
 
-namespace voxflow::measures {
+namespace voxflow::plugins::measure {
 namespace {
 
 void declare_measure(Operator& op) {
@@ -78,4 +79,4 @@ void declare_histogram(Operator& op) {
 VOXFLOW_PLUGIN("measure", VOXFLOW_VERSION, operation("measure", declare_measure), operation("print", declare_print),
                operation("histogram", declare_histogram))
 
-} // namespace voxflow::measures
+} // namespace voxflow::plugins::measure

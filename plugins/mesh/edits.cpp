@@ -1,13 +1,13 @@
-#include "edits.hpp"
+#include "mesh/edits.hpp"
 
-#include <voxflow/attributes.hpp>
-#include <voxflow/disjoint_sets.hpp>
-#include <voxflow/error.hpp>
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/triangulation.hpp>
+#include <voxflow/core/disjoint_sets.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
-namespace voxflow::edits {
+namespace voxflow::plugins::mesh {
 namespace {
 
 void replace_attribute(MeshData& mesh, Attribute attribute) {
@@ -108,4 +108,4 @@ MeshData select(const MeshData& mesh, const std::string& group, bool invert) {
     return as_point_cloud(std::move(builder).finish());
 }
 
-} // namespace voxflow::edits
+} // namespace voxflow::plugins::mesh

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <voxflow/lattice.hpp>
-#include <voxflow/mesh.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/volume/lattice.hpp>
 
-namespace voxflow::edits {
+namespace voxflow::plugins::mesh {
 
 /// Scales, turns about x, y and z in that order (in degrees), and then moves.
 Affine placement(Vec3 scale, Vec3 rotate, Vec3 translate);
@@ -23,4 +23,4 @@ MeshData with_box_uv(MeshData mesh, double scale, const std::optional<std::strin
 /// The faces of a group with their vertices, or the vertices of a vertex group as a point cloud.
 MeshData select(const MeshData& mesh, const std::string& group, bool invert);
 
-} // namespace voxflow::edits
+} // namespace voxflow::plugins::mesh

@@ -1,12 +1,12 @@
-#include "edits.hpp"
+#include "mesh/edits.hpp"
 
-#include <voxflow/attributes.hpp>
-#include <voxflow/error.hpp>
-#include <voxflow/mesh_builder.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
 #include <map>
 
-namespace voxflow::edits {
+namespace voxflow::plugins::mesh {
 namespace {
 
 /// Normals, UVs and colours that some meshes have on vertices and others elsewhere go to the corners of all.
@@ -78,4 +78,4 @@ MeshData merge(const std::vector<Mesh>& meshes) {
     return result;
 }
 
-} // namespace voxflow::edits
+} // namespace voxflow::plugins::mesh

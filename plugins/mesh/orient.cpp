@@ -1,15 +1,15 @@
-#include "repair.hpp"
+#include "mesh/repair.hpp"
 
-#include <voxflow/column_grid.hpp>
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/random.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/random.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/column_grid.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/topology.hpp>
 
 #include <map>
 #include <numeric>
 
-namespace voxflow::edits {
+namespace voxflow::plugins::mesh {
 namespace {
 
 /// Faces joined by edges that have just two.
@@ -177,4 +177,4 @@ private:
 
 MeshData oriented(const MeshData& mesh) { return Orienter(mesh).result(); }
 
-} // namespace voxflow::edits
+} // namespace voxflow::plugins::mesh

@@ -1,11 +1,12 @@
-#include "edits.hpp"
-#include "repair.hpp"
+#include "mesh/edits.hpp"
+#include "mesh/repair.hpp"
 
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/plugin.hpp>
-#include <voxflow/topology.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/runtime/context.hpp>
 
-namespace voxflow::edits {
+namespace voxflow::plugins::mesh {
 namespace {
 
 void declare_transform(Operator& op) {
@@ -87,4 +88,4 @@ VOXFLOW_PLUGIN("mesh", VOXFLOW_VERSION, operation("transform", declare_transform
                operation("repair", declare_repair), operation("normals", declare_normals),
                operation("box_uv", declare_box_uv), operation("select", declare_select))
 
-} // namespace voxflow::edits
+} // namespace voxflow::plugins::mesh

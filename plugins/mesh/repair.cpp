@@ -1,15 +1,15 @@
-#include "repair.hpp"
+#include "mesh/repair.hpp"
 
-#include <voxflow/attributes.hpp>
-#include <voxflow/disjoint_sets.hpp>
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/triangulation.hpp>
+#include <voxflow/core/disjoint_sets.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
 #include <map>
 #include <numeric>
 
-namespace voxflow::edits {
+namespace voxflow::plugins::mesh {
 namespace {
 
 /// Also takes out the corners that the weld makes idle: repeats, and the tips of spikes.
@@ -158,4 +158,4 @@ MeshData repair(MeshData mesh, double tolerance) {
     return oriented(with_faces(mesh, distinct_faces(mesh)));
 }
 
-} // namespace voxflow::edits
+} // namespace voxflow::plugins::mesh

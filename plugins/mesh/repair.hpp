@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/mesh_data.hpp>
+#include <voxflow/mesh/mesh_data.hpp>
 
-namespace voxflow::edits {
+namespace voxflow::plugins::mesh {
 
 /// Welds vertices within `tolerance`, drops faces without area and repeated ones, and orients the rest. It fills no
 /// holes.
@@ -12,4 +12,4 @@ MeshData repair(MeshData mesh, double tolerance);
 /// it is a cavity. Shells that touch along an edge get vertices of their own, so that each edge has two faces.
 MeshData oriented(const MeshData& mesh);
 
-} // namespace voxflow::edits
+} // namespace voxflow::plugins::mesh

@@ -1,10 +1,11 @@
-#include "page.hpp"
-#include "render.hpp"
-#include "slices.hpp"
+#include "preview/page/page.hpp"
+#include "preview/snapshot/render.hpp"
+#include "preview/snapshot/slices.hpp"
 
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/runtime/context.hpp>
 
-namespace voxflow::preview {
+namespace voxflow::plugins::preview {
 namespace {
 
 /// Declares how meshes are shown, and returns what reads that.
@@ -122,4 +123,4 @@ void declare_snapshot(Operator& op) {
 VOXFLOW_PLUGIN("preview", VOXFLOW_VERSION, operation("preview", declare_preview),
                operation("snapshot", declare_snapshot))
 
-} // namespace voxflow::preview
+} // namespace voxflow::plugins::preview

@@ -1,9 +1,9 @@
-#include "draws.hpp"
+#include "sampler/draws.hpp"
 
-#include <voxflow/error.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
 
-namespace voxflow::sampler {
+namespace voxflow::plugins::sampler {
 
 MeshData collect(const SampleOptions& options, const InsideTest& solid, const Draw& draw) {
     constexpr std::size_t tries_per_batch = 256, most_batches = 1024;
@@ -39,4 +39,4 @@ MeshData collect(const SampleOptions& options, const InsideTest& solid, const Dr
     return cloud;
 }
 
-} // namespace voxflow::sampler
+} // namespace voxflow::plugins::sampler

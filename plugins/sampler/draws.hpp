@@ -1,12 +1,12 @@
 #pragma once
 
-#include "sampler.hpp"
+#include "sampler/sampler.hpp"
 
-#include <voxflow/random.hpp>
+#include <voxflow/core/random.hpp>
 
 #include <functional>
 
-namespace voxflow::sampler {
+namespace voxflow::plugins::sampler {
 
 /// Picks a position in a list, with chances in proportion to the weights.
 class WeightedChoice {
@@ -39,4 +39,4 @@ using Draw = std::function<void(Random&, std::vector<Vec3>&)>;
 /// Tries on all threads until there are enough points. Throws if next to no try succeeds.
 MeshData collect(const SampleOptions& options, const InsideTest& solid, const Draw& draw);
 
-} // namespace voxflow::sampler
+} // namespace voxflow::plugins::sampler

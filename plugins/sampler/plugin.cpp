@@ -1,9 +1,10 @@
-#include "sampler.hpp"
+#include "sampler/sampler.hpp"
 
-#include <voxflow/mesh.hpp>
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/runtime/context.hpp>
 
-namespace voxflow::sampler {
+namespace voxflow::plugins::sampler {
 namespace {
 
 /// Declares `count` and `seed`, and returns what reads them.
@@ -45,4 +46,4 @@ void declare_sample_surface(Operator& op) {
 VOXFLOW_PLUGIN("sampler", VOXFLOW_VERSION, operation("sample_inside", declare_sample_inside),
                operation("sample_surface", declare_sample_surface))
 
-} // namespace voxflow::sampler
+} // namespace voxflow::plugins::sampler

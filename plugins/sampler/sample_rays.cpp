@@ -1,6 +1,6 @@
-#include "draws.hpp"
+#include "sampler/draws.hpp"
 
-namespace voxflow::sampler {
+namespace voxflow::plugins::sampler {
 namespace {
 
 Vec3 random_direction(Random& random) {
@@ -30,4 +30,4 @@ MeshData sample_rays(const InsideTest& solid, const SampleOptions& options) {
     });
 }
 
-} // namespace voxflow::sampler
+} // namespace voxflow::plugins::sampler

@@ -1,11 +1,11 @@
-#include "draws.hpp"
+#include "sampler/draws.hpp"
 
-#include <voxflow/attributes.hpp>
-#include <voxflow/error.hpp>
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
-namespace voxflow::sampler {
+namespace voxflow::plugins::sampler {
 namespace {
 
 /// The mesh's corners as a point cloud, each with the attributes and groups of its vertex, its face and itself.
@@ -74,4 +74,4 @@ MeshData sample_surface(const MeshData& mesh, const SampleOptions& options) {
     return cloud;
 }
 
-} // namespace voxflow::sampler
+} // namespace voxflow::plugins::sampler

@@ -1,8 +1,8 @@
-#include "draws.hpp"
+#include "sampler/draws.hpp"
 
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
 
-namespace voxflow::sampler {
+namespace voxflow::plugins::sampler {
 namespace {
 
 Vec3 random_in(const Extent& box, Random& random) {
@@ -136,4 +136,4 @@ MeshData sample_uniform(const InsideTest& solid, const SampleOptions& options) {
     return collect(options, solid, [&](Random& random, std::vector<Vec3>& points) { sampler.draw(random, points); });
 }
 
-} // namespace voxflow::sampler
+} // namespace voxflow::plugins::sampler

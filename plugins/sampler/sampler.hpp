@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/inside_test.hpp>
+#include <voxflow/geometry/inside_test.hpp>
 
-namespace voxflow::sampler {
+namespace voxflow::plugins::sampler {
 
 struct SampleOptions {
     std::size_t count = 0;
@@ -21,4 +21,4 @@ MeshData sample_rays(const InsideTest& solid, const SampleOptions& options);
 /// the surface there. Throws if the mesh has no area.
 MeshData sample_surface(const MeshData& mesh, const SampleOptions& options);
 
-} // namespace voxflow::sampler
+} // namespace voxflow::plugins::sampler

@@ -1,8 +1,8 @@
-#include "menger.hpp"
+#include "shapes/menger.hpp"
 
 #include <vector>
 
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 namespace {
 
 /// A bit for each base-3 digit that is 1.
@@ -40,4 +40,4 @@ Volume menger(int level) {
                           [level](const Box& box) { return sponge_on(box, level); });
 }
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <voxflow/volume.hpp>
+#include <voxflow/volume/volume.hpp>
 
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 
 /// The Menger sponge as a mask of 3^level voxels a side: off where two indices have a 1 at one place in base 3.
 Volume menger(int level);
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes

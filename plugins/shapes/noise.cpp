@@ -1,11 +1,11 @@
-#include "noise.hpp"
+#include "shapes/noise.hpp"
 
-#include "perlin.hpp"
+#include "shapes/perlin.hpp"
 
 #include <cstring>
 #include <vector>
 
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 
 Volume noise(const NoiseOptions& options) {
     std::vector<PerlinLayer> layers;
@@ -24,4 +24,4 @@ Volume noise(const NoiseOptions& options) {
     return Volume::recipe(lattice, Kind::scalar, SampleType::float32, make, {.margin = {}});
 }
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/volume.hpp>
+#include <voxflow/volume/volume.hpp>
 
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 
 struct NoiseOptions {
     Index3 size;
@@ -16,4 +16,4 @@ struct NoiseOptions {
 /// Perlin noise in about ±1. A voxel's value depends on its index alone, so volumes with different starts join.
 Volume noise(const NoiseOptions& options);
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes

@@ -1,18 +1,18 @@
-#include "perlin.hpp"
+#include "shapes/perlin.hpp"
 
-#include <voxflow/random.hpp>
+#include <voxflow/core/random.hpp>
 
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "perlin.cpp"
+#define HWY_TARGET_INCLUDE "shapes/perlin.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 // Plain loops along x, which the compiler vectorises for each target. The interpolation is done one axis at a time,
 // so that most of it is shared by the rows of a lattice cell and a voxel costs seven operations.
 HWY_BEFORE_NAMESPACE();
-namespace voxflow::shapes::HWY_NAMESPACE {
+namespace voxflow::plugins::shapes::HWY_NAMESPACE {
 namespace {
 
 /// Where a voxel lies between two gradients on one axis.
@@ -112,11 +112,11 @@ void add_layer(const PerlinLayer& layer, Block& block) {
 }
 
 } // namespace
-} // namespace voxflow::shapes::HWY_NAMESPACE
+} // namespace voxflow::plugins::shapes::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 
 HWY_EXPORT(add_layer);
 
@@ -165,5 +165,5 @@ void PerlinLayer::sample(std::span<const double* const> places, std::span<double
 
 void PerlinLayer::add_to(Block& block) const { HWY_DYNAMIC_DISPATCH(add_layer)(*this, block); }
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes
 #endif

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <voxflow/block.hpp>
+#include <voxflow/volume/block.hpp>
 
 #include <array>
 
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 
 /// One layer of gradient noise (Perlin, "Improving Noise", 2002), with a hash in place of the permutation table, so
 /// that it does not repeat. Voxel i lies at `i * frequency + offset` in the lattice of gradients.
@@ -27,4 +27,4 @@ struct PerlinLayer {
     void add_to(Block& block) const;
 };
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes

@@ -1,13 +1,14 @@
-#include "menger.hpp"
-#include "noise.hpp"
-#include "perlin.hpp"
-#include "solids.hpp"
+#include "shapes/menger.hpp"
+#include "shapes/noise.hpp"
+#include "shapes/perlin.hpp"
+#include "shapes/solids.hpp"
 
-#include <voxflow/formula.hpp>
-#include <voxflow/mesh.hpp>
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/formula.hpp>
 
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 namespace {
 
 Parameter<double> radius_parameter(Operator& op, std::string_view help = "in world units") {
@@ -167,4 +168,4 @@ VOXFLOW_PLUGIN("shapes", VOXFLOW_VERSION, operation("box", declare_box), operati
                operation("noise", declare_noise), operation("formula", declare_formula),
                operation("menger", declare_menger))
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes

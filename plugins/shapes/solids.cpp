@@ -1,13 +1,13 @@
-#include "solids.hpp"
+#include "shapes/solids.hpp"
 
-#include <voxflow/topology.hpp>
-#include <voxflow/triangulation.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
 #include <numbers>
 #include <numeric>
 
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 namespace {
 
 Vec3 round_z(double turns, double radius, double z = 0) {
@@ -159,4 +159,4 @@ MeshData phyllotaxis(std::size_t count, double radius, bool on_sphere) {
     return mesh;
 }
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes

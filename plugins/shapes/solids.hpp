@@ -1,9 +1,9 @@
 #pragma once
 
-#include <voxflow/mesh_data.hpp>
+#include <voxflow/mesh/mesh_data.hpp>
 
 /// Closed meshes, facing outwards. Round ones have their axis along z and their vertices on the true surface.
-namespace voxflow::shapes {
+namespace voxflow::plugins::shapes {
 
 MeshData box(Vec3 size, Vec3 center);
 
@@ -23,4 +23,4 @@ MeshData torus(double radius, double tube, int segments);
 /// Points that are each the golden angle on from the last, evenly spread over a disc or a sphere.
 MeshData phyllotaxis(std::size_t count, double radius, bool on_sphere);
 
-} // namespace voxflow::shapes
+} // namespace voxflow::plugins::shapes

@@ -1,12 +1,12 @@
-#include "caps.hpp"
+#include "slicer/caps.hpp"
 
-#include <voxflow/topology.hpp>
-#include <voxflow/triangulation.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
 #include <numeric>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 namespace {
 
 double twice_area(Vec2 a, Vec2 b, Vec2 c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
@@ -202,4 +202,4 @@ std::vector<Triangle> cap_triangles(const Cut& cut, const Rings& rings, Cap styl
     return triangles;
 }
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

@@ -1,15 +1,15 @@
-#include "cut.hpp"
+#include "slicer/cut.hpp"
 
-#include <voxflow/error.hpp>
-#include <voxflow/mesh.hpp>
-#include <voxflow/topology.hpp>
-#include <voxflow/triangulation.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
+#include <voxflow/mesh/mesh.hpp>
 
 #include <numeric>
 #include <unordered_map>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 
 /// Turns the faces that touch the plane into pieces.
 class Cut::Splitter {
@@ -164,4 +164,4 @@ Cut::Cut(const MeshData& mesh, const Plane& plane)
              });
 }
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <voxflow/mesh_builder.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
 
 #include <span>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 
 struct Plane {
     Vec3 origin, normal; ///< a unit normal
@@ -64,4 +64,4 @@ private:
     std::array<Half, 2> halves_{{{-1}, {1}}};
 };
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

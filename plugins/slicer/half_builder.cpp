@@ -1,8 +1,8 @@
-#include "half_builder.hpp"
+#include "slicer/half_builder.hpp"
 
-#include <voxflow/triangulation.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 
 void HalfBuilder::add_vertices(const Cut::Half& half, const std::vector<bool>& in_piece, std::size_t corners) {
     const MeshData& mesh = cut_.mesh();
@@ -110,4 +110,4 @@ void HalfBuilder::add_new_face(const Face& face, const Origin& origin) {
     }
 }
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "caps.hpp"
+#include "slicer/caps.hpp"
 
 #include <map>
 #include <unordered_map>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 
 /// Makes the mesh of one half, or of a cap alone.
 class HalfBuilder {
@@ -41,4 +41,4 @@ private:
     std::map<std::pair<Edge, std::uint32_t>, VertexIndex> middles_;
 };
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

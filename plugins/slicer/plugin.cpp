@@ -1,9 +1,10 @@
-#include "slice.hpp"
+#include "slicer/slice.hpp"
 
-#include <voxflow/mesh.hpp>
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/runtime/context.hpp>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 namespace {
 
 void declare_slice(Operator& op) {
@@ -47,4 +48,4 @@ void declare_slice(Operator& op) {
 
 VOXFLOW_PLUGIN("slicer", VOXFLOW_VERSION, operation("slice", declare_slice))
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

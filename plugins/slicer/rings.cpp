@@ -1,8 +1,8 @@
-#include "rings.hpp"
+#include "slicer/rings.hpp"
 
 #include <unordered_map>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 
 std::vector<Edge> net_edges(std::vector<Edge> edges) {
     std::vector<Edge> reversed, net;
@@ -58,4 +58,4 @@ std::vector<Edge> level_edges(const Cut& cut, const Cut::Half& half) {
     return edges;
 }
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cut.hpp"
+#include "slicer/cut.hpp"
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 
 using Edge = std::pair<VertexIndex, VertexIndex>;
 
@@ -34,4 +34,4 @@ std::vector<Edge> level_edges(const Cut& cut, const Cut::Half& half);
 /// Drops the points of the rings that shape neither the cap nor the wall, from the rings and from the half's pieces.
 void simplify(const Cut& cut, Cut::Half& half, Rings& rings);
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

@@ -1,16 +1,16 @@
-#include "rings.hpp"
+#include "slicer/rings.hpp"
 
-#include <voxflow/attributes.hpp>
-#include <voxflow/disjoint_sets.hpp>
-#include <voxflow/triangulation.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/disjoint_sets.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/triangulation.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
 #include <map>
 #include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 namespace {
 
 double distance_to_segment(Vec3 point, Vec3 a, Vec3 b) {
@@ -208,4 +208,4 @@ private:
 
 void simplify(const Cut& cut, Cut::Half& half, Rings& rings) { Simplifier(cut, half, rings).run(); }
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

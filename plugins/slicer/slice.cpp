@@ -1,12 +1,12 @@
-#include "slice.hpp"
+#include "slicer/slice.hpp"
 
-#include "half_builder.hpp"
+#include "slicer/half_builder.hpp"
 
-#include <voxflow/attributes.hpp>
-#include <voxflow/triangulation.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/triangulation.hpp>
+#include <voxflow/mesh/attributes.hpp>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 namespace {
 
 Plane plane_for(const MeshData& mesh, const SliceOptions& options) {
@@ -85,4 +85,4 @@ Slices slice(const MeshData& mesh, const SliceOptions& options) {
     return slices;
 }
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

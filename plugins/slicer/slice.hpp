@@ -1,10 +1,10 @@
 #pragma once
 
-#include <voxflow/mesh_data.hpp>
+#include <voxflow/mesh/mesh_data.hpp>
 
 #include <optional>
 
-namespace voxflow::slicer {
+namespace voxflow::plugins::slicer {
 
 enum class Cap { automatic, fan, zigzag, none };
 
@@ -26,4 +26,4 @@ struct Slices {
 /// A vertex within 64 ulps of the plane counts as on it. Caps are triangles, in the face group "cap".
 Slices slice(const MeshData& mesh, const SliceOptions& options);
 
-} // namespace voxflow::slicer
+} // namespace voxflow::plugins::slicer

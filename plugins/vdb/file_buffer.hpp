@@ -1,13 +1,13 @@
 #pragma once
 
-#include <voxflow/error.hpp>
-#include <voxflow/files.hpp>
-#include <voxflow/work.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/files.hpp>
+#include <voxflow/core/work.hpp>
 
 #include <streambuf>
 #include <vector>
 
-namespace voxflow::vdb {
+namespace voxflow::plugins::vdb {
 
 /// Puts the file's name in front of what OpenVDB throws.
 template <class Work>
@@ -76,4 +76,4 @@ private:
     std::vector<char> buffer_;
 };
 
-} // namespace voxflow::vdb
+} // namespace voxflow::plugins::vdb

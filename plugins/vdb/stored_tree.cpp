@@ -1,9 +1,9 @@
-#include "tree_index.hpp"
+#include "vdb/tree_index.hpp"
 
-#include <voxflow/bricks.hpp>
-#include <voxflow/vdb.hpp>
+#include <voxflow/vdb/vdb.hpp>
+#include <voxflow/volume/bricks.hpp>
 
-namespace voxflow::vdb {
+namespace voxflow::plugins::vdb {
 namespace {
 
 /// Makes boxes from a tree in a file. A voxel has the tree's value whether or not it is active.
@@ -167,4 +167,4 @@ std::optional<std::uint64_t> end_of_tree(const openvdb::GridBase& grid, const Tr
     return end;
 }
 
-} // namespace voxflow::vdb
+} // namespace voxflow::plugins::vdb

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <voxflow/files.hpp>
-#include <voxflow/volume.hpp>
+#include <voxflow/core/files.hpp>
+#include <voxflow/volume/volume.hpp>
 
 #include <openvdb/Grid.h>
 
-namespace voxflow::vdb {
+namespace voxflow::plugins::vdb {
 
 /// Where a file has the tree of a grid, and how it is encoded.
 struct TreePlace {
@@ -22,4 +22,4 @@ Volume stored_volume(const openvdb::GridBase::Ptr& grid, const TreePlace& place)
 /// Where the tree ends, if its values are numbers, vectors or bits.
 std::optional<std::uint64_t> end_of_tree(const openvdb::GridBase& grid, const TreePlace& place);
 
-} // namespace voxflow::vdb
+} // namespace voxflow::plugins::vdb

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "file_buffer.hpp"
-#include "stored_tree.hpp"
+#include "vdb/file_buffer.hpp"
+#include "vdb/stored_tree.hpp"
 
-#include <voxflow/store.hpp>
+#include <voxflow/storage/store.hpp>
 
 #include <openvdb/io/Compression.h>
 
 /// A tree in a file is its topology, depth first, and then the values of its leaves in the same order. The root has
 /// upper nodes of 32³ slots, those have lower nodes of 16³, and those have leaves of 8³ voxels, all with z fastest.
-namespace voxflow::vdb {
+namespace voxflow::plugins::vdb {
 
 constexpr int leaf_side = 8, lower_side = 128, upper_side = 4096;
 using LeafMask = openvdb::util::NodeMask<3>;
@@ -262,4 +262,4 @@ private:
     std::optional<Store<Node>> nodes_;
 };
 
-} // namespace voxflow::vdb
+} // namespace voxflow::plugins::vdb

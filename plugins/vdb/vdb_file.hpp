@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/volume_format.hpp>
+#include <voxflow/volume/volume_format.hpp>
 
-namespace voxflow::vdb {
+namespace voxflow::plugins::vdb {
 
 /// Reads one grid of a file.
 Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context);
@@ -11,4 +11,4 @@ Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& opti
 void write_vdb(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                Context& context);
 
-} // namespace voxflow::vdb
+} // namespace voxflow::plugins::vdb

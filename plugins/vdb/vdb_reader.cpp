@@ -1,14 +1,15 @@
-#include "vdb_file.hpp"
+#include "vdb/vdb_file.hpp"
 
-#include "file_buffer.hpp"
-#include "stored_tree.hpp"
+#include "vdb/file_buffer.hpp"
+#include "vdb/stored_tree.hpp"
 
-#include <voxflow/vdb.hpp>
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/vdb/vdb.hpp>
 
 #include <openvdb/io/Archive.h>
 #include <openvdb/io/GridDescriptor.h>
 
-namespace voxflow::vdb {
+namespace voxflow::plugins::vdb {
 namespace {
 
 /// OpenVDB's own readers do not notice a short file, and allocate whatever length a file states. So this drives its
@@ -202,4 +203,4 @@ Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& opti
     });
 }
 
-} // namespace voxflow::vdb
+} // namespace voxflow::plugins::vdb

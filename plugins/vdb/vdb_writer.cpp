@@ -1,7 +1,8 @@
-#include "vdb_file.hpp"
+#include "vdb/vdb_file.hpp"
 
-#include <voxflow/bricks.hpp>
-#include <voxflow/vdb.hpp>
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/vdb/vdb.hpp>
+#include <voxflow/volume/bricks.hpp>
 
 #include <openvdb/io/Archive.h>
 #include <openvdb/io/GridDescriptor.h>
@@ -14,7 +15,7 @@
 
 /// The tree is made one lower node (128³ voxels) at a time, and OpenVDB encodes each. They wait in a scratch file,
 /// since a file has the topology of all nodes before the values of any.
-namespace voxflow::vdb {
+namespace voxflow::plugins::vdb {
 namespace {
 
 constexpr Tiling lowers{Index3::all(128)}, uppers{Index3::all(4096)};
@@ -213,4 +214,4 @@ void write_vdb(const Volume& volume, const std::filesystem::path& path, const Vo
     }
 }
 
-} // namespace voxflow::vdb
+} // namespace voxflow::plugins::vdb

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/operator.hpp>
+#include <voxflow/core/operator.hpp>
 
-namespace voxflow::filters {
+namespace voxflow::plugins::volume {
 
 void declare_voxelize(Operator& op);
 void declare_to_sdf(Operator& op);
@@ -26,4 +26,4 @@ auto blaming(std::string_view parameter, const Datum& value, Work&& work) {
     }
 }
 
-} // namespace voxflow::filters
+} // namespace voxflow::plugins::volume

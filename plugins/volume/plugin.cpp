@@ -1,8 +1,8 @@
-#include "operators.hpp"
+#include "volume/operators.hpp"
 
-#include <voxflow/plugin.hpp>
+#include <voxflow/loader/plugin.hpp>
 
-namespace voxflow::filters {
+namespace voxflow::plugins::volume {
 
 VOXFLOW_PLUGIN("volume", VOXFLOW_VERSION, operation("threshold", declare_threshold),
                operation("voxelize", declare_voxelize), operation("to_sdf", declare_to_sdf),
@@ -11,4 +11,4 @@ VOXFLOW_PLUGIN("volume", VOXFLOW_VERSION, operation("threshold", declare_thresho
                operation("morphology", declare_morphology), operation("crop", declare_crop),
                operation("resample", declare_resample))
 
-} // namespace voxflow::filters
+} // namespace voxflow::plugins::volume

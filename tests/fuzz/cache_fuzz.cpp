@@ -1,6 +1,6 @@
 #include "fuzzing.hpp"
 
-#include <voxflow/mesh.hpp>
+#include <voxflow/mesh/mesh.hpp>
 
 /// The input takes the place of a cache entry, which must never change the result.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <voxflow/error.hpp>
-#include <voxflow/runner.hpp>
+#include <voxflow/core/error.hpp>
+#include <voxflow/runtime/runner.hpp>
 
 #include <fstream>
 #include <span>

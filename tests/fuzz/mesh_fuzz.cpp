@@ -1,6 +1,6 @@
 #include "fuzzing.hpp"
 
-#include <voxflow/mesh.hpp>
+#include <voxflow/mesh/mesh.hpp>
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     constexpr std::array suffixes{"ply", "obj", "stl", "off", "xyz", "gltf", "glb"};

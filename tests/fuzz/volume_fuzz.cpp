@@ -1,6 +1,6 @@
 #include "fuzzing.hpp"
 
-#include <voxflow/volume.hpp>
+#include <voxflow/volume/volume.hpp>
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     using namespace voxflow;

@@ -3,8 +3,8 @@
 #include "mesh/edits.hpp"
 #include "support/support.hpp"
 
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/triangulation.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
 #include <map>
 
@@ -29,7 +29,7 @@ MeshData voxel_faces(const Block& mask) {
     MeshData mesh;
     std::map<std::array<double, 3>, VertexIndex> numbers;
     for_each_voxel(mask.box(), [&](Index3 voxel) {
-        const MeshData cube = shapes::box(Vec3::all(1), to_vec3(voxel) + Vec3::all(0.5));
+        const MeshData cube = plugins::shapes::box(Vec3::all(1), to_vec3(voxel) + Vec3::all(0.5));
         for (std::size_t face = 0; face < 6 && mask.at(voxel) != 0; ++face) {
             const Vec3 out = area_vector(cube.points, cube.face(face)) / 2;
             if (padded.at(voxel + Index3{int(out.x), int(out.y), int(out.z)}) != 0) continue;
@@ -54,7 +54,7 @@ MeshData random_solid(Random& random, int round) {
     case 1: { // with a mask, many vertices lie in one plane
         const Block field = block_of(cells, SampleType::float32,
                                      [&](Index3) { return round % 6 == 0 ? random.uniform() : between(random, 0, 1); });
-        return surface::marching_cubes(Volume::resident(field, Kind::scalar), {0.5}).whole();
+        return plugins::marching_cubes::marching_cubes(Volume::resident(field, Kind::scalar), {0.5}).whole();
     }
     case 2: { // towers of voxels
         do {
@@ -67,20 +67,22 @@ MeshData random_solid(Random& random, int round) {
         } while (mesh.corners.empty() || !pairs_up(mesh));
         return mesh;
     }
-    case 3: mesh = shapes::torus(2, 0.7, between(random, 6, 14)); break;
+    case 3: mesh = plugins::shapes::torus(2, 0.7, between(random, 6, 14)); break;
     case 4:
-        mesh = joined(joined(shapes::box(Vec3::all(4), {}), inside_out(shapes::geodesic(1.7, 1, false))),
-                      shapes::box(Vec3::all(1), {}));
+        mesh =
+            joined(joined(plugins::shapes::box(Vec3::all(4), {}), inside_out(plugins::shapes::geodesic(1.7, 1, false))),
+                   plugins::shapes::box(Vec3::all(1), {}));
         break;
     default: // a prism on a star
-        mesh = shapes::cylinder(2, {0, 0, -1}, {0, 0, 1}, between(random, 5, 12));
+        mesh = plugins::shapes::cylinder(2, {0, 0, -1}, {0, 0, 1}, between(random, 5, 12));
         for (std::size_t index = 0, half = mesh.points.size() / 2; index < half; ++index) {
             const double scale = 0.3 + random.uniform();
             for (Vec3* point : {&mesh.points[index], &mesh.points[index + half]})
                 *point = {point->x * scale, point->y * scale, point->z};
         }
     }
-    if (random.uniform() < 0.5) transform_mesh(mesh, edits::placement(Vec3::all(1), random_vector(random) * 180, {}));
+    if (random.uniform() < 0.5)
+        transform_mesh(mesh, plugins::mesh::placement(Vec3::all(1), random_vector(random) * 180, {}));
     return mesh;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <voxflow/mesh.hpp>
-#include <voxflow/random.hpp>
-#include <voxflow/volume.hpp>
+#include <voxflow/core/random.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/volume/volume.hpp>
 
 #include <doctest/doctest.h>
 

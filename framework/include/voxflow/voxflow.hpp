@@ -1,18 +1,20 @@
 #pragma once
 
-// All that a plugin needs but <voxflow/vdb.hpp>, which takes long to compile.
-#include <voxflow/attributes.hpp>
-#include <voxflow/bricks.hpp>
-#include <voxflow/dense_samples.hpp>
-#include <voxflow/formats.hpp>
-#include <voxflow/formula.hpp>
-#include <voxflow/inside_test.hpp>
-#include <voxflow/masks.hpp>
-#include <voxflow/mesh.hpp>
-#include <voxflow/mesh_builder.hpp>
-#include <voxflow/plugin.hpp>
-#include <voxflow/random.hpp>
-#include <voxflow/resample.hpp>
-#include <voxflow/shared_output.hpp>
-#include <voxflow/table.hpp>
-#include <voxflow/topology.hpp>
+// All that a plugin needs but <voxflow/vdb/vdb.hpp>, which takes long to compile.
+#include <voxflow/core/random.hpp>
+#include <voxflow/geometry/inside_test.hpp>
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/attributes.hpp>
+#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/mesh/mesh_format.hpp>
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/storage/dense_samples.hpp>
+#include <voxflow/storage/shared_output.hpp>
+#include <voxflow/table/table_format.hpp>
+#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/formula.hpp>
+#include <voxflow/volume/masks.hpp>
+#include <voxflow/volume/resample.hpp>
+#include <voxflow/volume/volume_format.hpp>

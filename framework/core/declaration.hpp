@@ -1,0 +1,76 @@
+#pragma once
+
+#include <voxflow/core/operator.hpp>
+
+#include <deque>
+
+/// What an operator's declaration records.
+namespace voxflow::detail {
+
+struct InputSpec {
+    std::string name, help;
+    std::vector<std::string> types; ///< empty for any
+    Arity arity = Arity::one;
+    std::vector<Kind> kinds = {}; ///< empty for any
+
+    bool accepts(std::string_view type) const {
+        return types.empty() || type.empty() || std::ranges::find(types, type) != types.end();
+    }
+};
+
+struct OutputSpec {
+    std::string name, help;
+    std::string type; ///< empty if it is known only in the run
+    ValueCodec codec = {};
+};
+
+struct ParameterSpec {
+    std::string name, help;
+    ParameterType type;
+    Datum fallback = {}; ///< the default
+    std::optional<double> minimum = {}, maximum = {};
+    bool minimum_excluded = false;
+    Datum::List choices = {};
+
+    bool required() const { return !type.optional && fallback.is_null(); }
+};
+
+struct FactSpec {
+    std::string name, help;
+};
+
+struct Declaration {
+    std::string name, plugin, help;
+    std::filesystem::path library;
+    // Handles point into these two while the declaration grows.
+    std::deque<InputSpec> inputs;
+    std::deque<ParameterSpec> parameters;
+    std::vector<OutputSpec> outputs;
+    std::vector<FactSpec> facts;
+    std::optional<std::size_t> facts_parameter; ///< its keys name further facts
+    bool sink = false;
+    std::function<bool(const Arguments&)> writes_shares;
+    std::vector<std::function<void(const Arguments&)>> checks;
+    std::function<void(Context&)> run;
+};
+
+/// "number", "list of index vectors".
+std::string describe(const ParameterType& type);
+
+/// The position of the item with this name.
+template <class Items>
+std::optional<std::size_t> index_named(const Items& items, std::string_view name) {
+    for (std::size_t index = 0; index < items.size(); ++index)
+        if (items[index].name == name) return index;
+    return std::nullopt;
+}
+
+template <class Items>
+std::vector<std::string> names_of(const Items& items) {
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const auto& item : items) names.push_back(item.name);
+    return names;
+}
+
+} // namespace voxflow::detail

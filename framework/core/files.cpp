@@ -1,0 +1,93 @@
+#include "core/running_node.hpp"
+
+#include <voxflow/core/files.hpp>
+
+#include <fcntl.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+
+namespace voxflow {
+
+bool has_suffix(const std::filesystem::path& path, std::string_view suffix) {
+    const std::string& name = path.native();
+    return name.size() >= suffix.size() &&
+           strncasecmp(name.data() + name.size() - suffix.size(), suffix.data(), suffix.size()) == 0;
+}
+
+File File::open(const std::filesystem::path& path) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe would block here
+    if (descriptor < 0) throw Error("{}: cannot be read: {}", path.string(), std::strerror(errno));
+    File file(descriptor, path.string());
+    struct stat status {};
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        throw Error("{}: is {}", path.string(), S_ISDIR(status.st_mode) ? "a folder, not a file" : "no regular file");
+    return file;
+}
+
+File File::scratch() {
+    const auto account = detail::current_account();
+    const bool chosen = account && !account->job->scratch.empty();
+    const char* usual = std::getenv("TMPDIR");
+    const std::filesystem::path folder = chosen                            ? account->job->scratch
+                                         : usual != nullptr && *usual != 0 ? usual
+                                                                           : "/tmp";
+    std::string name = folder / "voxflow-XXXXXX";
+    const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+    if (descriptor < 0)
+        throw Error("{}: cannot make a scratch file: {}; name another folder with --scratch", folder.string(),
+                    std::strerror(errno));
+    unlink(name.c_str());
+    return {descriptor, "a scratch file in " + folder.string()};
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)), appended_(other.appended_) {}
+
+File::~File() {
+    if (descriptor_ >= 0) close(descriptor_);
+}
+
+std::filesystem::path File::path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
+
+std::uint64_t File::size() const {
+    struct stat status {};
+    if (fstat(descriptor_, &status) != 0) throw Error("{}: cannot be read: {}", name_, std::strerror(errno));
+    return std::uint64_t(status.st_size);
+}
+
+void File::read_at(std::uint64_t offset, std::span<std::byte> target) const {
+    while (!target.empty()) {
+        const ssize_t count = pread(descriptor_, target.data(), target.size(), off_t(offset));
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) throw Error("{}: cannot be read: {}", name_, std::strerror(errno));
+        if (count == 0) throw Error("{}: the file ends early, at byte {}", name_, size());
+        target = target.subspan(std::size_t(count));
+        offset += std::uint64_t(count);
+    }
+}
+
+void File::write_at(std::uint64_t offset, std::string_view bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t count = pwrite(descriptor_, bytes.data(), bytes.size(), off_t(offset));
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) throw Error("{}: cannot be written: {}", name_, std::strerror(errno));
+        bytes.remove_prefix(std::size_t(count));
+        offset += std::uint64_t(count);
+    }
+}
+
+void File::reserve(std::uint64_t size) const {
+    if (size == 0 || fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, off_t(size)) == 0) return;
+    if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT) // some file systems cannot reserve, which is no fault
+        throw Error("{}: cannot be written, as it takes {} bytes: {}", name_, size, std::strerror(errno));
+}
+
+void File::append(std::string_view bytes) {
+    write_at(appended_, bytes);
+    appended_ += bytes.size();
+}
+
+} // namespace voxflow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace voxflow {
+
+/// What a volume's samples mean. An sdf is negative inside. A mask, and only a mask, is stored as bits.
+enum class Kind { scalar, sdf, mask, labels };
+
+std::string_view name_of(Kind kind);
+std::optional<Kind> kind_named(std::string_view name);
+
+} // namespace voxflow

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <voxflow/core/operator.hpp>
+#include <voxflow/core/version.hpp>
+
+#include <openvdb/version.h>
+
+#include <array>
+#include <tuple>
+
+/// Makes a shared library a plugin. Use it once, outside any function or unnamed namespace:
+///
+///     VOXFLOW_PLUGIN("tools", "1.0", voxflow::operation("offset", declare_offset))
+///
+/// It writes the manifest, plain text that tells the loader what the library was built with and what it offers
+/// without running any of it, and defines the one C function that the loader calls.
+#define VOXFLOW_PLUGIN(name, version, ...)                                                                             \
+    static constexpr std::tuple voxflow_entries{__VA_ARGS__};                                                          \
+    [[gnu::used, gnu::retain, gnu::section(".voxflow")]] static constexpr auto voxflow_manifest =                      \
+        voxflow::detail::manifest<voxflow_entries>("name " name "\nversion " version "\nsdk " VOXFLOW_SDK_VERSION      \
+                                                   "\nopenvdb " VOXFLOW_OPENVDB_VERSION "\ncxx " VOXFLOW_CXX_ABI       \
+                                                   "\n");                                                              \
+    extern "C" [[gnu::visibility("default")]] void voxflow_register(voxflow::detail::Registry* registry) {             \
+        std::apply([&](const auto&... entry) { (entry.add_to(*registry), ...); }, voxflow_entries);                    \
+    }
+
+#define VOXFLOW_QUOTE_TOKENS(tokens) #tokens
+#define VOXFLOW_QUOTE(macro) VOXFLOW_QUOTE_TOKENS(macro)
+#define VOXFLOW_SDK_VERSION VOXFLOW_QUOTE(VOXFLOW_SDK_MAJOR) "." VOXFLOW_QUOTE(VOXFLOW_SDK_MINOR)
+// OpenVDB's namespace, and so each of its symbols, is named after these three numbers.
+#define VOXFLOW_OPENVDB_VERSION                                                                                        \
+    VOXFLOW_QUOTE(OPENVDB_LIBRARY_MAJOR_VERSION_NUMBER)                                                                \
+    "." VOXFLOW_QUOTE(OPENVDB_LIBRARY_MINOR_VERSION_NUMBER) "/abi" VOXFLOW_QUOTE(OPENVDB_ABI_VERSION_NUMBER)
+#if defined(_LIBCPP_ABI_VERSION)
+#define VOXFLOW_CXX_ABI "libc++/abi" VOXFLOW_QUOTE(_LIBCPP_ABI_VERSION)
+#elif defined(_GLIBCXX_DEBUG)
+#define VOXFLOW_CXX_ABI "libstdc++/debug"
+#else
+#define VOXFLOW_CXX_ABI "libstdc++/abi" VOXFLOW_QUOTE(_GLIBCXX_USE_CXX11_ABI)
+#endif
+
+namespace voxflow {
+
+namespace detail {
+
+struct Registry;
+void add_operator(Registry& registry, std::string_view name, void (*declare)(Operator&));
+void add_format(Registry& registry, std::string_view kind, std::string_view suffix, std::shared_ptr<const void> format);
+
+struct OperatorEntry {
+    static constexpr std::string_view kind = "operator";
+    std::string_view name;
+    void (*declare)(Operator&);
+
+    void add_to(Registry& registry) const { add_operator(registry, name, declare); }
+};
+
+template <class Format>
+struct FormatEntry {
+    static constexpr std::string_view kind = Format::kind;
+    std::string_view name;
+    Format (*make)();
+
+    void add_to(Registry& registry) const { add_format(registry, kind, name, std::make_shared<Format>(make())); }
+};
+
+/// `head`, and then a line "kind name" for each entry.
+template <const auto& Entries, std::size_t HeadSize>
+constexpr auto manifest(const char (&head)[HeadSize]) { // NOLINT(modernize-avoid-c-arrays): a literal
+    constexpr std::size_t size = std::apply(
+        [](const auto&... entry) { return (HeadSize + ... + (entry.kind.size() + entry.name.size() + 2)); }, Entries);
+    std::array<char, size> text{};
+    std::size_t end = 0;
+    const auto append = [&](std::string_view part) {
+        for (const char letter : part) text[end++] = letter;
+    };
+    append(head);
+    std::apply(
+        [&](const auto&... entry) { ((append(entry.kind), append(" "), append(entry.name), append("\n")), ...); },
+        Entries);
+    return text;
+}
+
+} // namespace detail
+
+/// An entry of `VOXFLOW_PLUGIN`: an operator, and the function that declares it.
+constexpr detail::OperatorEntry operation(std::string_view name, void (*declare)(Operator&)) { return {name, declare}; }
+
+/// An entry of `VOXFLOW_PLUGIN`: a format for the files whose names end in `suffix`, such as ".vdb".
+template <class Format>
+constexpr detail::FormatEntry<Format> file_format(std::string_view suffix, Format (*make)()) {
+    return {suffix, make};
+}
+
+} // namespace voxflow

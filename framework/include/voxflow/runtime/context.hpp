@@ -1,0 +1,75 @@
+#pragma once
+
+#include <voxflow/core/operator.hpp>
+#include <voxflow/core/work.hpp>
+#include <voxflow/graph/arguments.hpp>
+#include <voxflow/storage/store.hpp>
+
+namespace voxflow {
+
+namespace detail {
+struct NodeCall;
+} // namespace detail
+
+/// What a running operator gets and gives. It lasts until the operator returns: recipes must not hold it.
+class Context : public Arguments {
+public:
+    explicit Context(detail::NodeCall& call);
+
+    using Arguments::operator[];
+    template <class T>
+    decltype(auto) operator[](const Input<T>& input) const {
+        return detail::InputTraits<T>::from(linked(input.index()));
+    }
+
+    /// The links of an input, in the order of its values: "node" for a node's first output, else "node.output".
+    template <class T>
+    const std::vector<std::string>& link_names(const Input<T>& input) const {
+        return names_linked(input.index());
+    }
+
+    /// Whether some node takes this output. Others may be left unset.
+    template <class T>
+    bool wants(const Output<T>& output) const {
+        return wanted(output.index());
+    }
+    template <class T>
+    void set(const Output<T>& output, std::type_identity_t<T> value) {
+        give(output.index(), Value(std::move(value)));
+    }
+
+    /// Records a declared fact for the report and for `$expr`.
+    void fact(std::string_view name, Datum value);
+    /// Whether an `$expr` uses this node's facts.
+    bool facts_are_used() const;
+    void warn(std::string message);
+    /// A line for standard output. What nodes say is printed when the run ends, in the order of the pipeline file.
+    void say(std::string line);
+    /// The node's name in the pipeline.
+    const std::string& name() const;
+
+    /// How far the node is, from 0 to 1. Throws `Cancelled` if the run is being stopped.
+    /// The SDK's loops over bricks and chunks do this themselves.
+    void progress(double fraction);
+
+    /// A new, empty file, which takes its place at `path` when the whole run has succeeded.
+    File& create(const std::filesystem::path& path);
+    /// Names a file that the node reads, beside its `InputPath` parameters.
+    void depends_on(const std::filesystem::path& path);
+
+    /// Data to keep for each of `count` bricks.
+    template <class Make>
+    auto store(std::size_t count, Make make) const {
+        return Store<decltype(make(count))>(count, std::move(make));
+    }
+
+private:
+    std::span<const Value> linked(std::size_t input) const;
+    const std::vector<std::string>& names_linked(std::size_t input) const;
+    bool wanted(std::size_t output) const;
+    void give(std::size_t output, Value value);
+
+    detail::NodeCall* call_;
+};
+
+} // namespace voxflow

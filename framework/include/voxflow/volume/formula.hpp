@@ -1,0 +1,35 @@
+#pragma once
+
+#include <voxflow/core/datum.hpp>
+#include <voxflow/volume/volume.hpp>
+
+namespace voxflow {
+
+/// A function that a formula may call. It gets a row of values for each argument and fills the row of results.
+/// It must be pure, like a recipe.
+struct FormulaFunction {
+    std::string name;
+    int arguments = 1;
+    std::function<void(std::span<const double* const> arguments, std::span<double> results)> apply;
+};
+
+struct FormulaOptions {
+    Kind kind = Kind::scalar;     ///< a mask is on where the formula is not zero
+    Datum::Object constants = {}; ///< numbers that it may name
+    std::vector<FormulaFunction> functions = {};
+    std::optional<SampleType> type = {}; ///< of a result that is no mask; see `Block::converted`
+};
+
+/// The most inputs that a formula can name: a to w.
+constexpr std::size_t max_formula_inputs = 23;
+
+/// Throws for a formula that `from_formula` would refuse with so many inputs, giving the position of the fault.
+void check_formula(const std::string& text, std::size_t inputs, const FormulaOptions& options);
+
+/// A formula, in muparser's syntax, at each voxel of a lattice. It may name the inputs a, b, c…, the voxel's centre
+/// x, y, z, and the middle of the lattice middle_x, middle_y, middle_z. It is worked out in doubles and by default
+/// stored as float32, or as float64 if float32 could not hold an input.
+Volume from_formula(const std::string& text, const Lattice& lattice, const std::vector<Volume>& inputs,
+                    const FormulaOptions& options);
+
+} // namespace voxflow

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <voxflow/core/affine.hpp>
+#include <voxflow/volume/box.hpp>
+
+namespace voxflow {
+
+/// What the world's axes mean for a patient, where a file has said so.
+enum class Space { none, lps, ras };
+
+/// Where a volume's voxels are.
+struct Lattice {
+    static constexpr int max_index = 1 << 30;
+    static constexpr int max_size = 1 << 24;
+    static constexpr double max_voxels = 0x1p62;
+
+    Box bounds;
+    Affine map = {};
+    Space space = Space::none;
+
+    /// Throws for bounds past the limits above, and for a map that is flat or not finite.
+    void validate() const;
+};
+
+/// Bounds from numbers that a file or a user gave. Throws past the limits of a lattice.
+Box checked_bounds(Vec3 size, Vec3 first = {});
+
+} // namespace voxflow

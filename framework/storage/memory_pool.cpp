@@ -1,0 +1,44 @@
+#include "storage/memory_pool.hpp"
+
+#include "core/machine.hpp"
+
+#include <malloc.h>
+
+namespace voxflow::detail {
+
+void MemoryPool::admit(std::weak_ptr<Holder> holder, std::size_t item, std::int64_t bytes) {
+    {
+        const std::lock_guard lock(mutex_);
+        queue_.emplace_back(std::move(holder), item);
+    }
+    held_ += bytes;
+    if (process_limit_ > 0 && (since_look_ += bytes) > process_limit_ / 32) {
+        since_look_ = 0;
+        make_room(0);
+    }
+    evict_to_budget();
+}
+
+void MemoryPool::make_room(std::int64_t bytes) {
+    const auto spare = [&] { return process_limit_ - bytes - resident_bytes(); };
+    if (spare() < 0) malloc_trim(0); // evicted items leave gaps that malloc would keep
+    budget_ = std::clamp(held_ + spare(), full_budget_ / 4, full_budget_);
+    const std::int64_t before = held_;
+    evict_to_budget();
+    if (bytes > 0 && held_ < before) malloc_trim(0);
+}
+
+void MemoryPool::evict_to_budget() {
+    while (held_ > budget_) {
+        std::unique_lock lock(mutex_);
+        if (queue_.empty()) return;
+        auto next = std::move(queue_.front());
+        queue_.pop_front();
+        lock.unlock();
+        if (const auto holder = next.first.lock(); !holder || holder->evict(next.second)) continue;
+        lock.lock();
+        queue_.push_back(std::move(next));
+    }
+}
+
+} // namespace voxflow::detail

@@ -1,0 +1,145 @@
+#include "storage/shared_volume.hpp"
+
+#include "core/running_node.hpp"
+#include "storage/spool.hpp"
+
+#include <oneapi/tbb/task_arena.h>
+
+#include <chrono>
+#include <map>
+#include <mutex>
+
+namespace voxflow::detail {
+namespace {
+
+/// Keeping pays from this cost of making a byte. Fresh memory costs about a tenth of it; the margin favours
+/// a small process over a slightly faster one.
+constexpr std::int64_t keep_from_nanoseconds_per_byte = 5;
+
+/// Past the budget, bricks go to disk from this cost. A disk may take a fifth of it, and has to hold them all.
+constexpr std::int64_t spill_from_nanoseconds_per_byte = 25;
+
+class SharedBricks {
+public:
+    SharedBricks(Volume source, std::shared_ptr<Job> job)
+        : source_(std::move(source)), job_(std::move(job)), tiling_{source_.brick_shape()},
+          cells_(tiling_.cells_of(source_.bounds())) {}
+    SharedBricks(const SharedBricks&) = delete;
+    SharedBricks& operator=(const SharedBricks&) = delete;
+    ~SharedBricks() { job_->keep_budget += kept_bytes_; }
+
+    Block read(const Box& box) {
+        if (!keeping_) return read_and_time(box);
+        const Box cells = tiling_.cells_of(box);
+        if (cells.count() == 1) return part_of(cells.min, box).reframed(box);
+        Block result(box, source_.type());
+        for_each_voxel(cells, [&](Index3 cell) { result.paste(part_of(cell, box)); });
+        return result;
+    }
+
+private:
+    struct Slot {
+        std::mutex mutex;
+        std::optional<Block> block;
+        bool spills = false;
+        Span spilled;
+
+        bool made() const { return block || spilled.size > 0; }
+    };
+
+    std::int64_t bytes_of(const Box& box) const {
+        return source_.type() == SampleType::bit ? box.count() / 8 + 1
+                                                 : box.count() * std::int64_t(size_of(source_.type()));
+    }
+    Box voxels_of(Index3 cell) const { return tiling_.voxels_of(cell) & source_.bounds(); }
+
+    Block read_and_time(const Box& box) {
+        const auto start = std::chrono::steady_clock::now();
+        Block block = source_.read(box);
+        const std::int64_t spent = nanoseconds_ +=
+            (std::chrono::steady_clock::now() - start) / std::chrono::nanoseconds(1);
+        // The millisecond forgives a cold start, and still ends the doubling in a chain of diamonds.
+        if (spent > 1'000'000 + keep_from_nanoseconds_per_byte * (bytes_made_ += bytes_of(box))) keeping_ = true;
+        return block;
+    }
+
+    /// The slot of a cell; null if it has none, and making it again is cheapest.
+    Slot* slot_of(Index3 cell) {
+        const std::lock_guard lock(slots_mutex_);
+        const auto key = std::tuple(cell.z, cell.y, cell.x);
+        if (const auto found = slots_.find(key); found != slots_.end()) return &found->second;
+        const std::int64_t bytes = bytes_of(voxels_of(cell));
+        if (job_->keep_budget < bytes) {
+            if (nanoseconds_ < spill_from_nanoseconds_per_byte * bytes_made_) return nullptr;
+            slots_[key].spills = true;
+            return &slots_[key];
+        }
+        job_->keep_budget -= bytes;
+        kept_bytes_ += bytes;
+        return &slots_[key];
+    }
+
+    /// The caller holds the slot's lock.
+    Block filled(Slot& slot, Index3 cell) {
+        if (slot.block) return *slot.block;
+        if (slot.made()) {
+            Block block(voxels_of(cell), source_.type());
+            spool_.read(slot.spilled, block.writable_bytes());
+            return block;
+        }
+        Block block = tbb::this_task_arena::isolate([&] { return source_.read(voxels_of(cell)); });
+        if (!slot.spills || block.uniform()) return *(slot.block = block);
+        slot.spilled = spool_.append(as_text(block.bytes()));
+        job_->spilled_bytes += std::int64_t(slot.spilled.size);
+        return block;
+    }
+
+    /// Makes the first of the next few bricks that nobody has begun. Two readers that go through the volume in step
+    /// would otherwise take turns at waiting for each other.
+    void work_ahead(Index3 cell) {
+        for (int step = 0; step < tbb::this_task_arena::max_concurrency(); ++step) {
+            int axis = 0;
+            for (; axis < 3 && ++cell[axis] > cells_.max[axis]; ++axis) cell[axis] = cells_.min[axis];
+            Slot* slot = axis < 3 ? slot_of(cell) : nullptr;
+            if (slot == nullptr) return;
+            const std::unique_lock lock(slot->mutex, std::try_to_lock);
+            if (lock && !slot->made()) return void(filled(*slot, cell));
+        }
+    }
+
+    /// A block that covers what `box` has of the cell.
+    Block part_of(Index3 cell, const Box& box) {
+        Slot* slot = slot_of(cell);
+        if (slot == nullptr) return source_.read(voxels_of(cell) & box);
+        std::unique_lock lock(slot->mutex, std::try_to_lock);
+        if (!lock) {
+            work_ahead(cell);
+            charge_nobody([&] { lock.lock(); });
+        }
+        return filled(*slot, cell);
+    }
+
+    Volume source_;
+    std::shared_ptr<Job> job_;
+    Tiling tiling_;
+    Box cells_;
+
+    std::atomic<std::int64_t> nanoseconds_ = 0, bytes_made_ = 0;
+    std::atomic<bool> keeping_ = false;
+
+    std::mutex slots_mutex_;
+    std::map<std::tuple<int, int, int>, Slot> slots_;
+    std::int64_t kept_bytes_ = 0;
+    Spool spool_;
+};
+
+} // namespace
+
+Volume shared_volume(const Volume& volume) {
+    const auto bricks = std::make_shared<SharedBricks>(volume, current_account()->job);
+    return Volume::recipe(
+        volume.lattice(), volume.kind(), volume.type(), [bricks](const Box& box) { return bricks->read(box); },
+        volume.options());
+}
+
+} // namespace voxflow::detail

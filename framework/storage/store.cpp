@@ -1,0 +1,95 @@
+#include "storage/store.hpp"
+
+#include "core/running_node.hpp"
+#include "storage/memory_pool.hpp"
+#include "storage/spool.hpp"
+
+#include <oneapi/tbb/task_arena.h>
+
+namespace voxflow::detail {
+namespace {
+
+/// Smaller entries count as a cost of their brick: evicting them would free next to nothing.
+constexpr std::size_t least_evicted_bytes = 512;
+
+} // namespace
+
+/// An evicted entry of an operator's store goes to disk. It is a small digest of a brick, so reading it back is
+/// cheaper than making it again, and its inputs can be let go.
+class Slots : public MemoryPool::Holder, public std::enable_shared_from_this<Slots> {
+public:
+    using Make = std::function<std::shared_ptr<const void>(std::size_t)>;
+
+    Slots(std::size_t count, SlotType type, Make make, bool spills)
+        : slots_(count), missing_(count), type_(type), make_(std::move(make)), spills_(spills) {
+        if (account_) pool_ = spills ? account_->job->stores : account_->job->unpacked;
+    }
+    ~Slots() override {
+        for (const Slot& slot : slots_)
+            if (slot.value && pool_) pool_->release(slot.bytes);
+    }
+
+    std::shared_ptr<const void> value(std::size_t index) {
+        Slot& slot = slots_.at(index);
+        std::unique_lock lock(slot.mutex);
+        slot.used = slot.value != nullptr;
+        if (slot.value) return slot.value;
+        auto value = charged(
+            account_, [&] { return slot.spilled.size > 0 ? type_.load(spool_.read(slot.spilled)) : made(index); });
+        const std::size_t size = type_.size(value.get());
+        const std::int64_t bytes = slot.bytes = size < least_evicted_bytes ? 0 : std::int64_t(size);
+        slot.value = value;
+        lock.unlock();
+        if (pool_ && bytes > 0) charge(account_, [&] { pool_->admit(weak_from_this(), index, bytes); });
+        return value;
+    }
+
+    bool evict(std::size_t index) override {
+        Slot& slot = slots_[index];
+        const std::lock_guard lock(slot.mutex);
+        if (std::exchange(slot.used, false)) return false;
+        if (spills_ && slot.spilled.size == 0) {
+            slot.spilled = spool_.append(type_.save(slot.value.get()));
+            account_->job->spilled_bytes += std::int64_t(slot.spilled.size);
+        }
+        slot.value = nullptr;
+        pool_->release(slot.bytes);
+        return true;
+    }
+
+private:
+    struct Slot {
+        std::mutex mutex;
+        std::shared_ptr<const void> value;
+        Span spilled;
+        std::int64_t bytes = 0; ///< that the pool counts while the value is there
+        bool used = false;      ///< since it came or was last spared
+    };
+
+    std::shared_ptr<const void> made(std::size_t index) {
+        auto value = tbb::this_task_arena::isolate([&] { return make_(index); });
+        if (spills_ && --missing_ == 0) make_ = nullptr; // frees the inputs that it holds
+        return value;
+    }
+
+    std::vector<Slot> slots_;
+    std::atomic<std::size_t> missing_;
+    SlotType type_;
+    Make make_;
+    bool spills_;
+    std::shared_ptr<Account> account_ = current_account();
+    std::shared_ptr<MemoryPool> pool_;
+    Spool spool_;
+};
+
+std::shared_ptr<Slots> make_slots(std::size_t count, SlotType type, Slots::Make make) {
+    return std::make_shared<Slots>(count, type, std::move(make), true);
+}
+
+std::shared_ptr<Slots> make_passing_slots(std::size_t count, SlotType type, Slots::Make make) {
+    return std::make_shared<Slots>(count, type, std::move(make), false);
+}
+
+std::shared_ptr<const void> slot_value(Slots& slots, std::size_t index) { return slots.value(index); }
+
+} // namespace voxflow::detail

@@ -1,0 +1,121 @@
+#include "core/running_node.hpp"
+
+#include <voxflow/volume/volume.hpp>
+
+#include <oneapi/tbb/task_arena.h>
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+namespace voxflow {
+
+struct Volume::State {
+    Lattice lattice;
+    Kind kind = Kind::scalar;
+    SampleType type = SampleType::float32;
+    Recipe make;
+    RecipeOptions options;
+    std::shared_ptr<detail::Account> account;
+
+    std::recursive_mutex forms_mutex = {};
+    std::map<std::string, std::shared_ptr<const void>, std::less<>> forms = {};
+
+    /// A recipe holds its inputs, so the end of a long chain would be freed by a recursion as deep.
+    /// Instead, the outermost call frees what the inner ones have queued.
+    static void destroy(State* state) {
+        thread_local std::vector<State*>* queue = nullptr;
+        if (queue != nullptr) return queue->push_back(state);
+        std::vector<State*> pending{state};
+        queue = &pending;
+        while (!pending.empty()) {
+            const State* next = pending.back();
+            pending.pop_back();
+            delete next;
+        }
+        queue = nullptr;
+    }
+};
+
+Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe make, RecipeOptions options) {
+    lattice.validate();
+    if ((kind == Kind::mask) != (type == SampleType::bit))
+        throw Error("a mask, and only a mask, is stored as bits; this is a {} of {}", name_of(kind), name_of(type));
+    if (Box::of_size(options.brick_shape).empty()) throw Error("a brick must be at least one voxel on each side");
+    return Volume(std::shared_ptr<State>(
+        new State{lattice, kind, type, std::move(make), std::move(options), detail::current_account()},
+        State::destroy));
+}
+
+Volume Volume::resident(const Block& block, Kind kind, const Affine& map) {
+    RecipeOptions options{.margin = {}};
+    if (block.uniform()) options.uniform = [value = block.uniform()](const Box&) { return value; };
+    return recipe(
+        {block.box(), map}, kind, block.type(), [block](const Box& box) { return block.reframed(box); }, options);
+}
+
+const Lattice& Volume::lattice() const { return state_->lattice; }
+Kind Volume::kind() const { return state_->kind; }
+SampleType Volume::type() const { return state_->type; }
+double Volume::background() const { return state_->options.background; }
+Index3 Volume::brick_shape() const { return state_->options.brick_shape; }
+Index3 Volume::margin() const { return state_->options.margin; }
+bool Volume::sparse() const { return state_->options.uniform != nullptr; }
+
+Block Volume::read(const Box& box, EdgeRule edge) const {
+    if (const auto reader = detail::current_account()) reader->reads_voxels.store(true, std::memory_order_relaxed);
+    const bool repeat = edge == EdgeRule::repeat && !bounds().empty() && !box.empty();
+    const auto nearest = [&](Index3 voxel) { return lowest(highest(voxel, bounds().min), bounds().max); };
+    const Box inner = repeat ? Box{nearest(box.min), nearest(box.max)} : box & bounds();
+    if (inner.empty()) return Block::filled(box, type(), background());
+    const Block block = detail::charged(state_->account, [&] {
+        Block made = state_->make(inner);
+        if (made.box() != inner) throw Error("a recipe returned another box than it was asked for");
+        if (made.type() != type())
+            throw Error("a recipe of {} returned a block of {}", name_of(type()), name_of(made.type()));
+        return made;
+    });
+    return repeat ? block.extended(box | inner).reframed(box) : block.reframed(box, background());
+}
+
+std::optional<double> Volume::uniform(const Box& box) const {
+    if (!sparse()) return std::nullopt;
+    return detail::charged(state_->account, [&] { return state_->options.uniform(box); });
+}
+
+std::optional<double> Volume::uniform(const Box& box, EdgeRule edge) const {
+    if (edge == EdgeRule::background) return uniform(box, background());
+    const Box inner = box & bounds();
+    return inner.empty() ? std::nullopt : uniform(inner);
+}
+
+std::optional<double> Volume::uniform(const Box& box, double beyond) const {
+    const Box inner = box & bounds();
+    if (inner.empty()) return beyond;
+    const auto value = uniform(inner);
+    return inner == box || value == beyond ? value : std::nullopt;
+}
+
+RecipeOptions Volume::options() const {
+    RecipeOptions options{brick_shape(), background(), nullptr, margin()};
+    if (sparse()) options.uniform = [volume = *this](const Box& box) { return volume.uniform(box); };
+    return options;
+}
+
+Volume Volume::placed(const Affine& map, Space space) const {
+    if (map == lattice().map && space == lattice().space) return *this;
+    return recipe(
+        {bounds(), map, space}, kind(), type(), [volume = *this](const Box& box) { return volume.read(box); },
+        options());
+}
+
+std::shared_ptr<const void> Volume::form(std::string_view name,
+                                         const std::function<std::shared_ptr<const void>()>& make) const {
+    if (const auto reader = detail::current_account()) reader->reads_voxels = true;
+    const std::lock_guard lock(state_->forms_mutex);
+    auto found = state_->forms.find(name);
+    if (found == state_->forms.end()) found = state_->forms.emplace(name, tbb::this_task_arena::isolate(make)).first;
+    return found->second;
+}
+
+} // namespace voxflow

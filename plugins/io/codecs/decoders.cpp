@@ -1,0 +1,199 @@
+#include "io/codecs/decoders.hpp"
+
+#include <voxflow/core/error.hpp>
+
+#include <bzlib.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+#include <memory>
+#include <vector>
+
+namespace voxflow::plugins::io {
+namespace {
+
+/// A file from an offset on, through a buffer.
+class Input {
+public:
+    Input(const File& file, std::uint64_t offset) : file_(file), size_(file.size()), offset_(offset) {}
+    Input(const Input&) = delete;
+    Input& operator=(const Input&) = delete;
+
+    const std::string& name() const { return file_.name(); }
+    std::uint64_t offset() const { return offset_; }
+
+    /// Some of the next bytes: at least `least`, unless the file ends first.
+    std::span<char> ahead(std::size_t least = 1) {
+        if (unread_.size() < least && offset_ < size_) {
+            unread_ = std::span(buffer_).first(std::min<std::uint64_t>(buffer_.size(), size_ - offset_));
+            file_.read_at(offset_, std::as_writable_bytes(unread_));
+        }
+        return unread_;
+    }
+    bool starts_with(std::string_view magic) { return as_text(std::as_bytes(ahead(magic.size()))).starts_with(magic); }
+    void pass(std::size_t count) {
+        unread_ = unread_.subspan(count);
+        offset_ += count;
+    }
+    /// Returns whether anything follows them.
+    bool pass_separators() {
+        while (!ahead().empty() && is_separator(unread_.front())) pass(1);
+        return !unread_.empty();
+    }
+    static bool is_separator(char letter) {
+        return letter == ' ' || letter == ',' || (letter >= '\t' && letter <= '\r');
+    }
+
+private:
+    const File& file_;
+    std::uint64_t size_, offset_;
+    std::vector<char> buffer_ = std::vector<char>(64 << 10);
+    std::span<char> unread_;
+};
+
+class Inflater {
+public:
+    Inflater(const File& file, std::uint64_t offset, Encoding encoding) : input_(file, offset), encoding_(encoding) {
+        if (encoding == Encoding::gzip && !input_.starts_with(gzip_magic))
+            throw Error("{}: there are no gzip data at byte {}", file.name(), offset);
+        constexpr int either_wrapper = 32;
+        if (inflateInit2(&stream_, MAX_WBITS + either_wrapper) != Z_OK) throw std::bad_alloc();
+    }
+    ~Inflater() { inflateEnd(&stream_); }
+
+    std::size_t decode(std::span<std::byte> target) {
+        stream_.next_out = reinterpret_cast<Bytef*>(target.data());
+        stream_.avail_out = uInt(target.size());
+        while (stream_.avail_out > 0 && !ended_) {
+            const std::span<char> source = input_.ahead();
+            stream_.next_in = reinterpret_cast<const Bytef*>(source.data());
+            stream_.avail_in = uInt(source.size());
+            const int status = inflate(&stream_, Z_NO_FLUSH);
+            input_.pass(source.size() - stream_.avail_in);
+            if (status == Z_BUF_ERROR)
+                throw Error("{}: the file is cut short, in the middle of its {} data", input_.name(),
+                            name_of(encoding_));
+            if (status != Z_OK && status != Z_STREAM_END)
+                throw Error("{}: the {} data are damaged ({})", input_.name(), name_of(encoding_), zError(status));
+            if (status == Z_STREAM_END) ended_ = !input_.starts_with(gzip_magic) || inflateReset(&stream_) != Z_OK;
+        }
+        return target.size() - stream_.avail_out;
+    }
+
+private:
+    static constexpr std::string_view gzip_magic = "\x1f\x8b";
+
+    Input input_;
+    Encoding encoding_;
+    z_stream stream_{};
+    bool ended_ = false;
+};
+
+class Bunzipper {
+public:
+    Bunzipper(const File& file, std::uint64_t offset) : input_(file, offset) { start(); }
+    ~Bunzipper() { BZ2_bzDecompressEnd(&stream_); }
+
+    std::size_t decode(std::span<std::byte> target) {
+        std::size_t done = 0;
+        while (done < target.size() && !ended_) {
+            const std::span<char> source = input_.ahead();
+            stream_.next_in = source.data();
+            stream_.avail_in = unsigned(source.size());
+            stream_.next_out = reinterpret_cast<char*>(&target[done]);
+            stream_.avail_out = unsigned(target.size() - done);
+            const int status = BZ2_bzDecompress(&stream_);
+            input_.pass(source.size() - stream_.avail_in);
+            done = target.size() - stream_.avail_out;
+            if (status < 0) throw Error("{}: the bzip2 data are damaged", input_.name());
+            if (status == BZ_STREAM_END) {
+                ended_ = !input_.starts_with("BZh");
+                if (!ended_) BZ2_bzDecompressEnd(&stream_), start();
+            } else if (source.empty() && done < target.size()) {
+                throw Error("{}: the file is cut short, in the middle of its bzip2 data", input_.name());
+            }
+        }
+        return done;
+    }
+
+private:
+    void start() {
+        if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
+    }
+
+    Input input_;
+    bz_stream stream_{};
+    bool ended_ = false;
+};
+
+std::size_t copy_bytes(Input& input, std::span<std::byte> target) {
+    std::size_t done = 0;
+    while (done < target.size() && !input.ahead().empty()) {
+        const std::size_t count = std::min(target.size() - done, input.ahead().size());
+        std::memcpy(&target[done], input.ahead().data(), count);
+        input.pass(count);
+        done += count;
+    }
+    return done;
+}
+
+std::size_t decode_hex(Input& input, std::span<std::byte> target) {
+    for (std::size_t done = 0; done < target.size(); ++done) {
+        unsigned byte = 0;
+        for (int half = 0; half < 2; ++half) {
+            if (!input.pass_separators()) return done;
+            const char* letter = input.ahead().data();
+            unsigned digit = 0;
+            if (std::from_chars(letter, letter + 1, digit, 16).ec != std::errc{})
+                throw Error("{}: byte {} is not a hexadecimal digit", input.name(), input.offset());
+            input.pass(1);
+            byte = byte * 16 + digit;
+        }
+        target[done] = std::byte(byte);
+    }
+    return target.size();
+}
+
+template <class T>
+std::size_t decode_text(Input& input, std::span<std::byte> target) {
+    constexpr std::size_t longest_number = 512;
+    std::size_t done = 0;
+    for (; done + sizeof(T) <= target.size() && input.pass_separators(); done += sizeof(T)) {
+        const std::span<char> text = input.ahead(longest_number);
+        const char *first = text.data(), *end = std::find_if(first, first + text.size(), Input::is_separator);
+        T value{};
+        const auto [stop, error] = std::from_chars(first + (*first == '+' ? 1 : 0), end, value);
+        if (error != std::errc{} || stop != end)
+            throw Error("{}: the text at byte {} is not a number of type {}", input.name(), input.offset(),
+                        name_of(sample_type_of<T>()));
+        std::memcpy(&target[done], &value, sizeof value);
+        input.pass(std::size_t(end - first));
+    }
+    return done;
+}
+
+} // namespace
+
+std::string_view name_of(Encoding encoding) {
+    constexpr std::array<std::string_view, 6> names{"raw", "gzip", "zlib", "bzip2", "hex", "text"};
+    return names.at(std::size_t(encoding));
+}
+
+Decoder decoder_of(const File& file, std::uint64_t offset, Encoding encoding, SampleType type) {
+    if (encoding == Encoding::gzip || encoding == Encoding::zlib)
+        return std::bind_front(&Inflater::decode, std::make_shared<Inflater>(file, offset, encoding));
+    if (encoding == Encoding::bzip2)
+        return std::bind_front(&Bunzipper::decode, std::make_shared<Bunzipper>(file, offset));
+    const auto decode = encoding == Encoding::raw ? copy_bytes
+                        : encoding == Encoding::hex
+                            ? decode_hex
+                            : with_sample_type(type, []<class T>(T) { return &decode_text<T>; });
+    return [decode, input = std::make_shared<Input>(file, offset)](std::span<std::byte> target) {
+        return decode(*input, target);
+    };
+}
+
+} // namespace voxflow::plugins::io

@@ -1,0 +1,137 @@
+#include "io/codecs/text_reader.hpp"
+
+#include <voxflow/core/work.hpp>
+
+#include <strings.h>
+
+#include <charconv>
+#include <utility>
+
+namespace voxflow::plugins::io {
+namespace {
+
+template <class Number>
+std::optional<Number> parse(std::string_view word) {
+    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+    Number value = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    return error == std::errc() && end == word.data() + word.size() ? std::optional(value) : std::nullopt;
+}
+
+} // namespace
+
+std::string read_bytes(const File& file) {
+    require_memory(double(file.size()), file.name());
+    std::string bytes(file.size(), '\0');
+    file.read_at(0, std::as_writable_bytes(std::span(bytes)));
+    return bytes;
+}
+
+std::optional<double> parse_number(std::string_view word) { return parse<double>(word); }
+std::optional<std::int64_t> parse_integer(std::string_view word) { return parse<std::int64_t>(word); }
+
+bool same_word(std::string_view a, std::string_view b) {
+    return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
+}
+
+TextReader::TextReader(std::string_view text, std::string name, Syntax syntax, std::size_t first_line)
+    : text_(text), name_(std::move(name)), line_(first_line) {
+    if (text.starts_with("\xef\xbb\xbf")) at_ = 3;
+    if (text.substr(0, 64).find('\0') != std::string_view::npos)
+        fail("the file holds zero bytes, so it is binary or UTF-16, but UTF-8 text was expected");
+    for (const std::string_view blanks : {std::string_view(" \t\f\v"), syntax.separators})
+        for (const char blank : blanks) classes_[static_cast<unsigned char>(blank)] = Class::blank;
+    classes_['\n'] = classes_['\r'] = Class::line_end;
+    if (syntax.comments) classes_['#'] = Class::comment;
+    if (syntax.continuations) classes_['\\'] = Class::backslash;
+}
+
+bool TextReader::continues_at(std::size_t at) const {
+    if (class_at(at++) != Class::backslash) return false;
+    while (class_at(at) == Class::blank) ++at;
+    return class_at(at) == Class::line_end;
+}
+
+void TextReader::pass_line_end() {
+    while (class_at(at_) != Class::line_end) ++at_;
+    if (at_ == text_.size()) return;
+    at_ += text_.substr(at_).starts_with("\r\n") ? 2 : 1;
+    if (at_ < text_.size() && ++line_ % (1 << 16) == 0) check_cancelled();
+}
+
+bool TextReader::line_is_over() {
+    for (;; pass_line_end()) {
+        while (class_at(at_) == Class::blank) ++at_;
+        if (!continues_at(at_)) return class_at(at_) == Class::line_end || class_at(at_) == Class::comment;
+    }
+}
+
+bool TextReader::next_line() {
+    if (std::exchange(started_, true)) {
+        while (!word().empty()) continue;
+        pass_line_end();
+    }
+    while (line_is_over() && at_ < text_.size()) pass_line_end();
+    return at_ < text_.size();
+}
+
+std::string_view TextReader::word() {
+    if (line_is_over()) return {};
+    const std::size_t begin = at_;
+    while (class_at(at_) == Class::letter || (class_at(at_) == Class::backslash && !continues_at(at_))) ++at_;
+    return text_.substr(begin, at_ - begin);
+}
+
+std::string_view TextReader::rest() {
+    const std::string_view first = word();
+    std::string_view last = first;
+    while (!line_is_over()) last = word();
+    return {first.data(), last.data() + last.size()};
+}
+
+std::string_view TextReader::rest_as_name() {
+    line_is_over();
+    const std::size_t begin = at_;
+    std::size_t end = at_;
+    const auto is_gap = [&](std::size_t at) { return class_at(at) == Class::blank || class_at(at) == Class::line_end; };
+    for (; class_at(at_) != Class::line_end && !continues_at(at_); ++at_) {
+        if (class_at(at_) == Class::comment && is_gap(at_ - 1) && is_gap(at_ + 1)) break;
+        if (class_at(at_) != Class::blank) end = at_ + 1;
+    }
+    return text_.substr(begin, end - begin);
+}
+
+std::string_view TextReader::any_word() {
+    if (!has_more()) fail("the file ends early");
+    return word();
+}
+
+void TextReader::expected(std::string_view what, std::string_view found) const {
+    std::string shown(found.substr(0, 40));
+    std::ranges::replace_if(
+        shown, [](unsigned char letter) { return letter < ' '; }, '?');
+    fail("expected {}, but found {}", what, found.empty() ? "the end of the line" : '"' + shown + '"');
+}
+
+double TextReader::number(std::string_view word) const {
+    const auto value = parse_number(word);
+    if (!value || !std::isfinite(*value))
+        expected(word.find(',') == std::string_view::npos ? "a finite number" : "a number with a point for decimals",
+                 word);
+    return *value;
+}
+
+double TextReader::any_number(std::string_view word) const {
+    const auto value = parse_number(word);
+    return value ? *value : number(word);
+}
+
+std::int64_t TextReader::integer(std::string_view word) const {
+    const auto value = parse_integer(word);
+    if (!value) expected("a whole number", word);
+    return *value;
+}
+
+Vec3 TextReader::point() { return {number(word()), number(word()), number(word())}; }
+
+} // namespace voxflow::plugins::io

@@ -1,0 +1,187 @@
+#include "io/codecs/text_reader.hpp"
+#include "io/mesh_formats/mesh_readers.hpp"
+
+#include <voxflow/geometry/triangulation.hpp>
+
+#include <map>
+
+namespace voxflow::plugins::io {
+namespace {
+
+/// The `vt` or the `vn` lines, and which of them each corner uses.
+struct Pool {
+    static constexpr std::size_t unused = SIZE_MAX;
+
+    Attribute entries;
+    std::vector<std::size_t> of_corner = {}; ///< ends at the last corner that uses one
+
+    std::size_t size() const { return entries.values.size() / std::size_t(entries.width); }
+
+    /// On the vertices where the file numbers them alike, and else on the corners.
+    void add_to(MeshData& mesh) {
+        const bool alike = mesh.corners.empty() || std::ranges::equal(of_corner, mesh.corners);
+        if (alike && size() == mesh.points.size() && size() > 0) return mesh.attributes.push_back(std::move(entries));
+        if (of_corner.empty()) return;
+        Attribute attribute{entries.name, Domain::corner, entries.width, entries.stored_as};
+        attribute.values.resize(mesh.corners.size() * std::size_t(entries.width));
+        for (std::size_t corner = 0; corner < of_corner.size(); ++corner)
+            if (of_corner[corner] != unused) std::ranges::copy(entries[of_corner[corner]], attribute[corner].begin());
+        of_corner.resize(mesh.corners.size(), unused);
+        for (std::size_t face = 0; entries.name == "normal" && face < mesh.face_count();
+             ++face) { // a face without any is flat
+            if (of_corner[mesh.first_corner(face)] != unused) continue;
+            const Vec3 normal = normalized(area_vector(mesh.points, mesh.face(face)));
+            for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner)
+                std::ranges::copy(std::array{normal.x, normal.y, normal.z}, attribute[corner].begin());
+        }
+        mesh.attributes.push_back(std::move(attribute));
+    }
+};
+
+class ObjReader {
+public:
+    ObjReader(std::string_view text, const MeshSource& source)
+        : source_(source), text_(text, source.file.name(), {.continuations = true}) {}
+
+    MeshData read() && {
+        while (text_.next_line()) read_statement(text_.word());
+        for (const auto& [what, furthest] :
+             {std::pair(0, mesh_.points.size()), std::pair(1, uvs_.size()), std::pair(2, normals_.size())})
+            if (const Use& use = furthest_use_[std::size_t(what)]; use.count > furthest)
+                throw Error("{}:{}: there is no {} {}; the file has {}", source_.file.name(), use.line,
+                            std::array{"vertex", "texture coordinate", "normal"}[std::size_t(what)], use.count,
+                            furthest);
+        if (ignored_ > 0)
+            source_.warn(fmt::format("{}: {} lines, curves or faces of fewer than 3 corners were left out",
+                                     source_.file.name(), ignored_));
+        uvs_.add_to(mesh_);
+        normals_.add_to(mesh_);
+        add_colors();
+        for (Group& group : mesh_.groups) {
+            std::ranges::sort(group.members);
+            group.members.erase(std::unique(group.members.begin(), group.members.end()), group.members.end());
+        }
+        return std::move(mesh_);
+    }
+
+private:
+    struct Use {
+        std::size_t count = 0, line = 0;
+    };
+
+    void read_statement(std::string_view keyword) {
+        const auto is = [&](std::string_view name) { return same_word(keyword, name); };
+        if (is("v")) read_vertex();
+        else if (is("f") || is("fo")) read_face();
+        else if (is("vt")) read_into(uvs_, 1);
+        else if (is("vn")) read_into(normals_, 3);
+        else if (is("p"))
+            while (!text_.line_is_over()) join_groups(Domain::vertex, index_in(text_.word(), mesh_.points.size(), 0));
+        else if (is("g") || is("o") || is("usemtl")) name_groups(is("g") ? 0 : is("o") ? 1 : 2);
+        else if (is("l") || is("curv") || is("curv2") || is("surf")) ++ignored_;
+        else if (!std::ranges::any_of(harmless, is)) text_.expected("an OBJ statement such as v or f", keyword);
+    }
+
+    void read_vertex() {
+        mesh_.points.push_back(text_.point());
+        std::array<double, 4> more{};
+        std::size_t count = 0;
+        while (count < more.size() && !text_.line_is_over()) more[count++] = text_.number(text_.word());
+        if (count < 3) return; // one more is a weight for curves
+        colors_.resize(3 * (mesh_.points.size() - 1), -1);
+        colors_.insert(colors_.end(), more.begin(), more.begin() + 3);
+    }
+
+    void read_into(Pool& pool, int required) {
+        for (int part = 0; part < pool.entries.width; ++part) {
+            const std::string_view word = text_.word();
+            // Exporters write nan for the normals of faces without area.
+            const bool undefined = word.empty() ? part >= required : std::isnan(parse_number(word).value_or(0));
+            pool.entries.values.push_back(undefined ? 0 : text_.number(word));
+        }
+    }
+
+    /// Counts from 1, or back from the latest. Entries further down in the file are checked at its end.
+    std::size_t index_in(std::string_view word, std::size_t so_far, std::size_t what) {
+        const std::int64_t index = text_.integer(word);
+        if (index == 0 || index < -std::int64_t(so_far)) text_.fail("the index {} refers to nothing", index);
+        const auto count = std::size_t(index > 0 ? index : std::int64_t(so_far) + index + 1);
+        if (count > furthest_use_[what].count) furthest_use_[what] = {count, text_.line_number()};
+        return count - 1;
+    }
+
+    void read_face() {
+        face_.clear();
+        for (std::string_view word = text_.word(); !word.empty(); word = text_.word()) {
+            for (std::size_t what = 0; what < 3 && !word.empty(); ++what) {
+                const std::string_view part = word.substr(0, what < 2 ? word.find('/') : word.size());
+                word.remove_prefix(std::min(word.size(), part.size() + 1));
+                Pool& pool = what == 1 ? uvs_ : normals_;
+                if (what == 0) face_.push_back(VertexIndex(index_in(part, mesh_.points.size(), 0)));
+                if (what == 0 || part.empty()) continue;
+                pool.of_corner.resize(mesh_.corners.size() + face_.size() - 1, Pool::unused);
+                pool.of_corner.push_back(index_in(part, pool.size(), what));
+            }
+        }
+        if (face_.size() < 3) {
+            if (text_.bytes_left() == 0) text_.fail("the file ends in the middle of a face");
+            for (Pool* pool : {&uvs_, &normals_})
+                pool->of_corner.resize(std::min(pool->of_corner.size(), mesh_.corners.size()));
+            return void(++ignored_);
+        }
+        join_groups(Domain::face, mesh_.face_count());
+        mesh_.add_face(face_);
+    }
+
+    /// A `g` line lists several names; the others have one, which may hold blanks.
+    void name_groups(std::size_t kind) {
+        names_[kind].clear();
+        for (std::string_view rest = text_.rest_as_name(); !rest.empty();
+             rest = rest.empty() ? text_.rest_as_name() : rest) {
+            const std::string_view name = rest.substr(0, kind == 0 ? rest.find_first_of(" \t") : rest.size());
+            if (!name.empty() && name != "default" && name != "(null)") names_[kind].push_back(name);
+            rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+        }
+    }
+
+    void join_groups(Domain domain, std::size_t element) {
+        for (const auto& names : names_)
+            for (const std::string_view name : names) {
+                const auto [place, is_new] = group_index_.try_emplace({name, domain}, mesh_.groups.size());
+                if (is_new) mesh_.groups.push_back({std::string(name), domain});
+                mesh_.groups[place->second].members.push_back(element);
+            }
+    }
+
+    void add_colors() {
+        if (colors_.empty()) return;
+        colors_.resize(3 * mesh_.points.size(), -1);
+        const double full = *std::ranges::max_element(colors_) > 1.5 ? 255 : 1;
+        for (double& value : colors_) value = value < 0 ? 1 : value / full;
+        mesh_.attributes.push_back({"color", Domain::vertex, 3, SampleType::uint8, std::move(colors_)});
+    }
+
+    /// The format's other statements, which do not change a polygon mesh.
+    static constexpr std::array<std::string_view, 31> harmless{
+        "s",     "mtllib",   "vp",       "vc",   "mg",     "cstype", "deg",        "bmat",
+        "step",  "parm",     "trim",     "hole", "scrv",   "sp",     "end",        "con",
+        "bevel", "c_interp", "d_interp", "lod",  "maplib", "usemap", "shadow_obj", "trace_obj",
+        "ctech", "stech",    "call",     "csh",  "res",    "bsp",    "bzp"};
+
+    const MeshSource& source_;
+    TextReader text_;
+    MeshData mesh_;
+    Pool uvs_{{"uv", Domain::vertex, 2}}, normals_{{"normal", Domain::vertex, 3}};
+    std::vector<double> colors_; ///< -1 where a vertex has none
+    std::vector<VertexIndex> face_;
+    std::array<Use, 3> furthest_use_;
+    std::array<std::vector<std::string_view>, 3> names_;
+    std::map<std::pair<std::string_view, Domain>, std::size_t> group_index_;
+    std::size_t ignored_ = 0;
+};
+
+} // namespace
+
+MeshData read_obj(const MeshSource& source) { return ObjReader(read_bytes(source.file), source).read(); }
+
+} // namespace voxflow::plugins::io

@@ -1,0 +1,68 @@
+#include "io/tables/table_files.hpp"
+
+#include "io/codecs/text.hpp"
+
+#include <voxflow/core/datum.hpp>
+
+namespace voxflow::plugins::io {
+namespace {
+
+void append_csv_cell(std::string& out, const std::string& text) {
+    const std::size_t first = text.find_first_not_of(' ');
+    const bool formula =
+        first != std::string::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+    const bool quoted = formula || text.empty() || text.find_first_of(",;\t\"\r\n") != std::string::npos;
+    if (quoted) out += formula ? "\"'" : "\"";
+    for (const char letter : text) out.append(letter == '"' ? 2 : 1, letter);
+    if (quoted) out += '"';
+}
+
+template <class Number>
+void append_csv_cell(std::string& out, Number number) {
+    if (std::isnan(double(number))) out += "nan"; // its sign means nothing
+    else append_number(out, number);
+}
+
+} // namespace
+
+void write_csv(const Table& table, File& file) {
+    std::string header;
+    for (const Column& column : table.layout()) {
+        append_csv_cell(header, column.name);
+        header += &column == &table.layout().back() ? '\n' : ',';
+    }
+    file.append(header);
+    append_in_order(file, table.chunk_count(), [&](std::size_t index) {
+        const voxflow::Columns columns = table.chunk(index);
+        std::string text;
+        for (std::size_t row = 0; !columns.empty() && row < columns.front().size(); ++row)
+            for (const Column& column : columns) {
+                std::visit([&](const auto& cells) { append_csv_cell(text, cells[row]); }, column.values);
+                text += &column == &columns.back() ? '\n' : ',';
+            }
+        return text;
+    });
+}
+
+void write_json(const Table& table, File& file) {
+    std::vector<std::string> keys;
+    for (const Column& column : table.layout())
+        keys.push_back((keys.empty() ? "{" : ", ") + Datum(column.name).json() + ": ");
+    file.append("[");
+    append_in_order(file, table.chunk_count(), [&](std::size_t index) {
+        const voxflow::Columns columns = table.chunk(index);
+        std::string text;
+        for (std::size_t row = 0; !columns.empty() && row < columns.front().size(); ++row) {
+            text += index == 0 && row == 0 ? "\n" : ",\n";
+            for (std::size_t column = 0; column < columns.size(); ++column) {
+                text += keys[column];
+                text += std::visit([&](const auto& cells) { return Datum(cells[row]).json(); }, columns[column].values);
+            }
+            text += '}';
+        }
+        return text;
+    });
+    file.append("\n]\n");
+}
+
+} // namespace voxflow::plugins::io

@@ -1,0 +1,231 @@
+#include "io/volume_formats/meta_image.hpp"
+
+#include "io/codecs/text_reader.hpp"
+#include "io/volume_formats/dense_file.hpp"
+#include "io/volume_formats/spaces.hpp"
+
+#include <voxflow/runtime/context.hpp>
+
+namespace fs = std::filesystem;
+
+namespace voxflow::plugins::io {
+namespace {
+
+struct MetaType {
+    std::string_view name;
+    SampleType type;
+};
+
+/// MetaIO's long has four bytes on every machine.
+constexpr std::array<MetaType, 12> meta_types{{{"MET_UCHAR", SampleType::uint8},
+                                               {"MET_CHAR", SampleType::int8},
+                                               {"MET_USHORT", SampleType::uint16},
+                                               {"MET_SHORT", SampleType::int16},
+                                               {"MET_UINT", SampleType::uint32},
+                                               {"MET_INT", SampleType::int32},
+                                               {"MET_ULONG", SampleType::uint32},
+                                               {"MET_LONG", SampleType::int32},
+                                               {"MET_ULONG_LONG", SampleType::uint64},
+                                               {"MET_LONG_LONG", SampleType::int64},
+                                               {"MET_FLOAT", SampleType::float32},
+                                               {"MET_DOUBLE", SampleType::float64}}};
+
+/// Lines of `Key = Value`, of which `ElementDataFile` is the last.
+class Header {
+public:
+    /// The names that one field goes by.
+    using Keys = std::initializer_list<std::string_view>;
+
+    explicit Header(const File& file) {
+        HeaderLines lines(file);
+        while (const std::optional<std::string> text = lines.next()) {
+            const std::string_view line = *text;
+            if (line.find('\r') != std::string_view::npos)
+                throw Error("not a MetaImage header, or its lines end in CR alone and need LF or CRLF");
+            if (line.empty() || line.starts_with('#') || line.starts_with("//")) continue;
+            const std::size_t sign = line.find_first_of("=:");
+            if (sign == std::string_view::npos)
+                throw Error("line {} is not \"Key = Value\", as the lines of a MetaImage header are", lines.number());
+            const std::string_view key = trimmed(line.substr(0, sign)), value = trimmed(line.substr(sign + 1));
+            fields_.push_back({std::string(key), std::string(value), lines.number()});
+            if (!same_word(key, "ElementDataFile")) continue;
+            length = lines.length();
+            if (same_word(value, "LOCAL")) return;
+            data_files = DataFiles::parse(value, lines);
+            length = 0; // fields that follow still count, since no samples do
+        }
+        if (!data_files) throw Error("the header has no ElementDataFile; is the file cut short?");
+    }
+
+    std::string_view text(Keys keys) const {
+        const Field* field = find(keys);
+        return field != nullptr ? field->value : std::string_view();
+    }
+
+    bool flag(Keys keys, bool otherwise) const {
+        const Field* field = find(keys);
+        if (field == nullptr) return otherwise;
+        for (const std::string_view word : {"True", "T", "1"})
+            if (same_word(field->value, word)) return true;
+        for (const std::string_view word : {"False", "F", "0"})
+            if (same_word(field->value, word)) return false;
+        throw Error("line {}: {} must be True or False", field->line, field->key);
+    }
+
+    /// Exactly `count` of them, or none if there is no such field.
+    std::vector<double> numbers(Keys keys, std::size_t count) const {
+        const Field* field = find(keys);
+        if (field == nullptr) return {};
+        std::vector<double> found;
+        for (const std::string_view word : words_of(field->value)) found.push_back(parse_number(word).value_or(NAN));
+        if (found.size() != count || !std::ranges::all_of(found, [](double number) { return std::isfinite(number); }))
+            throw Error("line {}: {} must be {} number(s), with blanks between", field->line, field->key, count);
+        return found;
+    }
+
+    std::vector<std::int64_t> integers(std::string_view key, std::size_t count, double least) const {
+        std::vector<std::int64_t> found;
+        for (const double number : numbers({key}, count)) {
+            if (number < least || number > 0x1p53 || number != std::trunc(number))
+                throw Error("line {}: {} cannot be {}", find({key})->line, key, number);
+            found.push_back(std::int64_t(number));
+        }
+        return found;
+    }
+
+    std::int64_t integer(std::string_view key, double least, std::int64_t otherwise) const {
+        const std::vector<std::int64_t> found = integers(key, 1, least);
+        return found.empty() ? otherwise : found.front();
+    }
+
+    std::uint64_t length = 0; ///< in bytes, if the samples follow
+    std::optional<DataFiles> data_files;
+
+private:
+    struct Field {
+        std::string key, value;
+        int line;
+    };
+
+    /// The right letter case comes first: to MetaIO, a key in another is the user's own.
+    const Field* find(Keys keys) const {
+        for (const bool exact : {true, false})
+            for (const std::string_view key : keys)
+                for (auto field = fields_.rbegin(); field != fields_.rend(); ++field)
+                    if (exact ? field->key == key : same_word(field->key, key)) return &*field;
+        return nullptr;
+    }
+
+    std::vector<Field> fields_;
+};
+
+Lattice lattice_of(const Header& header, const std::vector<std::uint64_t>& sizes) {
+    const std::size_t count = sizes.size(), spatial = std::min<std::size_t>(count, 3);
+    const auto spacing = header.numbers({"ElementSpacing", "ElementSize"}, count),
+               origin = header.numbers({"Origin", "Offset", "Position"}, count),
+               directions = header.numbers({"TransformMatrix", "Rotation", "Orientation"}, count * count);
+    Affine map;
+    Vec3 size = Vec3::all(1);
+    for (std::size_t axis = 0; axis < spatial; ++axis) {
+        size[int(axis)] = double(sizes[axis]);
+        if (!origin.empty()) map.origin[int(axis)] = origin[axis];
+        for (std::size_t part = 0; part < spatial && !directions.empty(); ++part)
+            map.axes[axis][int(part)] = directions[axis * count + part];
+        if (!spacing.empty()) map.axes[axis] = map.axes[axis] * spacing[axis];
+    }
+    return {checked_bounds(size), map, Space::lps};
+}
+
+SampleType type_of(const Header& header) {
+    if (const std::int64_t channels = header.integer("ElementNumberOfChannels", 1, 1); channels > 1)
+        throw Error("there are {} values for each voxel, but only volumes of single values can be read", channels);
+    const std::string_view name = header.text({"ElementType"});
+    for (const MetaType& type : meta_types)
+        if (same_word(type.name, name)) return type.type;
+    throw Error("the ElementType \"{:.40}\" is not supported; single numbers are, such as MET_SHORT", name);
+}
+
+DenseLayout layout_of(const Header& header) {
+    if (const std::string_view object = header.text({"ObjectType"}); !object.empty() && !same_word(object, "Image"))
+        throw Error("the ObjectType \"{:.40}\" is not supported; Image is", object);
+    const std::int64_t axes = header.integer("NDims", 1, 0);
+    if (axes > 4) throw Error("{} axes are not supported; 3 are, and a fourth for \"frame\"", axes);
+    if (axes == 0 || header.text({"DimSize"}).empty()) throw Error("the header needs NDims and DimSize");
+    const std::vector<std::int64_t> given = header.integers("DimSize", std::size_t(axes), 1);
+    const std::vector<std::uint64_t> sizes(given.begin(), given.end());
+    if (header.data_files) header.data_files->check_count(sizes);
+
+    DenseLayout layout{
+        .lattice = lattice_of(header, sizes), .type = type_of(header), .frames = axes == 4 ? sizes[3] : 1};
+    layout.encoding = header.flag({"CompressedData"}, false) ? Encoding::zlib
+                      : header.flag({"BinaryData"}, true)    ? Encoding::raw
+                                                             : Encoding::text;
+    layout.nothing_follows = true;
+    if (layout.encoding != Encoding::text && header.flag({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}, false))
+        layout.endian = std::endian::big;
+    const std::int64_t skip = header.integer("HeaderSize", -1, 0); // counts from the start of a file
+    layout.at_end = skip == -1;
+    if (layout.at_end && layout.encoding != Encoding::raw)
+        throw Error("a HeaderSize of -1 is only supported with plain binary samples");
+    if (skip > 0 && std::uint64_t(skip) < header.length)
+        throw Error("the HeaderSize is {}, but the header itself takes {} bytes", skip, header.length);
+    layout.offset = skip > 0 ? std::uint64_t(skip) : header.length;
+    return layout;
+}
+
+Volume read_meta_image(const fs::path& path, const VolumeReadOptions& options, Context& context) {
+    File file = File::open(path);
+    DenseLayout layout;
+    std::optional<DataFiles> data_files;
+    try {
+        const Header header(file);
+        layout = layout_of(header);
+        data_files = header.data_files;
+    } catch (const Error& error) {
+        throw Error("{}: {}", path.string(), error.what());
+    }
+    layout.choose_frame(path, options, context);
+    return data_files ? read_dense(path, *data_files, layout, context) : read_dense(std::move(file), layout);
+}
+
+/// Its length does not depend on `compressed_size`, which is known only when the samples have been written.
+std::string header_of(const Volume& volume, std::optional<std::uint64_t> compressed_size, std::string_view data_file) {
+    const Affine map = map_for_file(volume.lattice(), Space::lps);
+    const auto text = [](Vec3 vector) { return fmt::format("{} {} {}", vector.x, vector.y, vector.z); };
+    const Index3 size = volume.bounds().size();
+    return fmt::format("ObjectType = Image\nNDims = 3\nBinaryData = True\nBinaryDataByteOrderMSB = False\n"
+                       "CompressedData = {}\nTransformMatrix = {} {} {}\nOffset = {}\nElementSpacing = {}\n"
+                       "DimSize = {} {} {}\nElementType = {}\nElementDataFile = {}\n",
+                       compressed_size ? fmt::format("True\nCompressedDataSize = {:19}", *compressed_size) : "False",
+                       text(normalized(map.axes[0])), text(normalized(map.axes[1])), text(normalized(map.axes[2])),
+                       text(map.origin), text({length(map.axes[0]), length(map.axes[1]), length(map.axes[2])}), size.x,
+                       size.y, size.z, std::ranges::find(meta_types, dense_type(volume), &MetaType::type)->name,
+                       data_file);
+}
+
+void write_meta_image(const Volume& volume, const fs::path& path, const VolumeWriteOptions& options, Context& context) {
+    if (volume.bounds().empty())
+        throw Error("{}: MetaImage cannot hold a volume without voxels; VDB can", path.string());
+    const bool detached = has_suffix(path, ".mhd");
+    const fs::path data_path = fs::path(path).replace_extension(options.compress ? ".zraw" : ".raw");
+    std::string name = detached ? data_path.filename().string() : "LOCAL";
+    if (name.find_first_of("%\r\n") != std::string::npos)
+        throw Error("{}: a MetaImage header cannot name a data file with a % or a line break in its name",
+                    path.string());
+    if (name.starts_with(' ') || same_word(name.substr(0, 4), "LIST")) name.insert(0, "./");
+    const auto header = [&](std::uint64_t stored) {
+        return header_of(volume, options.compress ? std::optional(stored) : std::nullopt, name);
+    };
+    File& file = context.create(path);
+    file.append(header(0));
+    File& data = detached ? context.create(data_path) : file;
+    const std::uint64_t start = data.size();
+    write_dense(volume, data, options.compress ? Encoding::zlib : Encoding::raw);
+    file.write_at(0, header(data.size() - start));
+}
+
+} // namespace
+
+VolumeFormat meta_image_format() { return {read_meta_image, write_meta_image}; }
+
+} // namespace voxflow::plugins::io

@@ -1,0 +1,105 @@
+#include "io/volume_formats/nifti.hpp"
+
+#include "io/codecs/gzip.hpp"
+#include "io/volume_formats/nifti_header.hpp"
+
+#include <voxflow/runtime/context.hpp>
+
+namespace fs = std::filesystem;
+
+namespace voxflow::plugins::io {
+namespace {
+
+Encoding encoding_of(const fs::path& path) { return has_suffix(path, ".gz") ? Encoding::gzip : Encoding::raw; }
+
+fs::path without_gz(fs::path path) { return has_suffix(path, ".gz") ? path.replace_extension() : path; }
+
+/// The file of a pair that has this suffix, in the letter case of the given one and compressed if that is.
+fs::path partner_of(const fs::path& path, std::string suffix) {
+    if (has_suffix(without_gz(path), suffix)) return path;
+    if (const std::string own = without_gz(path).extension(); own == ".HDR" || own == ".IMG")
+        for (char& letter : suffix) letter = char(std::toupper(letter));
+    return without_gz(path).replace_extension(suffix) += has_suffix(path, ".gz") ? path.extension() : "";
+}
+
+/// Often only the samples of a pair are compressed.
+fs::path existing_partner_of(const fs::path& path, const std::string& suffix) {
+    const fs::path alike = partner_of(path, suffix);
+    const fs::path other = has_suffix(alike, ".gz") ? without_gz(alike) : fs::path(alike) += ".gz";
+    std::error_code ignored;
+    return alike != path && !fs::exists(alike, ignored) && fs::exists(other, ignored) ? other : alike;
+}
+
+template <class Real>
+Volume rescaled(const Volume& stored, double slope, double intercept) {
+    const auto make = [=](const Box& box) {
+        const Block source = stored.read(box).dense();
+        Block block(box, sample_type_of<Real>());
+        with_sample_type(source.type(), [&]<class T>(T) {
+            const auto* first = reinterpret_cast<const T*>(source.bytes().data());
+            std::transform(first, first + box.count(), reinterpret_cast<Real*>(block.writable_bytes().data()),
+                           [=](T sample) { return Real(double(sample) * slope + intercept); });
+        });
+        return block;
+    };
+    return Volume::recipe(stored.lattice(), Kind::scalar, sample_type_of<Real>(), make, stored.options());
+}
+
+NiftiHeader header_in(const fs::path& path) {
+    const File file = File::open(path);
+    std::array<std::byte, NiftiHeader::max_bytes> bytes{};
+    const std::size_t count = decoder_of(file, 0, encoding_of(path))(bytes);
+    try {
+        return NiftiHeader::parse(std::span(bytes).first(count));
+    } catch (const Error& error) {
+        throw Error("{}: {}", path.string(), error.what());
+    }
+}
+
+Volume read_nifti(const fs::path& path, const VolumeReadOptions& options, Context& context) {
+    const fs::path header_path = has_suffix(without_gz(path), ".img") ? existing_partner_of(path, ".hdr") : path;
+    if (std::error_code ignored; header_path != path && !fs::exists(header_path, ignored))
+        throw Error("{}: there is no {} beside it; give \"size\" and \"type\" to read raw samples", path.string(),
+                    header_path.filename().string());
+    NiftiHeader header = header_in(header_path);
+    if (header.detached && has_suffix(without_gz(path), ".nii"))
+        throw Error("{}: its header is that of a pair of .hdr and .img files, or damaged", path.string());
+    const fs::path data_path = header.detached ? existing_partner_of(path, ".img") : header_path;
+    for (const fs::path& other : {header_path, data_path})
+        if (other != path) context.depends_on(other);
+    for (const std::string& warning : header.warnings) context.warn(fmt::format("{}: {}", path.string(), warning));
+
+    header.layout.encoding = encoding_of(data_path);
+    header.layout.choose_frame(path, options, context);
+    Volume stored = read_dense(File::open(data_path), header.layout);
+    if (header.slope == 1 && header.intercept == 0) return stored;
+    return size_of(stored.type()) <= 2 || stored.type() == SampleType::float32
+               ? rescaled<float>(stored, header.slope, header.intercept)
+               : rescaled<double>(stored, header.slope, header.intercept);
+}
+
+void write_nifti(const Volume& volume, const fs::path& path, const VolumeWriteOptions& /*options*/, Context& context) {
+    if (volume.bounds().empty()) throw Error("{}: NIfTI cannot hold a volume without voxels; VDB can", path.string());
+    const bool detached = !has_suffix(without_gz(path), ".nii");
+    const std::string header = nifti_header_of(volume, detached);
+    if (header.size() >= NiftiHeader::max_bytes)
+        context.warn(fmt::format("{}: written as NIfTI-2, which not every program reads, since NIfTI-1 cannot hold "
+                                 "the volume's size or place",
+                                 path.string()));
+    if (!detached) return write_dense(volume, context.create(path), encoding_of(path), header);
+    File& header_file = context.create(partner_of(path, ".hdr"));
+    if (encoding_of(path) == Encoding::raw) {
+        header_file.append(header);
+    } else {
+        GzipWriter writer(header_file, Encoding::gzip);
+        writer.append(writer.compress(header));
+        writer.finish();
+    }
+    write_dense(volume, context.create(partner_of(path, ".img")), encoding_of(path));
+}
+
+} // namespace
+
+VolumeFormat nifti_format() { return {read_nifti, write_nifti}; }
+
+} // namespace voxflow::plugins::io

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/volume_formats/data_files.hpp"
+
+#include <teem/nrrd.h>
+
+#include <memory>
+#include <optional>
+
+namespace voxflow::plugins::io {
+
+/// The header of a NRRD file, parsed by Teem. Teem sees only the fields that describe the samples, and only short
+/// ones: it formats its messages into a fixed buffer, and would open whatever a header names.
+class NrrdHeader {
+public:
+    explicit NrrdHeader(const File& file);
+
+    const Nrrd& nrrd() const { return *nrrd_; }
+    const NrrdIoState& state() const { return *state_; }
+    /// In bytes, with the empty line that ends it.
+    std::uint64_t length() const { return length_; }
+    /// Nothing if the samples follow the header.
+    const std::optional<DataFiles>& data_files() const { return data_files_; }
+
+private:
+    std::string read_fields(const File& file);
+
+    std::unique_ptr<Nrrd, decltype(&nrrdNuke)> nrrd_{nrrdNew(), nrrdNuke};
+    std::unique_ptr<NrrdIoState, decltype(&nrrdIoStateNix)> state_{nrrdIoStateNew(), nrrdIoStateNix};
+    std::uint64_t length_ = 0;
+    std::optional<DataFiles> data_files_;
+};
+
+} // namespace voxflow::plugins::io

@@ -1,0 +1,56 @@
+#include "io/volume_formats/sample_rows.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace voxflow::plugins::io {
+namespace {
+
+template <class T, class Swap>
+void swap_each(std::span<std::byte> samples, Swap swap) {
+    for (std::size_t first = 0; first < samples.size(); first += sizeof(T)) {
+        T sample = 0;
+        std::memcpy(&sample, &samples[first], sizeof sample);
+        sample = swap(sample);
+        std::memcpy(&samples[first], &sample, sizeof sample);
+    }
+}
+
+} // namespace
+
+RecipeOptions options_for_rows(const Box& bounds) {
+    const int width = std::clamp(bounds.size().x, 1, 4096);
+    const int rows = int(std::bit_floor(unsigned((2 << 20) / width)));
+    const int height = std::clamp(int(std::bit_floor(unsigned(std::sqrt(2 * rows)))), 32, 128);
+    return {.brick_shape = {width, height, std::clamp(rows / height, 16, 128)}, .margin = {}};
+}
+
+std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type) {
+    const Index3 at = voxel - bounds.min, size = bounds.size();
+    return std::uint64_t((std::int64_t{at.z} * size.y + at.y) * size.x + at.x) * size_of(type);
+}
+
+Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, const Box& box) {
+    const std::size_t sample = size_of(type);
+    // Reading a gap between rows costs less than another call, up to about a page.
+    const bool whole_rows = std::size_t(bounds.size().x - box.size().x) * sample <= 4096;
+    Block block(whole_rows ? Box{{bounds.min.x, box.min.y, box.min.z}, {bounds.max.x, box.max.y, box.max.z}} : box,
+                type);
+    const Box& read = block.box();
+    const int rows = whole_rows ? read.size().y : 1;
+    const std::size_t length = std::size_t(read.size().x) * std::size_t(rows) * sample;
+    std::byte* target = block.writable_bytes().data();
+    for (int z = read.min.z; z <= read.max.z; ++z)
+        for (int y = read.min.y; y <= read.max.y; y += rows, target += length)
+            read_at(offset_of({read.min.x, y, z}, bounds, type), {target, length});
+    return block.reframed(box);
+}
+
+void swap_bytes(std::span<std::byte> samples, SampleType type) {
+    const std::size_t size = size_of(type);
+    if (size == 2) swap_each<std::uint16_t>(samples, [](auto sample) { return __builtin_bswap16(sample); });
+    if (size == 4) swap_each<std::uint32_t>(samples, [](auto sample) { return __builtin_bswap32(sample); });
+    if (size == 8) swap_each<std::uint64_t>(samples, [](auto sample) { return __builtin_bswap64(sample); });
+}
+
+} // namespace voxflow::plugins::io

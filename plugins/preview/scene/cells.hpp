@@ -1,0 +1,65 @@
+#pragma once
+
+#include <voxflow/core/random.hpp>
+#include <voxflow/mesh/mesh.hpp>
+
+namespace voxflow::plugins::preview {
+
+inline double longest_side(const Extent& extent) {
+    const Vec3 size = extent.max - extent.min;
+    return extent.empty() ? 0 : std::max({size.x, size.y, size.z});
+}
+
+/// A box cut into cubes, each of which has a key.
+class Cells {
+public:
+    static constexpr int bits = 21;
+    static constexpr double most_a_side = (1 << bits) - 1;
+
+    Cells(const Extent& extent, double side) : first_(extent.min), side_(side) {}
+
+    std::uint64_t key(Vec3 point) const {
+        const Vec3 place = (point - first_) / side_;
+        return along(place.x) | along(place.y) << bits | along(place.z) << 2 * bits;
+    }
+
+private:
+    static std::uint64_t along(double place) { return place > 0 ? std::uint32_t(std::min(place, most_a_side)) : 0; }
+
+    Vec3 first_;
+    double side_;
+};
+
+/// The side of the cells at which about `triangles` of the mesh's triangles have their corners in three cells.
+/// It is judged from a sample, and is above zero.
+double cell_side_for(const Mesh& mesh, double triangles);
+
+/// Numbers keys from 0 in the order that they are first met. Open addressing, since every vertex of a huge mesh
+/// passes through it on one thread.
+class KeyNumbers {
+public:
+    std::uint32_t number_of(std::uint64_t key) {
+        if (2 * count_ >= slots_.size()) grow();
+        Slot& slot = slot_of(key);
+        if (slot.number == vacant) slot = {key, std::uint32_t(count_++)};
+        return slot.number;
+    }
+
+private:
+    static constexpr std::uint32_t vacant = UINT32_MAX;
+    struct Slot {
+        std::uint64_t key = 0;
+        std::uint32_t number = vacant;
+    };
+
+    Slot& slot_of(std::uint64_t key) {
+        for (std::size_t at = scrambled(key);; ++at)
+            if (Slot& slot = slots_[at & (slots_.size() - 1)]; slot.number == vacant || slot.key == key) return slot;
+    }
+    void grow();
+
+    std::vector<Slot> slots_ = std::vector<Slot>(64);
+    std::size_t count_ = 0;
+};
+
+} // namespace voxflow::plugins::preview

@@ -1,0 +1,32 @@
+#include "preview/scene/colors.hpp"
+
+#include <voxflow/core/random.hpp>
+
+#include <array>
+
+namespace voxflow::plugins::preview {
+
+Color distinct_color(std::uint64_t index) {
+    static constexpr std::array<Color, 10> first{0x3fae98, 0xf4685c, 0xf6b53f, 0x4f8fe0, 0xa478d8,
+                                                 0x9cc94e, 0xf08cb8, 0x52c6e0, 0xe8873a, 0x7482a8};
+    const std::size_t place = index % first.size();
+    if (index < first.size()) return first[place];
+    // Later rounds lean towards another colour, and vary in lightness.
+    Random random(index);
+    const Vec3 other = channels_of(first[(place + 1 + random.bits() % (first.size() - 1)) % first.size()]);
+    const Vec3 hue = mixed(channels_of(first[place]), other, 0.3 * random.uniform());
+    const double lightness = 0.5 * random.uniform() - 0.2;
+    return color_of(mixed(hue, Vec3::all(lightness > 0 ? 1 : 0), std::abs(lightness)));
+}
+
+Color ramp_color(double share) {
+    static constexpr std::array<Color, 5> stops{0x34509c, 0x8a5cb8, 0xe8607c, 0xfa9c48, 0xfae27a};
+    if (std::isnan(share)) return no_number;
+    const double place = std::clamp(share, 0.0, 1.0) * double(stops.size() - 1);
+    const std::size_t stop = std::min(std::size_t(place), stops.size() - 2);
+    return color_of(mixed(channels_of(stops[stop]), channels_of(stops[stop + 1]), place - double(stop)));
+}
+
+Vec3 backdrop(double share) { return mixed(channels_of(0xfbfcfd), channels_of(0xe9edf3), share); }
+
+} // namespace voxflow::plugins::preview

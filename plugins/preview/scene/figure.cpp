@@ -1,0 +1,217 @@
+#include "preview/scene/figure.hpp"
+
+#include "preview/scene/cells.hpp"
+
+#include <voxflow/core/work.hpp>
+#include <voxflow/geometry/triangulation.hpp>
+
+#include <atomic>
+
+namespace voxflow::plugins::preview {
+namespace {
+
+/// What is kept of one chunk. Vertices with the same key become one.
+struct Selection {
+    struct Vertex {
+        VertexIndex index;
+        std::uint64_t key;
+    };
+    struct Triangle {
+        std::size_t number, face;
+        CornerTriangle corners;
+        std::array<std::uint64_t, 3> keys;
+    };
+
+    MeshChunk chunk;
+    std::vector<Vertex> vertices = {};
+    std::vector<Triangle> triangles = {};
+};
+
+struct Thinning {
+    double cell = 0;
+    std::size_t points = 0; ///< how many of a cloud's points to keep; 0 for all
+};
+
+/// Cuts the points into `kept` stretches and keeps a random one of each: a fixed stride would stripe a regular grid.
+bool is_chosen(std::uint64_t point, std::uint64_t count, std::uint64_t kept) {
+    const std::uint64_t stretch = point * kept / count;
+    const std::uint64_t first = (stretch * count + kept - 1) / kept, end = ((stretch + 1) * count + kept - 1) / kept;
+    return point == first + Random(stretch).bits() % (end - first);
+}
+
+Selection select(const Mesh& mesh, std::size_t index, const Thinning& thinning) {
+    Selection selection{mesh.chunk(index)};
+    const MeshChunk& chunk = selection.chunk;
+    const MeshData& data = chunk.data();
+    const Cells cells(mesh.extent(), thinning.cell);
+    const auto key_of = [&](VertexIndex vertex) -> std::uint64_t {
+        return thinning.cell > 0 ? cells.key(data.points[vertex]) : chunk.global(vertex);
+    };
+    for (auto vertex = VertexIndex(chunk.begin.vertices); vertex < chunk.end.vertices; ++vertex) {
+        if (thinning.points == 0 || is_chosen(chunk.global(vertex), mesh.counts().vertices, thinning.points))
+            selection.vertices.push_back({vertex, key_of(vertex)});
+    }
+    std::size_t next_number = chunk.before.triangles();
+    const auto consider = [&](std::size_t face, const CornerTriangle& corners) {
+        const std::size_t number = next_number++;
+        const VertexIndex a = data.corners[corners[0]], b = data.corners[corners[1]], c = data.corners[corners[2]];
+        const std::array keys{key_of(a), key_of(b), key_of(c)};
+        if (thinning.cell > 0 && (keys[0] == keys[1] || keys[1] == keys[2] || keys[2] == keys[0])) return;
+        selection.triangles.push_back({number, face, corners, keys});
+    };
+    for_each_triangle(data, consider, chunk.begin.faces, chunk.end.faces);
+    return selection;
+}
+
+/// For each of a chunk's own elements, 1 + the last group that it is in.
+std::vector<std::uint32_t> last_groups(const MeshChunk& chunk, Domain domain) {
+    std::vector<std::uint32_t> last(chunk.counts()[domain]);
+    const auto& groups = chunk.data().groups;
+    for (std::size_t group = 0; group < groups.size(); ++group)
+        if (groups[group].domain == domain)
+            for (const std::size_t member : chunk.members(groups[group]))
+                last[member - chunk.begin[domain]] = std::uint32_t(group + 1);
+    return last;
+}
+
+std::uint32_t diagonals_of(const CornerTriangle& corners, std::size_t face_size) {
+    std::uint32_t bits = 0;
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        const auto [low, high] = std::minmax(corners[(corner + 1) % 3], corners[(corner + 2) % 3]);
+        if (high - low != 1 && high - low != face_size - 1) bits |= 1U << corner;
+    }
+    return bits;
+}
+
+/// Joins selections into a figure. A merged vertex lies at the mean of its members, and has the values of the first.
+class Gatherer {
+public:
+    explicit Gatherer(const Mesh& mesh) {
+        figure_.input = mesh.counts();
+        figure_.mesh.groups = mesh.layout().groups;
+        const auto& attributes = mesh.layout().attributes;
+        for (std::size_t index = 0; index < attributes.size() && carried_.size() < Figure::max_attributes; ++index)
+            if (attributes[index].width <= 4) {
+                carried_.push_back(index);
+                figure_.mesh.attributes.push_back(attributes[index]);
+            }
+    }
+
+    /// What would be drawn if no more came.
+    std::size_t load() const {
+        return load_of({members_.size(), figure_.triangle_count(), figure_.mesh.corners.size()});
+    }
+
+    void add(const Selection& selection) {
+        const MeshChunk& chunk = selection.chunk;
+        const MeshData& data = chunk.data();
+        const auto vertex_groups = last_groups(chunk, Domain::vertex), face_groups = last_groups(chunk, Domain::face);
+        for (const Selection::Vertex& vertex : selection.vertices) {
+            const VertexIndex number = vertex_of(vertex.key, chunk, vertex.index);
+            if (members_[number]++ == 0)
+                figure_.vertex_group[number] = vertex_groups[vertex.index - chunk.begin.vertices];
+            Vec3& mean = figure_.mesh.points[number];
+            mean += (data.points[vertex.index] - mean) / double(members_[number]);
+        }
+        for (const Selection::Triangle& triangle : selection.triangles) {
+            for (std::size_t which = 0; which < 3; ++which) {
+                const std::size_t corner = triangle.corners[which];
+                figure_.mesh.corners.push_back(vertex_of(triangle.keys[which], chunk, data.corners[corner]));
+                carry(data, Domain::corner, corner);
+            }
+            carry(data, Domain::face, triangle.face);
+            figure_.input_triangle.push_back(triangle.number);
+            figure_.input_face.push_back(triangle.face - chunk.begin.faces + chunk.before.faces);
+            figure_.face_group.push_back(face_groups[triangle.face - chunk.begin.faces]);
+            figure_.diagonals.push_back(diagonals_of(triangle.corners, data.face(triangle.face).size()));
+        }
+    }
+
+    Figure finish() && {
+        std::vector<bool> used(members_.size());
+        for (const VertexIndex vertex : figure_.mesh.corners) used[vertex] = true;
+        for (VertexIndex vertex = 0; vertex < used.size(); ++vertex) {
+            figure_.extent.add(figure_.mesh.points[vertex]);
+            if (!used[vertex]) figure_.dots.push_back(vertex);
+        }
+        return std::move(figure_);
+    }
+
+private:
+    VertexIndex vertex_of(std::uint64_t key, const MeshChunk& chunk, VertexIndex vertex) {
+        const VertexIndex number = numbers_.number_of(key);
+        if (number < members_.size()) return number;
+        members_.push_back(0);
+        figure_.mesh.points.push_back(chunk.data().points[vertex]);
+        figure_.input_vertex.push_back(chunk.global(vertex));
+        figure_.vertex_group.push_back(0);
+        carry(chunk.data(), Domain::vertex, vertex);
+        return number;
+    }
+
+    void carry(const MeshData& data, Domain domain, std::size_t element) {
+        for (std::size_t index = 0; index < carried_.size(); ++index)
+            if (Attribute& target = figure_.mesh.attributes[index]; target.domain == domain)
+                for (const double value : data.attributes[carried_[index]][element]) target.values.push_back(value);
+    }
+
+    Figure figure_;
+    std::vector<std::size_t> carried_; ///< positions among the input's attributes
+    KeyNumbers numbers_;
+    std::vector<std::uint32_t> members_; ///< how many of the input's vertices each vertex stands for
+};
+
+/// A figure, or, if that would be past the budget, a guess of by what factor.
+struct Attempt {
+    std::optional<Figure> figure;
+    double excess = 1;
+};
+
+Attempt gather(const Mesh& mesh, const Thinning& thinning, std::size_t budget) {
+    Gatherer gatherer(mesh);
+    std::atomic<bool> given_up = false;
+    double share_read = 1;
+    in_order(
+        mesh.chunk_count(), [&](std::size_t index) { return given_up ? Selection{} : select(mesh, index, thinning); },
+        [&](const Selection& selection) {
+            if (given_up) return;
+            gatherer.add(selection);
+            const MeshCounts read = selection.chunk.before + selection.chunk.counts();
+            share_read = double(read.vertices + read.faces) / double(mesh.counts().vertices + mesh.counts().faces);
+            given_up = thinning.cell > 0 && gatherer.load() > budget;
+        });
+    Figure figure = std::move(gatherer).finish();
+    const std::size_t load = figure.triangle_count() + figure.dots.size();
+    if (thinning.cell > 0 && load > budget) return {std::nullopt, double(load) / double(budget) / share_read};
+    figure.thinned = thinning.cell > 0 || thinning.points > 0;
+    figure.cell = thinning.cell;
+    return {std::move(figure)};
+}
+
+} // namespace
+
+const Attribute* Figure::attribute(std::string_view attribute_name) const {
+    for (const Domain domain : {Domain::corner, Domain::vertex, Domain::face})
+        if (const Attribute* found = mesh.attribute(attribute_name, domain)) return found;
+    return nullptr;
+}
+
+std::size_t load_of(const MeshCounts& counts) {
+    return counts.triangles() + counts.vertices - std::min(counts.vertices, counts.corners);
+}
+
+Figure figure_of(const Mesh& mesh, std::size_t budget) {
+    budget = std::max<std::size_t>(budget, 1);
+    Thinning thinning;
+    if (load_of(mesh.counts()) > budget) {
+        if (mesh.counts().faces == 0) thinning.points = budget;
+        else thinning.cell = cell_side_for(mesh, 0.85 * double(budget));
+    }
+    for (double least_growth = 1.1;; least_growth += 0.1) {
+        Attempt attempt = gather(mesh, thinning, budget);
+        if (attempt.figure) return std::move(*attempt.figure);
+        thinning.cell *= least_growth * std::sqrt(std::min(attempt.excess, 16.0));
+    }
+}
+
+} // namespace voxflow::plugins::preview

@@ -1,0 +1,97 @@
+#include "preview/snapshot/render.hpp"
+
+#include "preview/snapshot/studio.hpp"
+
+#include <voxflow/core/work.hpp>
+
+namespace voxflow::plugins::preview {
+namespace {
+
+/// The pixels of each 4 x 4 square share out the directions of light (interleaved sampling: Keller and Heidrich, 2001),
+/// and each pixel then borrows from those round it that show the same surface.
+constexpr int period = 4, reach = period / 2, tile_side = 128;
+
+/// Where a ray crosses its pixel. No two share a row or a column, so edges near either axis get every shade.
+std::pair<double, double> place_in_pixel(int sample, int samples) {
+    if (samples == 4) return {(sample + 0.5) / 4, std::array{0.375, 0.875, 0.125, 0.625}[std::size_t(sample)]};
+    const double turns = 0.5 + sample * (std::numbers::phi - 1);
+    return {(sample + 0.5) / samples, turns - std::floor(turns)};
+}
+
+/// The sums of the pixels of one square of the picture, and of those within reach of it.
+class Tile {
+public:
+    Tile(const Studio& studio, int left, int top, int width, int height, int samples)
+        : studio_(studio), left_(left - reach), top_(top - reach), width_(width + 2 * reach), samples_(samples) {
+        for (int y = top_; y < top + height + reach; ++y) {
+            check_cancelled();
+            for (int x = left_; x < left_ + width_; ++x) pixels_.push_back(traced(x, y));
+        }
+    }
+
+    Color color_at(int x, int y) const {
+        const Sample& pixel = at(x, y);
+        const auto [sky_seen, lamp_seen] = pixel.landed > 0 ? seen_round(x, y) : std::pair(0.0, 0.0);
+        const Vec3 light = (pixel.fixed + pixel.sky * sky_seen + pixel.lamp * lamp_seen) / samples_;
+        return color_of({std::sqrt(light.x), std::sqrt(light.y), std::sqrt(light.z)});
+    }
+
+private:
+    const Sample& at(int x, int y) const { return pixels_[std::size_t((y - top_) * width_ + x - left_)]; }
+
+    Sample traced(int x, int y) const {
+        const int in_square = (y & (period - 1)) * period + (x & (period - 1));
+        Sample sum;
+        for (int sample = 0; sample < samples_; ++sample) {
+            const auto [across, down] = place_in_pixel(sample, samples_);
+            const int direction = sample * period * period + in_square * 7 % (period * period);
+            sum.add(studio_.look(x + across, y + down, std::size_t(direction)));
+        }
+        if (sum.landed > 0) sum.point = sum.point / sum.landed;
+        sum.normal = normalized(sum.normal);
+        return sum;
+    }
+
+    /// The shares of the sky and of the lamp that a pixel's surface sees.
+    std::pair<double, double> seen_round(int x, int y) const {
+        const Sample& pixel = at(x, y);
+        const double tolerance = 3 * studio_.camera().pixel_at(length(pixel.point - studio_.camera().eye()));
+        double landed = 0, sky = 0, lamp = 0;
+        for (int down = -reach; down <= reach; ++down)
+            for (int across = -reach; across <= reach; ++across) {
+                const Sample& other = at(x + across, y + down);
+                const double off_plane = std::abs(dot(other.point - pixel.point, pixel.normal)) / tolerance;
+                const double alike = std::clamp(2 * dot(other.normal, pixel.normal) - 0.6, 0.0, 1.0) *
+                                     std::clamp(2 - 2 * off_plane, 0.0, 1.0);
+                // The first and the last row or column have the same directions, so each counts half.
+                const double weight = across == 0 && down == 0 ? 1
+                                                               : alike * (std::abs(across) == reach ? 0.5 : 1) *
+                                                                     (std::abs(down) == reach ? 0.5 : 1);
+                landed += weight * other.landed, sky += weight * other.sky_seen, lamp += weight * other.lamp_seen;
+            }
+        return {sky / landed, lamp / landed};
+    }
+
+    const Studio& studio_;
+    int left_, top_, width_, samples_;
+    std::vector<Sample> pixels_;
+};
+
+} // namespace
+
+Image render(const Scene& scene, ImageSize size, int samples) {
+    const Studio studio(scene, size, std::size_t(period * period * samples));
+    Image image(size);
+    if (extent_of(scene).empty()) return image;
+    const int columns = (size.width + tile_side - 1) / tile_side, rows = (size.height + tile_side - 1) / tile_side;
+    parallel_for(std::size_t(columns * rows), [&](std::size_t index) {
+        const int left = int(index) % columns * tile_side, top = int(index) / columns * tile_side;
+        const int width = std::min(tile_side, size.width - left), height = std::min(tile_side, size.height - top);
+        const Tile tile(studio, left, top, width, height, samples);
+        for (int y = top; y < top + height; ++y)
+            for (int x = left; x < left + width; ++x) image.set(x, y, tile.color_at(x, y));
+    });
+    return image;
+}
+
+} // namespace voxflow::plugins::preview

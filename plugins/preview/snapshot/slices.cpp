@@ -1,0 +1,174 @@
+#include "preview/snapshot/slices.hpp"
+
+#include "preview/snapshot/lettering.hpp"
+#include "preview/snapshot/section.hpp"
+
+#include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
+
+namespace voxflow::plugins::preview {
+namespace {
+
+constexpr Color ink = 0x39445a, nothing = 0x1c2333;
+
+struct Area {
+    double left, top, width, height;
+};
+
+struct Panel {
+    int axis;
+    int left = 0, top = 0, width = 0, height = 0;
+    Section section = {};
+};
+
+/// The axes whose slices are more than a line of voxels.
+std::vector<int> axes_to_show(Index3 size) {
+    std::vector<int> axes;
+    for (const int axis : {2, 1, 0})
+        if (size[axes_across(axis).first] > 1 && size[axes_across(axis).second] > 1) axes.push_back(axis);
+    return axes.empty() ? std::vector{size.z > 1 ? 1 : 2} : axes;
+}
+
+/// Ways to share the room: a row, a column, and one large place beside two small ones.
+std::vector<std::vector<Area>> arrangements(const Area& room, std::size_t count, double caption) {
+    if (count == 1) return {{room}};
+    const auto [left, top, width, height] = room;
+    std::vector<Area> row, column;
+    for (const double place : {0, 1, 2}) {
+        row.push_back({left + place * width / 3, top, width / 3, height});
+        column.push_back({left, top + place * height / 3, width, height / 3});
+    }
+    const double tall = std::min(height, (width + caption) * 2 / 3 + caption / 3), large = tall - caption;
+    const double small = tall / 2 - caption, first = left + (width - large - small) / 2,
+                 upper = top + (height - tall) / 2;
+    return {row,
+            column,
+            {{first, upper, large, tall},
+             {first + large, upper, small, tall / 2},
+             {first + large, upper + tall / 2, small, tall / 2}}};
+}
+
+/// The arrangement that shows the most. Each panel has `gap` round it, and `caption` more above.
+std::vector<Panel> lay_out(const Lattice& lattice, const Area& room, double gap, double caption) {
+    const std::vector<int> axes = axes_to_show(lattice.bounds.size());
+    const auto span = [&](int axis) {
+        return lattice.bounds.size()[axis] * length(lattice.map.axes[std::size_t(axis)]);
+    };
+    std::vector<Panel> best;
+    double most = 0;
+    for (const std::vector<Area>& places : arrangements(room, axes.size(), caption)) {
+        std::vector<Panel> panels;
+        double shown = 0;
+        for (const int axis : axes) {
+            const Area& place = places[panels.size()];
+            const double across = span(axes_across(axis).first), down = span(axes_across(axis).second);
+            const double scale = std::min((place.width - gap) / across, (place.height - gap - caption) / down);
+            const int width = int(std::max(1.0, across * scale)), height = int(std::max(1.0, down * scale));
+            panels.push_back({axis, int(place.left + (place.width - width) / 2),
+                              int(place.top + (place.height + caption - height) / 2), width, height});
+            shown += width * height;
+        }
+        if (shown > most) most = shown, best = std::move(panels);
+    }
+    return best;
+}
+
+/// The colours of a volume's values.
+struct Scale {
+    Kind kind;
+    double low = 0, high = 0;
+
+    Color operator()(double value) const {
+        if (std::isnan(value)) return no_number;
+        if (kind == Kind::mask || kind == Kind::labels)
+            return value == 0 ? nothing : distinct_color(std::uint64_t(std::min(std::abs(value), 0x1p63)) - 1);
+        if (kind == Kind::sdf) {
+            const double depth = value == 0 ? 0 : std::min(1.0, value / (value < 0 ? low : high));
+            return color_of(value < 0 ? mixed(channels_of(0xffc9a0), channels_of(0xd9483f), depth)
+                                      : mixed(channels_of(0x8cc4f0), channels_of(nothing), std::abs(depth)));
+        }
+        const double share = low < high ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5;
+        return color_of(Vec3::all(share));
+    }
+};
+
+/// A scan's greys leave out the darkest and the brightest thousandth, so that a few outliers do not flatten the rest.
+Scale scale_of(Kind kind, const std::vector<Panel>& panels) {
+    std::vector<double> values;
+    for (const Panel& panel : panels)
+        for (const double value : panel.section.values)
+            if (std::isfinite(value)) values.push_back(value);
+    if (values.empty()) return {kind};
+    const auto ranked = [&](std::size_t rank) {
+        std::nth_element(values.begin(), values.begin() + std::ptrdiff_t(rank), values.end());
+        return values[rank];
+    };
+    const std::size_t last = values.size() - 1, outliers = kind == Kind::scalar ? last / 1000 : 0;
+    const Scale scale{kind, ranked(outliers), ranked(last - outliers)};
+    return scale.low < scale.high ? scale : Scale{kind, ranked(0), ranked(last)};
+}
+
+/// A pixel is the mean of four places. y runs down, as in an image file, and z up.
+void draw_panel(Image& image, const Panel& panel, const Scale& scale) {
+    const Section& section = panel.section;
+    parallel_for(std::size_t(panel.height), [&](std::size_t line) {
+        const int y = int(line);
+        for (int x = 0; x < panel.width; ++x) {
+            Vec3 sum;
+            for (const double down : {0.25, 0.75})
+                for (const double across : {0.25, 0.75}) {
+                    const int column = int((x + across) * section.columns / panel.width);
+                    const int row = int((y + down) * section.rows / panel.height);
+                    sum += channels_of(scale(section.at(column, panel.axis == 2 ? row : section.rows - 1 - row)));
+                }
+            image.blend(panel.left + x, panel.top + y, color_of(sum / 4), 1);
+        }
+    });
+}
+
+/// A bar of the colours, between the values at its ends.
+void draw_key(Image& image, const Scale& scale, double top, double height) {
+    const int width = image.size().width / 4, left = (image.size().width - width) / 2;
+    for (int x = 0; x < width; ++x) {
+        const double share = (x + 0.5) / width;
+        for (int y = 0; y < int(height); ++y)
+            image.blend(left + x, int(top) + y, scale(scale.low * (1 - share) + scale.high * share), 1);
+    }
+    const std::string low = fmt::format("{:.5g}", scale.low), high = fmt::format("{:.5g}", scale.high);
+    draw_text(image, low, left - height - text_width(low, height), top, height, ink);
+    draw_text(image, high, left + width + height, top, height, ink);
+}
+
+} // namespace
+
+Image draw_slices(const Volume& volume, ImageSize size, std::optional<Index3> through) {
+    Image image(size);
+    const Box& bounds = volume.bounds();
+    if (bounds.empty()) return image;
+    const Index3 voxel = through.value_or(bounds.min + bounds.size() / 2);
+    if (!bounds.contains(voxel))
+        throw Error("\"at\" is [{}, {}, {}], but the volume's voxels run from [{}, {}, {}] to [{}, {}, {}]", voxel.x,
+                    voxel.y, voxel.z, bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y,
+                    bounds.max.z);
+
+    const bool has_text = std::min(size.width, size.height) >= 160;
+    const bool has_key = has_text && (volume.kind() == Kind::scalar || volume.kind() == Kind::sdf);
+    const double letter = has_text ? std::max(9, std::min(size.width, 3 * size.height) / 80) : 0, gap = 1.5 * letter;
+    const Area room{gap / 2, gap / 2, size.width - gap, size.height - gap - (has_key ? 2 * letter : 0)};
+    std::vector<Panel> panels = lay_out(volume.lattice(), room, gap, 1.6 * letter);
+    for (Panel& panel : panels) {
+        const auto most = [](int pixels) { return std::max(pixels, std::min(2 * pixels, 2048)); };
+        panel.section = section_of(volume, panel.axis, voxel[panel.axis], most(panel.width), most(panel.height));
+    }
+    const Scale scale = scale_of(volume.kind(), panels);
+    for (const Panel& panel : panels) {
+        draw_panel(image, panel, scale);
+        if (has_text)
+            draw_text(image, fmt::format("{} = {}", "xyz"[panel.axis], voxel[panel.axis]), panel.left + 1,
+                      panel.top - 1.6 * letter, letter, ink);
+    }
+    if (has_key) draw_key(image, scale, size.height - 2.2 * letter, letter);
+    return image;
+}
+
+} // namespace voxflow::plugins::preview

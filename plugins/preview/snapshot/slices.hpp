@@ -1,0 +1,13 @@
+#pragma once
+
+#include "preview/snapshot/image.hpp"
+
+#include <voxflow/volume/volume.hpp>
+
+namespace voxflow::plugins::preview {
+
+/// The slices normal to z, y and x through a voxel, by default the middle one, with the voxels' true proportions.
+/// A flat volume has only one. Throws if the voxel is outside the bounds.
+Image draw_slices(const Volume& volume, ImageSize size, std::optional<Index3> through = {});
+
+} // namespace voxflow::plugins::preview

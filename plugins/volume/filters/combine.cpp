@@ -1,0 +1,75 @@
+#include "volume/filters/combine.hpp"
+
+#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/masks.hpp>
+#include <voxflow/volume/resample.hpp>
+
+namespace voxflow::plugins::volume {
+namespace {
+
+Block combined_masks(const Block& a, const Block& b, Combination mode) {
+    if (b.uniform() == (mode == Combination::intersection ? 1 : 0)) return a;
+    Block result(a.box(), SampleType::bit);
+    for_each_row(a.box(), [&, words = a.words()](int y, int z) {
+        const Word *one = a.bits(y, z), *other = b.bits(y, z);
+        Word* target = result.writable_bits(y, z);
+        for (int word = 0; word < words; ++word)
+            target[word] = mode == Combination::join           ? one[word] | other[word]
+                           : mode == Combination::intersection ? one[word] & other[word]
+                                                               : one[word] & ~other[word];
+    });
+    return result;
+}
+
+template <class Real>
+Block combined_distances(std::span<const Block> in, Combination mode, Real band) {
+    const Block a = in[0].converted(sample_type_of<Real>()), b = in[1].converted(a.type());
+    // Zero is outside, so what is taken away must not turn it into zero again.
+    const Real sign = mode == Combination::difference ? -1 : 1;
+    const Real nudge = mode == Combination::difference ? std::numeric_limits<Real>::min() : 0;
+    Block result(a.box(), a.type());
+    for_each_row(a.box(), [&](int y, int z) {
+        std::ranges::transform(a.row<Real>(y, z), b.row<Real>(y, z), result.writable_row<Real>(y, z).begin(),
+                               [=](Real one, Real other) {
+                                   other = sign * other - nudge;
+                                   const Real low = std::min(one, other), high = std::max(one, other);
+                                   return std::min(std::max(mode == Combination::join ? low : high, -band), band);
+                               });
+    });
+    return result;
+}
+
+/// An sdf without a band, as from a formula, is given one that is wider than the lattice.
+Volume with_band(const Volume& sdf, const Lattice& lattice) {
+    if (sdf.background() > 0) return sdf;
+    double width = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        width += lattice.bounds.size()[axis] * length(lattice.map.axes[std::size_t(axis)]);
+    return rebounded(sdf, sdf.bounds(), double(float(width)));
+}
+
+} // namespace
+
+Volume combine(const Volume& a, const Volume& b, Combination mode) {
+    Lattice lattice = a.lattice();
+    if (mode == Combination::join) lattice.bounds = lattice.bounds | bounds_on(lattice.map, b.lattice());
+    if (a.kind() != Kind::sdf || b.kind() != Kind::sdf)
+        return map_bricks({on_lattice(as_mask(a), lattice),
+                           as_mask(on_lattice(b.kind() == Kind::sdf ? with_band(b, lattice) : as_mask(b), lattice))},
+                          {.kind = Kind::mask, .position_independent = true},
+                          [mode](const Box&, std::span<const Block> in) { return combined_masks(in[0], in[1], mode); });
+
+    const Volume one = on_lattice(with_band(a, lattice), lattice), other = on_lattice(with_band(b, lattice), lattice);
+    const bool wide = a.type() == SampleType::float64;
+    const double narrower = std::min(one.background(), other.background()), band = wide ? narrower : float(narrower);
+    return map_bricks({one, other},
+                      {.kind = Kind::sdf,
+                       .type = wide ? a.type() : SampleType::float32,
+                       .background = band,
+                       .position_independent = true},
+                      [=](const Box&, std::span<const Block> in) {
+                          return wide ? combined_distances(in, mode, band) : combined_distances(in, mode, float(band));
+                      });
+}
+
+} // namespace voxflow::plugins::volume

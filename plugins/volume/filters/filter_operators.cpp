@@ -1,0 +1,201 @@
+#include "volume/filters/combine.hpp"
+#include "volume/filters/morphology.hpp"
+#include "volume/filters/smooth.hpp"
+#include "volume/filters/threshold.hpp"
+#include "volume/operators.hpp"
+
+#include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/formula.hpp>
+#include <voxflow/volume/resample.hpp>
+
+namespace voxflow::plugins::volume {
+namespace {
+
+constexpr int widest_median = 8;
+
+/// Voxels of another size that cover the same stretch of the world, from the same corner.
+Lattice with_voxel_size(const Lattice& lattice, Vec3 voxel_size) {
+    Lattice result = lattice;
+    Vec3 size;
+    for (int axis = 0; axis < 3; ++axis) {
+        Vec3& step = result.map.axes[std::size_t(axis)];
+        size[axis] = std::max(1.0, std::round(lattice.bounds.size()[axis] * length(step) / voxel_size[axis]));
+        step = normalized(step) * voxel_size[axis];
+    }
+    result.bounds = lattice.bounds.empty() ? Box{} : checked_bounds(size);
+    Vec3 first = to_vec3(lattice.bounds.min) - Vec3::all(0.5);
+    for (int axis = 0; axis < 3; ++axis) // a voxel larger than the volume lies in its middle
+        first[axis] += std::min<double>(lattice.bounds.size()[axis],
+                                        voxel_size[axis] / length(lattice.map.axes[std::size_t(axis)])) /
+                       2;
+    result.map.origin = lattice.map.to_world(first);
+    result.validate();
+    return result;
+}
+
+std::string text_of(const Box& box) { return Datum(box.min).text() + " to " + Datum(box.max).text(); }
+
+} // namespace
+
+void declare_threshold(Operator& op) {
+    op.help("Mark the voxels whose values lie in a range.");
+    auto volume = op.input<Volume>("volume", "any volume");
+    auto min = op.param<std::optional<double>>("min", "the least value that is on");
+    auto max = op.param<std::optional<double>>("max", "the greatest value that is on");
+    auto mask = op.output<Volume>("mask", "on within the range; NaN is off");
+    const auto options = [=](const Arguments& arguments) {
+        const ThresholdOptions all;
+        return ThresholdOptions{arguments[min].value_or(all.min), arguments[max].value_or(all.max)};
+    };
+    op.check([=](const Arguments& arguments) {
+        const ThresholdOptions range = options(arguments);
+        if (range.min > range.max)
+            throw Error("min ({}) is above max ({}), so no voxel could be on", range.min, range.max);
+    });
+    op.run([=](Context& context) {
+        if (!context[min] && !context[max]) context.warn("neither min nor max is given, so every voxel but NaN is on");
+        context.set(mask, threshold(context[volume], options(context)));
+    });
+}
+
+void declare_smooth(Operator& op) {
+    op.help("Smooth a volume. Edge voxels repeat beyond the bounds.");
+    auto volume = op.input<Volume>("volume", "any volume; a mask becomes a scalar");
+    auto method = op.param<std::string>("method", "a median keeps edges and the samples' type")
+                      .one_of({"gaussian", "mean", "median"})
+                      .or_default("gaussian");
+    auto radius = op.param<Vec3>("radius_voxels", "the Gaussian's sigma, or how far the window reaches on each side")
+                      .at_least(0)
+                      .at_most(32)
+                      .or_default(1);
+    auto result = op.output<Volume>("volume", "on the same lattice");
+    const auto window = [=](const Arguments& arguments) {
+        const Vec3 given = arguments[radius];
+        return Index3{int(given.x), int(given.y), int(given.z)};
+    };
+    op.check([=](const Arguments& arguments) {
+        const Index3 whole = window(arguments);
+        if (arguments[method] != "gaussian" && to_vec3(whole) != arguments[radius])
+            throw Error("radius_voxels must be a whole number for a {}", arguments[method]);
+        if (arguments[method] == "median" && std::max({whole.x, whole.y, whole.z}) > widest_median)
+            throw Error("radius_voxels must be at most {} for a median", widest_median);
+    });
+    op.run([=](Context& context) {
+        context.set(result, context[method] == "gaussian" ? gaussian(context[volume], context[radius])
+                            : context[method] == "mean"   ? mean(context[volume], window(context))
+                                                          : median(context[volume], window(context)));
+    });
+}
+
+void declare_morphology(Operator& op) {
+    op.help("Grow or shrink a mask by whole voxels. It is off beyond its bounds, which stay as they are.");
+    auto mask = op.input<Volume>("mask", "any volume, as a mask");
+    auto mode = op.param<std::string>("mode", "opening removes thin parts, and closing fills thin gaps")
+                    .one_of({"dilate", "erode", "open", "close"});
+    auto steps = op.param<Index3>("steps", "how many, along each axis").at_least(0).at_most(128).or_default(1);
+    auto connectivity =
+        op.param<std::int64_t>("connectivity", "the neighbours that a step reaches").one_of({6, 18, 26}).or_default(6);
+    auto result = op.output<Volume>("mask", "on the same lattice");
+    op.run([=](Context& context) {
+        const std::string name = context[mode];
+        const MorphologyOptions options{name == "dilate"  ? Morphology::dilate
+                                        : name == "erode" ? Morphology::erode
+                                        : name == "open"  ? Morphology::open
+                                                          : Morphology::close,
+                                        context[steps], int(context[connectivity])};
+        for (int axis = 0; axis < 3 && name != "dilate"; ++axis)
+            if (context[mask].bounds().size()[axis] == 1 && options.steps[axis] > 0)
+                context.warn(fmt::format("the mask is one voxel thick along {0}, and is eroded from both sides there; "
+                                         "for an image, give no steps along {0}, as in [2, 2, 0]",
+                                         "xyz"[axis]));
+        context.set(result, morphology(context[mask], options));
+    });
+}
+
+void declare_combine(Operator& op) {
+    op.help("Join two masks or two signed distance fields, intersect them, or take one from the other.");
+    auto a = op.input<Volume>("a", "gives the lattice");
+    auto b = op.input<Volume>("b", "is resampled where its map differs");
+    auto mode = op.param<std::string>("mode", "a difference is a without b")
+                    .one_of({"union", "intersection", "difference"})
+                    .or_default("union");
+    auto result = op.output<Volume>("volume", "an sdf if both are, else a mask; a union's bounds cover both");
+    op.run([=](Context& context) {
+        context.set(result, combine(context[a], context[b],
+                                    context[mode] == "union"          ? Combination::join
+                                    : context[mode] == "intersection" ? Combination::intersection
+                                                                      : Combination::difference));
+    });
+}
+
+void declare_calculate(Operator& op) {
+    op.help("Work out an expression at each voxel.");
+    auto volumes =
+        op.input<std::vector<Volume>>("volumes", "a, b, c and so on; they are resampled onto the first one's lattice");
+    auto expression = op.param<std::string>(
+        "expression", "of the volumes, the voxel's centre x, y, z, and the lattice's middle_x, middle_y, middle_z");
+    auto values = op.param<std::optional<Datum::Object>>("values", "further numbers that the expression may name");
+    auto kind = op.param<std::string>("kind", "of the result; a mask is on where the expression is not zero")
+                    .one_of({"scalar", "mask", "sdf"})
+                    .or_default("scalar");
+    auto type =
+        op.param<std::optional<std::string>>(
+              "type",
+              "of the samples, or the same as a's; integers are cut towards zero and clamped. By default a float")
+            .one_of({"same", "uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64"});
+    auto result = op.output<Volume>("volume", "on the first volume's lattice");
+    const auto options = [=](const Arguments& arguments) {
+        return FormulaOptions{kind_named(arguments[kind]).value(), arguments[values].value_or(Datum::Object())};
+    };
+    op.check([=](const Arguments& arguments) {
+        check_formula(arguments[expression], std::max<std::size_t>(1, arguments.link_count(volumes)),
+                      options(arguments));
+    });
+    op.run([=](Context& context) {
+        const std::vector<Volume> inputs = context[volumes];
+        FormulaOptions chosen = options(context);
+        if (const auto name = context[type])
+            chosen.type = *name == "same" ? inputs.front().type() : sample_type_named(*name);
+        if (chosen.type == SampleType::bit) chosen.type = SampleType::uint8;
+        context.set(result, from_formula(context[expression], inputs.front().lattice(), inputs, chosen));
+    });
+}
+
+void declare_crop(Operator& op) {
+    op.help("Keep a box of a volume. Its voxels keep their indices and their places.");
+    auto volume = op.input<Volume>("volume", "any volume");
+    auto min = op.param<std::optional<Index3>>("min", "the first indices to keep; by default the volume's");
+    auto max = op.param<std::optional<Index3>>("max", "the last indices to keep; by default the volume's");
+    auto result = op.output<Volume>("volume", "what the volume has of the box");
+    op.check([=](const Arguments& arguments) {
+        if (arguments[min] && arguments[max] && Box{*arguments[min], *arguments[max]}.empty())
+            throw Error("min must not be above max, as it is in {}", text_of({*arguments[min], *arguments[max]}));
+    });
+    op.run([=](Context& context) {
+        const Box bounds = context[volume].bounds();
+        if (bounds.empty()) return context.set(result, context[volume]);
+        const Box box{context[min].value_or(bounds.min), context[max].value_or(bounds.max)};
+        if ((box & bounds).empty())
+            throw Error("the box from min to max, {}, misses the volume's indices, {}", text_of(box), text_of(bounds));
+        context.set(result, rebounded(context[volume], box & bounds, context[volume].background()));
+    });
+}
+
+void declare_resample(Operator& op) {
+    op.help("Give a volume voxels of another size. Smooth it first if they are much larger.");
+    auto volume = op.input<Volume>("volume", "any volume");
+    auto voxel_size = op.param<Vec3>("voxel_size", "in world units").above(0);
+    auto method = op.param<std::string>("method", "labels always take the nearest voxel")
+                      .one_of({"linear", "nearest"})
+                      .or_default("linear");
+    auto result = op.output<Volume>("volume", "of the same kind, over the same stretch of the world");
+    op.run([=](Context& context) {
+        const Lattice lattice = blaming("voxel_size", context[voxel_size], [&] {
+            return with_voxel_size(context[volume].lattice(), context[voxel_size]);
+        });
+        context.set(result, on_lattice(context[volume], lattice,
+                                       context[method] == "linear" ? Interpolation::linear : Interpolation::nearest));
+    });
+}
+
+} // namespace voxflow::plugins::volume

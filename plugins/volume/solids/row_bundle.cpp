@@ -1,0 +1,90 @@
+#include "volume/solids/row_bundle.hpp"
+
+#include <numeric>
+
+namespace voxflow::plugins::volume {
+namespace {
+
+constexpr int row_count = RowBundle::side * RowBundle::side;
+
+void append_turns(std::span<Crossing> row, std::vector<int>& turns) {
+    if (row.size() == 2 && row[1].x < row[0].x) std::swap(row[0], row[1]);
+    if (row.size() > 2) std::ranges::sort(row, {}, &Crossing::x);
+    int winding = 0;
+    bool on = false;
+    for (std::size_t index = 0; index < row.size(); ++index) {
+        winding += row[index].step;
+        if ((winding != 0) == on || (index + 1 < row.size() && row[index + 1].x == row[index].x)) continue;
+        turns.push_back(row[index].x);
+        on = !on;
+    }
+}
+
+} // namespace
+
+RowBundle::RowBundle(Index3 first, const std::vector<Crossing>& crossings) : first_(first), starts_{0} {
+    std::vector<std::size_t> next(row_count + 1);
+    for (const Crossing& crossing : crossings) ++next[crossing.row + 1U];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    std::vector<Crossing> by_row(crossings.size());
+    for (const Crossing& crossing : crossings) by_row[next[crossing.row]++] = crossing;
+
+    for (std::size_t row = 0, begin = 0; row < row_count; begin = next[row++]) {
+        append_turns(std::span(by_row).subspan(begin, next[row] - begin), turns_);
+        if (row > 0 && std::ranges::equal(turns_of(starts_.size() - 2), std::span(turns_).subspan(starts_.back()))) {
+            turns_.resize(starts_.back());
+            continue;
+        }
+        first_rows_.push_back(std::uint16_t(row));
+        starts_.push_back(std::uint32_t(turns_.size()));
+    }
+    first_rows_.push_back(row_count);
+    turns_.shrink_to_fit();
+}
+
+void RowBundle::paint(Block& mask) const {
+    const Box& box = mask.box();
+    const Box rows = box & Box{{box.min.x, first_.y, first_.z}, {box.max.x, first_.y + side - 1, first_.z + side - 1}};
+    if (turns_.empty() || rows.empty()) return;
+    const int words = mask.words(), left = box.min.x, right = box.max.x + 1;
+    std::size_t run = 0;
+    const Word* painted = nullptr; // a row of this run
+    for_each_row(rows, [&](int y, int z) {
+        for (const int row = (z - first_.z) * side + y - first_.y; first_rows_[run + 1] <= row; ++run)
+            painted = nullptr;
+        const std::span<const int> turns = turns_of(run);
+        if (turns.empty()) return;
+        Word* bits = mask.writable_bits(y, z);
+        if (painted != nullptr) return void(std::copy_n(painted, words, bits));
+        for (std::size_t on = 0; on < turns.size(); on += 2)
+            fill_bits(bits, std::max(turns[on], left) - left, std::min(turns[on + 1], right) - left, true);
+        painted = bits;
+    });
+}
+
+std::vector<RowBundle::Stretch> RowBundle::stretches() const {
+    if (turns_.empty()) return {};
+    const auto [least, most] = std::minmax_element(turns_.begin(), turns_.end());
+    const int first = floor_divide(*least, side);
+    // For each cube: how many more rows are on at its first voxel than at the last cube's, and whether any turns in it.
+    std::vector<std::pair<int, bool>> cubes(std::size_t(floor_divide(*most, side) - first + 2));
+    for (std::size_t run = 0; run + 1 < starts_.size(); ++run) {
+        int gain = first_rows_[run + 1] - first_rows_[run];
+        for (const int turn : turns_of(run)) {
+            const auto place = std::size_t(turn - first * side);
+            cubes[(place + side - 1) / side].first += std::exchange(gain, -gain);
+            if (place % side != 0) cubes[place / side].second = true;
+        }
+    }
+    std::vector<Stretch> found;
+    int on = 0, cube = first;
+    for (const auto& [gain, turning] : cubes) {
+        on += gain;
+        const State state = turning || on % row_count != 0 ? State::mixed : on != 0 ? State::on : State::off;
+        if (state != (found.empty() ? State::off : found.back().state)) found.push_back({cube, state});
+        ++cube;
+    }
+    return found;
+}
+
+} // namespace voxflow::plugins::volume

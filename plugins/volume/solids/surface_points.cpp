@@ -1,0 +1,164 @@
+#include "volume/solids/surface_points.hpp"
+
+namespace voxflow::plugins::volume {
+namespace {
+
+using Part = SurfacePoints::Part;
+
+constexpr int cluster_side = 16;
+
+/// Gram and Schmidt's triangular form of the map's axes.
+Affine frame_of(const Affine& map) {
+    const auto& [a, b, c] = map.axes;
+    const Vec3 x = normalized(a), y = normalized(b - x * dot(b, x)), z = cross(x, y);
+    return {{{{length(a), 0, 0}, {dot(b, x), dot(b, y), 0}, {dot(c, x), dot(c, y), std::abs(dot(c, z))}}}, {}};
+}
+
+BrickPlan plan_for(const Volume& volume) {
+    // A search looks through the clusters of each brick that is near, so a brick must not reach far along x.
+    if (!volume.sparse()) return {volume.bounds(), {128, 64, 64}};
+    return {volume.bounds(), volume.brick_shape(), [&](const Box& box) {
+                const auto value = volume.uniform(box.grown(1) & volume.bounds());
+                const bool inside = value && (volume.kind() == Kind::sdf ? *value < 0 : *value != 0);
+                return value && (!inside || volume.bounds().contains(box.grown(1)));
+            }};
+}
+
+/// Finds the points on the edges that lead up from the voxels of one brick.
+class Finder {
+public:
+    Finder(const Volume& volume, const Brick& brick, const Affine& frame)
+        : brick_(brick), owned_(brick.box), frame_(frame) {
+        for (int axis = 0; axis < 3; ++axis)
+            if (owned_.min[axis] == volume.bounds().min[axis]) --owned_.min[axis];
+        const Box reach{owned_.min, owned_.max + Index3::all(1)};
+        const Block samples = volume.read(reach & volume.bounds());
+        inside_ = as_mask(samples, volume.kind()).reframed(reach);
+        if (volume.kind() == Kind::sdf) distances_ = samples.converted(SampleType::float32);
+    }
+
+    Part find() && {
+        if (distances_) part_.values = value_range(*distances_);
+        if (inside_.uniform()) return part_;
+        std::vector<std::vector<Point>> columns(std::size_t(owned_.size().x / cluster_side + 1));
+        for (int z = owned_.min.z; z <= owned_.max.z; z += cluster_side)
+            for (int y = owned_.min.y; y <= owned_.max.y; y += cluster_side) {
+                const Box rows{{owned_.min.x, y, z}, {owned_.max.x, y + cluster_side - 1, z + cluster_side - 1}};
+                for_each_row(rows & owned_, [&](int row, int slice) { scan(row, slice, columns); });
+                for (std::vector<Point>& points : columns) add_cluster(points);
+            }
+        return std::move(part_);
+    }
+
+private:
+    void scan(int y, int z, std::vector<std::vector<Point>>& columns) {
+        const Word *here = inside_.bits(y, z), *beside = inside_.bits(y + 1, z), *above = inside_.bits(y, z + 1);
+        for (int word = 0, words = inside_.words(); word < words; ++word) {
+            const std::array others{next_bits(here, word, words), beside[word], above[word]};
+            const Word owned = low_bits(owned_.size().x - word * word_bits);
+            for (int axis = 0; axis < 3; ++axis)
+                for_each_bit((here[word] ^ others[std::size_t(axis)]) & owned, [&](int bit) {
+                    const int x = word * word_bits + bit;
+                    columns[std::size_t(x / cluster_side)].push_back(crossing({owned_.min.x + x, y, z}, axis));
+                });
+        }
+    }
+
+    Point crossing(Index3 from, int axis) {
+        Index3 to = from;
+        ++to[axis];
+        part_.voxels = part_.voxels | Box{from, to};
+        double share = 0.5;
+        if (distances_ && distances_->box().contains(Box{from, to})) {
+            const auto at = [&](Index3 voxel) {
+                return double(distances_->row<float>(voxel.y, voxel.z)[std::size_t(voxel.x - distances_->box().min.x)]);
+            };
+            if (std::isnormal(at(from) - at(to))) share = at(from) / (at(from) - at(to));
+        }
+        const Vec3 place = frame_.to_world(to_vec3(from - brick_.box.min)) + frame_.axes[std::size_t(axis)] * share;
+        return {float(place.x), float(place.y), float(place.z)};
+    }
+
+    void add_cluster(std::vector<Point>& points) {
+        if (points.empty()) return;
+        const Vec3 origin = frame_.to_world(to_vec3(brick_.box.min));
+        const auto placed = [&](Point point) { return origin + Vec3{point.x, point.y, point.z}; };
+        const auto begin = std::uint32_t(part_.points.size());
+        SurfacePoints::Cluster cluster{{},
+                                       placed(points[points.size() / 2]),
+                                       std::uint32_t(brick_.index),
+                                       begin,
+                                       begin + std::uint32_t(points.size())};
+        for (const Point point : points) cluster.extent.add(placed(point));
+        part_.clusters.push_back(cluster);
+        part_.points.insert(part_.points.end(), points.begin(), points.end());
+        points.clear();
+    }
+
+    Brick brick_;
+    Box owned_;
+    Affine frame_;
+    Block inside_;
+    std::optional<Block> distances_;
+    Part part_;
+};
+
+Part part_of(const Volume& volume, const Brick& brick, const Affine& frame) {
+    if (!brick.tile) return Finder(volume, brick, frame).find();
+    const double value = volume.uniform(brick.box).value();
+    return {{}, {}, {}, {value, value}};
+}
+
+} // namespace
+
+SurfacePoints::SurfacePoints(const Volume& volume)
+    : frame_(frame_of(volume.lattice().map)), plan_(plan_for(volume)),
+      parts_(plan_.size(), [volume, plan = plan_, frame = frame_](std::size_t index) {
+          return part_of(volume, plan[index], frame);
+      }) {
+    reduce_bricks(
+        plan_,
+        [&](const Brick& brick) {
+            const auto part = parts_[brick.index];
+            return Part{{}, part->clusters, part->voxels, part->values};
+        },
+        [&](Part outline) {
+            clusters_.push_back(std::move(outline.clusters));
+            voxels_ = voxels_ | outline.voxels;
+            values_.add(outline.values);
+        });
+}
+
+Extent SurfacePoints::extent_of(const Box& box) const {
+    const Vec3 half = to_vec3(box.max - box.min) / 2, centre = frame_.to_world(to_vec3(box.min) + half);
+    Vec3 reach;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 step = frame_.axes[std::size_t(axis)];
+        reach += highest(step, -step) * half[axis];
+    }
+    return {centre - reach, centre + reach};
+}
+
+Vec3 SurfacePoints::voxels_along(double distance) const {
+    const auto per_length = [&](Vec3 axis) { return length(frame_.gradient_to_world(axis)); };
+    return Vec3{per_length({1, 0, 0}), per_length({0, 1, 0}), per_length({0, 0, 1})} * distance;
+}
+
+bool SurfacePoints::all_near(const Box& box, double reach, const std::function<bool(const Cluster&)>& test) const {
+    const Extent extent = extent_of(box);
+    const Vec3 voxels = lowest(voxels_along(reach), Vec3::all(Lattice::max_size)) + Vec3::all(2);
+    return plan_.all_overlapping(box.grown({int(voxels.x), int(voxels.y), int(voxels.z)}), [&](const Brick& brick) {
+        return std::ranges::all_of(clusters_[brick.index], [&](const Cluster& cluster) {
+            return gap_between(cluster.extent, extent) > reach || test(cluster);
+        });
+    });
+}
+
+void SurfacePoints::append(const Cluster& cluster, Vec3 origin, std::vector<Point>& points) const {
+    const auto part = parts_[cluster.brick];
+    const Vec3 shift = frame_.to_world(to_vec3(plan_[cluster.brick].box.min)) - origin;
+    for (std::size_t index = cluster.begin; index < cluster.end; ++index)
+        points.push_back(part->points[index] + Point{float(shift.x), float(shift.y), float(shift.z)});
+}
+
+} // namespace voxflow::plugins::volume

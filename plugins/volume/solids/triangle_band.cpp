@@ -1,0 +1,170 @@
+#include "volume/solids/triangle_band.hpp"
+
+#include "volume/solids/boxes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "volume/solids/triangle_band.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace voxflow::plugins::volume::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Vec3f = Vector3<float>;
+using Rows = SquaredDistances::Rows;
+
+constexpr double margin = 0.05; // voxels; above the rounding of floats, so that no row is cut too short
+
+Vec3f narrowed(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
+
+/// The five planes round a triangle: two along it, and one square to it on each side.
+struct Prism {
+    std::array<Vec3, 5> normals, points;
+
+    explicit Prism(const Triangle& t) : points{t[0], t[1], t[2], t[0], t[0]} {
+        Vec3 normal = cross(t[1] - t[0], t[2] - t[0]);
+        const double size = dot(t[1] - t[0], t[1] - t[0]) + dot(t[2] - t[0], t[2] - t[0]);
+        normal = length(normal) > 1e-9 * size ? normalized(normal) : Vec3{}; // a needle's is noise
+        for (std::size_t side = 0; side < 3; ++side)
+            normals[side] = normalized(cross(t[(side + 1) % 3] - t[side], normal));
+        normals[3] = normal;
+        normals[4] = -normal;
+    }
+};
+
+/// Where a row enters and leaves the prism, grown by the band. Coordinates count from `origin`.
+class RowClipper {
+public:
+    RowClipper(const Prism& prism, Vec3 origin, double band) {
+        for (std::size_t plane = 0; plane < 5; ++plane) {
+            const Vec3 n = prism.normals[plane];
+            const double inverse = 1 / (std::abs(n.x) > 1e-12 ? n.x : 1e-12);
+            const Vec3 limit = Vec3{dot(n, prism.points[plane] - origin) + band + margin, -n.y, -n.z} * inverse;
+            limits_[inverse > 0 ? upper_count_++ : 4 - (plane - upper_count_)] = limit;
+        }
+    }
+
+    HWY_INLINE void clip(double y, double z, double& first, double& last) const {
+        const auto at = [&](std::size_t plane) {
+            return limits_[plane].x + limits_[plane].y * y + limits_[plane].z * z;
+        };
+        for (std::size_t plane = 0; plane < upper_count_; ++plane) last = std::min(last, at(plane));
+        for (std::size_t plane = upper_count_; plane < 5; ++plane) first = std::max(first, at(plane));
+    }
+
+private:
+    std::array<Vec3, 5> limits_; ///< x at y = z = 0, and its slopes; upper limits come first
+    std::size_t upper_count_ = 0;
+};
+
+struct Side {
+    Vec3f start, along, scaled, outward; ///< `scaled` gives the share of the side at which a point lies
+};
+
+/// The distance is to the triangle's plane where a point is over it, and else to the nearest side.
+void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
+    const Index3 origin{int(t[0].x), int(t[0].y), int(t[0].z)};
+    const Prism prism(t);
+    const RowClipper clipper(prism, to_vec3(origin), rows.band);
+    std::array<Side, 3> sides;
+    for (std::size_t side = 0; side < 3; ++side) {
+        const Vec3 along = t[(side + 1) % 3] - t[side];
+        sides[side] = {narrowed(t[side] - to_vec3(origin)), narrowed(along),
+                       narrowed(along / std::max(dot(along, along), 1e-30)), narrowed(prism.normals[side])};
+    }
+    const Vec3f normal = narrowed(prism.normals[3]);
+    const hn::CappedTag<float, SquaredDistances::widest_vector> d;
+    const auto all = [&](float value) { return hn::Set(d, value); };
+    for (int z = box.min.z; z <= box.max.z; ++z)
+        for (int y = box.min.y; y <= box.max.y; ++y) {
+            double first = box.min.x - origin.x, last = box.max.x - origin.x;
+            clipper.clip(y - origin.y, z - origin.z, first, last);
+            if (first > last) continue;
+            const std::size_t number = rows.number(y, z);
+            rows.touched[number] = 1;
+            for (int x = int(std::ceil(first)); x <= last; x += int(hn::Lanes(d))) {
+                const auto xs = hn::Iota(d, float(x));
+                float* target = &rows.squares[number * rows.stride + std::size_t(x + origin.x - rows.box.min.x)];
+                auto nearest = hn::LoadU(d, target), outside = all(-1e30F), height = all(0);
+                for (const Side& side : sides) {
+                    const auto dx = xs - all(side.start.x);
+                    const float dy = float(y - origin.y) - side.start.y, dz = float(z - origin.z) - side.start.z;
+                    const auto times = [&](Vec3f v) { return dx * all(v.x) + all(dy * v.y + dz * v.z); };
+                    const auto share = hn::Min(hn::Max(times(side.scaled), all(0)), all(1));
+                    const auto ex = dx - share * all(side.along.x), ey = all(dy) - share * all(side.along.y),
+                               ez = all(dz) - share * all(side.along.z);
+                    nearest = hn::Min(nearest, ex * ex + ey * ey + ez * ez);
+                    outside = hn::Max(outside, times(side.outward));
+                    height = times(normal);
+                }
+                hn::StoreU(hn::IfThenElse(outside < all(0), hn::Min(nearest, height * height), nearest), d, target);
+            }
+        }
+}
+
+void apply_rows(const Rows& rows, float voxel_size, Block& distances) {
+    const auto limit = float(rows.band * rows.band), least = 1e-6F * voxel_size;
+    const int width = rows.box.size().x;
+    for_each_row(rows.box, [&](int y, int z) {
+        const std::size_t number = rows.number(y, z);
+        if (rows.touched[number] == 0) return;
+        const float* HWY_RESTRICT squares = &rows.squares[number * rows.stride];
+        float* HWY_RESTRICT target =
+            distances.writable_row<float>(y, z).data() + (rows.box.min.x - distances.box().min.x);
+        for (int x = 0; x < width; ++x) {
+            const float found = std::sqrt(squares[x]) * voxel_size, before = target[x];
+            const float inside = -std::max(found, least), with_sign = before < 0 ? inside : found;
+            target[x] = squares[x] < limit ? with_sign : before;
+        }
+    });
+}
+
+bool prism_meets(const Triangle& t, const Box& box, double band) {
+    const Prism prism(t);
+    const Vec3 centre = centre_of(box), half = to_vec3(box.max) - centre;
+    for (std::size_t plane = 0; plane < 5; ++plane) {
+        const Vec3 n = prism.normals[plane];
+        if (dot(n, centre - prism.points[plane]) - dot(highest(n, -n), half) > band + margin) return false;
+    }
+    return true;
+}
+
+} // namespace
+} // namespace voxflow::plugins::volume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxflow::plugins::volume {
+
+HWY_EXPORT(add_triangle);
+HWY_EXPORT(apply_rows);
+HWY_EXPORT(prism_meets);
+
+SquaredDistances::SquaredDistances(const Box& box, double band)
+    : rows_{box, band, std::size_t(box.size().x) + widest_vector, {}, {}} {
+    rows_.touched.resize(std::size_t(box.size().y) * std::size_t(box.size().z));
+    rows_.squares.resize(rows_.touched.size() * rows_.stride, float(band * band));
+}
+
+void SquaredDistances::add(const Triangle& triangle) {
+    const Box near = voxels_near(triangle, rows_.band) & rows_.box;
+    if (!near.empty()) HWY_DYNAMIC_DISPATCH(add_triangle)(triangle, near, rows_);
+}
+
+void SquaredDistances::apply_to(Block& distances, double voxel_size) const {
+    HWY_DYNAMIC_DISPATCH(apply_rows)(rows_, float(voxel_size), distances);
+}
+
+Box voxels_near(const Triangle& t, double band) {
+    const Vec3 reach = Vec3::all(band + 0.05);
+    return voxels_in({lowest(t[0], lowest(t[1], t[2])) - reach, highest(t[0], highest(t[1], t[2])) + reach});
+}
+
+bool may_be_near(const Triangle& triangle, const Box& box, double band) {
+    return HWY_DYNAMIC_DISPATCH(prism_meets)(triangle, box, band);
+}
+
+} // namespace voxflow::plugins::volume
+#endif

@@ -1,0 +1,142 @@
+#include "volume/solids/voxelize.hpp"
+
+#include "volume/solids/row_bundle.hpp"
+
+#include <voxflow/core/work.hpp>
+#include <voxflow/storage/store.hpp>
+#include <voxflow/volume/bricks.hpp>
+
+namespace voxflow::plugins::volume {
+namespace {
+
+constexpr int side = RowBundle::side;
+constexpr Tiling cubes{Index3::all(side)};
+constexpr std::int64_t max_bundles = 1 << 22;
+
+/// The bundles that cover some bounds: those of one layer of cubes across x, numbered with y fastest.
+struct Bundles {
+    Box layer;
+
+    explicit Bundles(const Box& bounds) : layer(cubes.cells_of(bounds)) { layer.max.x = layer.min.x; }
+
+    std::size_t count() const { return std::size_t(layer.count()); }
+    std::size_t number(int y, int z) const { return std::size_t((z - layer.min.z) * layer.size().y + y - layer.min.y); }
+    Box rows(std::size_t number) const {
+        const int height = layer.size().y;
+        return cubes.voxels_of(layer.min + Index3{0, int(number) % height, int(number) / height});
+    }
+};
+
+/// The least and the greatest y of a triangle between two heights.
+std::pair<double, double> reach_between(const Triangle& t, double bottom, double top) {
+    double least = std::numeric_limits<double>::infinity(), most = -least;
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        const Vec3 a = t[corner], b = t[(corner + 1) % 3];
+        if (std::max(a.z, b.z) < bottom || std::min(a.z, b.z) > top) continue;
+        for (const Vec3 end : {a, b}) {
+            const double z = std::clamp(end.z, bottom, top);
+            const double y = z == end.z ? end.y : a.y + (b.y - a.y) * ((z - a.z) / (b.z - a.z));
+            least = std::min(least, y);
+            most = std::max(most, y);
+        }
+    }
+    return {least, most};
+}
+
+/// For each bundle, the triangles that its rows may meet.
+std::vector<std::vector<std::uint32_t>> sorted_into(const Bundles& bundles, const Triangles& triangles) {
+    std::vector<std::vector<std::uint32_t>> lists(bundles.count());
+    const auto cube = [&](double at, int axis) {
+        return std::clamp(int(std::floor(at / side)), bundles.layer.min[axis], bundles.layer.max[axis]);
+    };
+    for (std::uint32_t index = 0; index < triangles.size(); ++index) {
+        const Triangle t = triangles[index];
+        const Vec3 low = lowest(t[0], lowest(t[1], t[2])), high = highest(t[0], highest(t[1], t[2]));
+        const int first = cube(low.z, 2), last = cube(high.z, 2);
+        for (int z = first; z <= last; ++z) {
+            const auto [least, most] =
+                first == last ? std::pair(low.y, high.y) : reach_between(t, z * side, (z + 1) * side);
+            for (int y = cube(least, 1); y <= cube(most + 0.5, 1); ++y) lists[bundles.number(y, z)].push_back(index);
+        }
+        if (index % 4096 == 0) check_cancelled();
+    }
+    return lists;
+}
+
+/// Takes the caps' winding number, rounded, off that of the capped surface. The outermost voxels stay empty.
+void add_gaps(const Gaps& gaps, const Box& bounds, const Box& rows, std::vector<Crossing>& crossings) {
+    const Box inner =
+        bounds.grown(-1) & Box{{bounds.min.x, rows.min.y, rows.min.z}, {bounds.max.x, rows.max.y, rows.max.z}};
+    gaps.for_each_cell(inner, 0, [&](const Box& cell, double number, bool /*close*/) {
+        const auto whole = std::int16_t(std::lround(number));
+        if (whole == 0) return;
+        for_each_row(cell, [&](int y, int z) {
+            const auto row = std::uint16_t((z - rows.min.z) * side + y - rows.min.y);
+            crossings.insert(crossings.end(), {{cell.min.x, row, std::int16_t(-whole)}, {cell.max.x + 1, row, whole}});
+        });
+    });
+}
+
+void require_room(const Solid& solid, const Bundles& bundles) {
+    const Index3 size = solid.lattice().bounds.size();
+    if (bundles.layer.count() > max_bundles)
+        throw Error("{} x {} rows of voxels are past the limit of {}", size.y, size.z, max_bundles * side * side);
+    double crossings = 0;
+    for (std::size_t index = 0; index < solid.triangles().size(); ++index)
+        crossings += std::abs(solid.triangles().area_vector(index).x) / 2;
+    require_memory(7 * crossings, fmt::format("the surface in {} x {} x {} voxels", size.x, size.y, size.z));
+}
+
+struct Voxels {
+    Bundles bundles;
+    Store<RowBundle> rows;
+    std::vector<std::vector<RowBundle::Stretch>> stretches = {}; ///< for each bundle
+
+    std::optional<double> uniform(const Box& box) const {
+        using State = RowBundle::State;
+        const Box cells = cubes.cells_of(box);
+        std::optional<State> common;
+        for (int z = cells.min.z; z <= cells.max.z; ++z)
+            for (int y = cells.min.y; y <= cells.max.y; ++y) {
+                const auto& list = stretches[bundles.number(y, z)];
+                const auto next = std::ranges::upper_bound(list, cells.min.x, {}, &RowBundle::Stretch::first_cube);
+                const State state = next == list.begin() ? State::off : std::prev(next)->state;
+                const bool changes = next != list.end() && next->first_cube <= cells.max.x;
+                if (changes || state == State::mixed || state != common.value_or(state)) return std::nullopt;
+                common = state;
+            }
+        return common == State::on ? 1 : 0;
+    }
+
+    Block make(const Box& box) const {
+        if (const auto value = uniform(box)) return Block::filled(box, SampleType::bit, *value);
+        Block mask(box, SampleType::bit);
+        for_each_row(cubes.cells_of(box), [&](int y, int z) { rows[bundles.number(y, z)]->paint(mask); });
+        return mask;
+    }
+};
+
+} // namespace
+
+Volume voxelize(const std::shared_ptr<const Solid>& solid) {
+    const Box bounds = solid->lattice().bounds;
+    const Bundles bundles(bounds);
+    require_room(*solid, bundles);
+    const auto scan = [solid, bounds, bundles, lists = sorted_into(bundles, solid->triangles())](std::size_t number) {
+        const Box rows = bundles.rows(number);
+        std::vector<Crossing> crossings;
+        for (const std::uint32_t triangle : lists[number]) scan_triangle(solid->triangles()[triangle], rows, crossings);
+        if (solid->gaps() != nullptr) add_gaps(*solid->gaps(), bounds, rows, crossings);
+        return crossings.empty() ? RowBundle() : RowBundle(rows.min, crossings);
+    };
+    const auto voxels = std::make_shared<Voxels>(Voxels{bundles, {bundles.count(), scan}});
+    reduce_bricks(
+        BrickPlan(cubes.voxels_of(bundles.layer), cubes.shape),
+        [&](const Brick& brick) { return voxels->rows[brick.index]->stretches(); },
+        [&](std::vector<RowBundle::Stretch> stretches) { voxels->stretches.push_back(std::move(stretches)); });
+    return Volume::recipe(solid->lattice(), Kind::mask, SampleType::bit,
+                          [voxels](const Box& box) { return voxels->make(box); },
+                          {.uniform = [voxels](const Box& box) { return voxels->uniform(box); }});
+}
+
+} // namespace voxflow::plugins::volume

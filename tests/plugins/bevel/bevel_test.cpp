@@ -1,0 +1,149 @@
+#include "bevel/bevel.hpp"
+#include "bevel/triangulate.hpp"
+#include "mesh/edits.hpp"
+#include "shapes/solids.hpp"
+#include "support/support.hpp"
+
+#include <voxflow/geometry/mesh_builder.hpp>
+#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangles.hpp>
+
+namespace voxflow::test {
+namespace {
+
+using namespace plugins::bevel;
+
+/// How many pairs of triangles that share no vertex pierce each other.
+int self_crossings(const MeshData& mesh) {
+    const Triangles triangles(mesh);
+    const auto pierces = [](const std::array<Vec3, 3>& one, const std::array<Vec3, 3>& t) {
+        const Vec3 normal = normalized(cross(t[1] - t[0], t[2] - t[0]));
+        for (std::size_t side = 0; side < 3; ++side) {
+            const Vec3 p = one[side], q = one[(side + 1) % 3];
+            const double from = dot(p - t[0], normal), to = dot(q - t[0], normal);
+            if (std::min(from, to) > -1e-7 || std::max(from, to) < 1e-7) continue;
+            if (std::abs(orientation(p, q, t[0], t[1]) + orientation(p, q, t[1], t[2]) +
+                         orientation(p, q, t[2], t[0])) == 3)
+                return true;
+        }
+        return false;
+    };
+    int count = 0;
+    for (std::size_t a = 0; a < triangles.size(); ++a)
+        for (std::size_t b = 0; b < triangles.size(); ++b) {
+            const auto one = triangles[a], other = triangles[b];
+            count += std::ranges::find_first_of(one, other) == one.end() && pierces(one, other) ? 1 : 0;
+        }
+    return count;
+}
+
+double chamfered_cube(double side, double offset) {
+    return std::pow(side, 3) - 6 * offset * offset * side + 16.0 / 3 * std::pow(offset, 3);
+}
+
+TEST_CASE("a rounded box lies on its spheres and cylinders, for any number of segments") {
+    for (int segments = 1; segments <= 7; ++segments) {
+        const Bevelled result = bevel(plugins::shapes::box({2, 3, 4}, {}), {0.4, segments});
+        CHECK((pairs_up(result.mesh) && result.edges == 12 && result.clamped == 0));
+        const Vec3 core{0.6, 1.1, 1.6};
+        for (const Vec3 point : result.mesh.points)
+            REQUIRE(length(point - lowest(highest(point, -core), core)) == Approx(0.4));
+    }
+}
+
+TEST_CASE("edges within a flat side are no obstacle") {
+    const MeshData grid = voxel_faces(Block::filled(Box::of_size({8, 8, 8}), SampleType::bit, 1));
+    for (const double offset : {0.3, 1.0, 2.5})
+        for (const MeshData& mesh : {grid, triangulate(grid)}) {
+            const Bevelled result = bevel(mesh, {offset});
+            CHECK((pairs_up(result.mesh) && result.clamped == 0));
+            CHECK(volume_in(result.mesh) == Approx(chamfered_cube(8, offset)));
+            CHECK(area_of(result.mesh) ==
+                  Approx(area_of(bevel(plugins::shapes::box(Vec3::all(8), {}), {offset}).mesh)));
+        }
+}
+
+TEST_CASE("the offset shrinks at a thin wall, and only there") {
+    Block plate = Block::filled(Box::of_size({30, 30, 9}), SampleType::bit, 1).dense();
+    plate.fill({{1, 12, 0}, {8, 19, 8}}, 0);
+    const MeshData result = bevel(voxel_faces(plate), {0.9}).mesh;
+    CHECK(pairs_up(result));
+    double wall = 1;
+    for (const Vec3 point : result.points) {
+        if (point.z == 9 && point.x > 20) CHECK(point.x <= 29.1 + 1e-9);
+        if (point.z == 9 && point.y == 16 && point.x < 1) wall = std::min(wall, point.x);
+    }
+    CHECK((wall > 0.35 && wall < 0.5));
+    CHECK(bevel(voxel_faces(plate), {0.45}).clamped == 0);
+}
+
+TEST_CASE("a cylinder's rims, and the apex of a pyramid") {
+    const double pi = std::numbers::pi;
+    const Bevelled drum = bevel(plugins::shapes::cylinder(1, {}, {0, 0, 1}, 200), {0.2, 16});
+    CHECK(drum.edges == 400);
+    CHECK(volume_in(drum.mesh) == Approx(pi - 2 * (1 - pi / 4) * 0.04 * 2 * pi * (1 - 0.2234 * 0.2)).epsilon(3e-4));
+    for (const int sides : {3, 4, 5, 9}) {
+        MeshData pyramid = plugins::shapes::cylinder(1, {}, {0, 0, 1}, sides);
+        pyramid = with_faces(pyramid, [&] {
+            std::vector<bool> kept(pyramid.face_count());
+            kept[sides] = true;
+            return kept;
+        }());
+        pyramid.points.push_back({0, 0, 1.5});
+        for (VertexIndex side = 0; side < VertexIndex(sides); ++side)
+            pyramid.add_face({side, (side + 1) % sides, VertexIndex(sides)});
+        const MeshData result = bevel(pyramid, {0.05, 4}).mesh;
+        CHECK(pairs_up(result));
+        CHECK(self_crossings(result) == 0);
+        CHECK((volume_in(result) < volume_in(pyramid) && volume_in(result) > 0.95 * volume_in(pyramid)));
+    }
+}
+
+TEST_CASE("random solids stay closed and finite, whatever the offset") {
+    Random random(1);
+    for (int round = 0; round < 180; ++round) {
+        INFO("round ", round);
+        const MeshData mesh = round % 5 == 0 ? triangulate(random_solid(random, round)) : random_solid(random, round);
+        const double offset = std::array{0.001, 0.05, 0.3, 50.0}[random.bits() % 4];
+        const MeshData result =
+            bevel(mesh, {offset, between(random, 1, 4), std::array{0.0, 30.0, 60.0}[random.bits() % 3]}).mesh;
+        CHECK(Mesh(result).extent().diagonal() <= 1.02 * Mesh(mesh).extent().diagonal());
+        REQUIRE(pairs_up(result));
+        CHECK(pairs_up(triangulate(result)));
+        if (offset == 0.001) CHECK(volume_in(result) == Approx(volume_in(mesh)).epsilon(1e-3));
+        if (round % 6 == 2 && round < 60 && offset < 1) CHECK(self_crossings(result) == 0);
+    }
+}
+
+TEST_CASE("UVs stay in place, normals follow the curve, and an open rim stays") {
+    MeshData box = plugins::mesh::with_normals(
+        plugins::mesh::with_box_uv(triangulate(plugins::shapes::box(Vec3::all(2), {})), 1, {}), 30);
+    box.groups.push_back({"top", Domain::face, {10, 11}});
+    const MeshData result = bevel(box, {0.25, 2}).mesh;
+    const Attribute &uv = *result.attribute("uv", Domain::corner),
+                    &normal = *result.attribute("normal", Domain::corner);
+    const Attribute projected = *plugins::mesh::with_box_uv(result, 1, {}).attribute("uv", Domain::corner);
+    for (std::size_t corner = 0; corner < result.corners.size(); ++corner) {
+        const Vec3 point = result.points[result.corners[corner]],
+                   out = (point - lowest(highest(point, Vec3::all(-0.75)), Vec3::all(0.75))) * 4;
+        CHECK(dot(out, {normal[corner][0], normal[corner][1], normal[corner][2]}) == Approx(1));
+        for (std::size_t part = 0; part < 2; ++part) CHECK(uv[corner][part] == Approx(projected[corner][part]));
+    }
+    CHECK(plugins::mesh::select(result, "top", false).face_count() == 2 + 4 + 4);
+
+    const MeshData cup =
+        bevel(with_faces(plugins::shapes::box(Vec3::all(2), {}), {true, true, true, true, true, false}), {0.25}).mesh;
+    CHECK(unmatched_sides(cup).size() == 8);
+    CHECK(std::ranges::count(cup.points, 1.0, &Vec3::z) == 8);
+}
+
+TEST_CASE("two faces do not take the same diagonal") {
+    MeshData pillow;
+    pillow.points = {{0, 0, 0}, {1, 2, 0}, {0, 4, 0}, {-1, 2, 0}};
+    pillow.add_face({0, 1, 2, 3});
+    pillow.add_face({3, 2, 1, 0});
+    CHECK(pairs_up(triangulate(pillow)));
+}
+
+} // namespace
+} // namespace voxflow::test

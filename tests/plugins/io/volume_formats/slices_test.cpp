@@ -1,0 +1,60 @@
+#include "io/volume_formats/slices.hpp"
+#include "support/volume_files.hpp"
+
+namespace voxflow::test {
+namespace {
+
+void write_slice(const std::string& path, const std::string& row) {
+    write_file("row.raw", row);
+    run(converter("row.raw", path, fmt::format(", 'type': 'uint8', 'size': [{}, 1, 1]", row.size())));
+}
+
+TEST_CASE("natural order") {
+    const std::vector<std::string_view> names{
+        "", "2", "a", "a01", "a1", "A2", "a2b", "a10", "a99999999999999999999", "a100000000000000000000", "B1"};
+    for (std::size_t a = 0; a < names.size(); ++a)
+        for (std::size_t b = 0; b < names.size(); ++b)
+            CHECK(plugins::io::in_natural_order(names[a], names[b]) == (a < b));
+}
+
+TEST_CASE("a glob or a folder of slices") {
+    const InScratchFolder here;
+    for (const std::string suffix : {"png", "tif"}) {
+        const std::string folder = suffix + " [1]";
+        write_slice(folder + "/s 10." + suffix, "ef");
+        write_slice(folder + "/s 8." + suffix, "ab");
+        write_slice(folder + (suffix == "png" ? "/s 9.PNG" : "/s 9.TIF"), "cd");
+        write_file(folder + "/s notes.txt", "no slice");
+        for (const std::string& path : {folder, folder + "/", folder + "/s *", folder + "/*." + suffix}) {
+            const Loaded stack = loaded(path);
+            check_words(stack.header, {"sizes: 2 1 3"});
+            CHECK(stack.samples == "abcdef");
+            CHECK(stack.warnings == "");
+        }
+        CHECK(loaded(folder + "/s ?." + suffix).samples == "abcd");
+        check_every_cut(folder, folder + "/s 10." + suffix);
+    }
+}
+
+TEST_CASE("slices that do not make a stack") {
+    const InScratchFolder here;
+    check_refusal("s/*.png", "matches no TIFF or PNG");
+    for (const std::string name : {"s/1.png", "s/2.png", "s/4.png"}) write_slice(name, "ab");
+    check_words(loaded("s").warnings, {"not evenly numbered", "s/4.png"});
+    write_slice("s/3.png", "abc");
+    check_refusal("s", "s/3.png has 3 x 1 pixels");
+    write_slice("s/overview.tif", "ab");
+    check_refusal("s", "choose the slices with a glob");
+}
+
+TEST_CASE("a stack may have more slices than a process may open files") {
+    const InScratchFolder here;
+    write_slice("one.tif", "ab");
+    for (int slice = 0; slice < 200; ++slice) write_file(fmt::format("s{}.tif", slice), read_file("one.tif"));
+    write_file("g.json", converter("s*.tif", "all.raw"));
+    CHECK(shell("ulimit -n 50 && voxflow run g.json --threads 2").status == 0);
+    CHECK(read_file("all.raw").size() == 400);
+}
+
+} // namespace
+} // namespace voxflow::test

@@ -1,0 +1,188 @@
+#include "support/pipelines.hpp"
+
+#include <hwy/highway.h>
+
+#include <sys/wait.h>
+
+#include <fstream>
+#include <map>
+#include <sstream>
+
+namespace fs = std::filesystem;
+
+namespace voxflow::test {
+
+InScratchFolder::InScratchFolder() : before_(fs::current_path()) {
+    std::string name = fs::temp_directory_path() / "voxflow-test-XXXXXX";
+    REQUIRE(mkdtemp(name.data()) != nullptr);
+    fs::current_path(folder_ = name);
+}
+
+InScratchFolder::~InScratchFolder() {
+    std::error_code ignored;
+    fs::current_path(before_, ignored);
+    fs::remove_all(folder_, ignored);
+}
+
+std::string read_file(const fs::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    REQUIRE_MESSAGE(file.is_open(), path.string());
+    return (std::ostringstream() << file.rdbuf()).str();
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+    fs::remove(path); // ext4 flushes a file that is truncated and written again
+    std::ofstream(path, std::ios::binary) << content;
+}
+
+std::string listing() {
+    std::set<std::string> names;
+    for (const auto& entry : fs::directory_iterator(".")) names.insert(entry.path().filename());
+    std::string text;
+    for (const std::string& name : names) text += (text.empty() ? "" : " ") + name;
+    return text;
+}
+
+void check_words(const std::string& text, std::initializer_list<std::string_view> words) {
+    for (const std::string_view word : words)
+        CHECK_MESSAGE(text.find(word) != std::string::npos, fmt::format("no `{}` in: {}", word, text.substr(0, 2000)));
+}
+
+std::string error_of(const std::function<void()>& work) {
+    try {
+        work();
+        return "";
+    } catch (const std::exception& error) {
+        return error.what();
+    }
+}
+
+void on_each_simd_path(const std::function<void()>& test) {
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        INFO(std::string(hwy::TargetName(target)));
+        hwy::SetSupportedTargetsForTest(target);
+        test();
+    }
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+Box random_box(Random& random, Index3 largest) {
+    return Box::of_size({between(random, 1, largest.x), between(random, 1, largest.y), between(random, 1, largest.z)},
+                        {between(random, -70, 9), between(random, -9, 9), between(random, -9, 9)});
+}
+
+Block block_of(const Box& box, SampleType type, const std::function<double(Index3)>& value) {
+    Block block(box, type);
+    for_each_voxel(box, [&](Index3 voxel) { block.fill({voxel, voxel}, value(voxel)); });
+    return block;
+}
+
+Block random_mask(Random& random, const Box& box, double density) {
+    Block mask = block_of(box, SampleType::bit, [&](Index3) { return random.uniform() < density; });
+    for (int left = between(random, 0, 5); left > 0; --left) mask.fill(random_box(random, box.size() * 2), left % 2);
+    return mask;
+}
+
+bool same_samples(const Block& a, const Block& b) {
+    return a.box() == b.box() && a.type() == b.type() && std::ranges::equal(a.dense().bytes(), b.dense().bytes());
+}
+
+Volume volume_of(const Block& block, Index3 brick_shape, bool sparse, const Affine& map) {
+    RecipeOptions options{brick_shape};
+    if (sparse)
+        options.uniform = [block](const Box& box) {
+            const double first = block.at(box.min);
+            return same_samples(block.reframed(box), Block::filled(box, block.type(), first)) ? std::optional(first)
+                                                                                              : std::nullopt;
+        };
+    return Volume::recipe(
+        {block.box(), map}, block.type() == SampleType::bit ? Kind::mask : Kind::scalar, block.type(),
+        [block](const Box& box) { return block.reframed(box); }, options);
+}
+
+Volume boxes_in(const Box& bounds, const std::vector<Box>& boxes) {
+    const auto make = [boxes](const Box& box) {
+        Block block(box, SampleType::bit);
+        for (const Box& one : boxes) block.fill(one, 1);
+        return block;
+    };
+    const auto uniform = [boxes](const Box& box) -> std::optional<double> {
+        if (std::ranges::any_of(boxes, [&](const Box& one) { return one.contains(box); })) return 1;
+        if (std::ranges::all_of(boxes, [&](const Box& one) { return (one & box).empty(); })) return 0;
+        return std::nullopt;
+    };
+    return Volume::recipe({bounds}, Kind::mask, SampleType::bit, make, {{64, 64, 64}, 0, uniform});
+}
+
+bool pairs_up(const MeshData& mesh) {
+    std::vector<std::pair<VertexIndex, VertexIndex>> there, back;
+    for (std::size_t index = 0; index < mesh.face_count(); ++index) {
+        const auto face = mesh.face(index);
+        for (std::size_t corner = 0; corner < face.size(); ++corner) {
+            there.emplace_back(face[corner], face[(corner + 1) % face.size()]);
+            back.emplace_back(there.back().second, there.back().first);
+            if (there.back() == back.back()) return false;
+        }
+    }
+    std::ranges::sort(there);
+    std::ranges::sort(back);
+    return there == back && std::ranges::adjacent_find(there) == there.end();
+}
+
+double volume_in(const MeshData& mesh) {
+    double sum = 0;
+    for (std::size_t index = 0; index < mesh.face_count(); ++index) {
+        const auto at = [&](std::size_t corner) {
+            return mesh.points[mesh.face(index)[corner]] - mesh.points[mesh.corners[0]];
+        };
+        for (std::size_t corner = 2; corner < mesh.face(index).size(); ++corner)
+            sum += dot(at(0), cross(at(corner - 1), at(corner)));
+    }
+    return sum / 6;
+}
+
+const detail::Catalog& catalog() {
+    static const detail::Catalog plugins({BUILD_DIR "/lib/voxflow", BUILD_DIR "/tests/probe"},
+                                         [](const std::string& warning) { FAIL_CHECK(warning); });
+    return plugins;
+}
+
+std::string graph(std::string_view nodes, std::string_view params) {
+    std::string text = fmt::format("{{'voxflow': 1, 'params': {{{}}}, 'nodes': {{{}}}}}", params, nodes);
+    std::ranges::replace(text, '\'', '"');
+    return text;
+}
+
+std::string faults_in(const std::string& text, const Settings& settings) {
+    return error_of([&] { detail::Pipeline::load({"g.json", text}, {.settings = settings}, catalog()); });
+}
+
+detail::Report attempt(const std::string& text, const Settings& settings, int threads) {
+    const auto pipeline = detail::Pipeline::load({"g.json", text, "/graphs"}, {.settings = settings}, catalog());
+    detail::Run job(pipeline, {threads});
+    job.execute();
+    return job.report();
+}
+
+detail::Report run(const std::string& text, const Settings& settings, int threads) {
+    detail::Report report = attempt(text, settings, threads);
+    REQUIRE(report.error == "");
+    return report;
+}
+
+Datum fact(const detail::Report& report, std::string_view name) {
+    const Datum facts = report.node(name.substr(0, name.find('.'))).facts;
+    const Datum* found = facts.find(name.substr(name.find('.') + 1));
+    REQUIRE_MESSAGE(found != nullptr, std::string(name));
+    return *found;
+}
+
+Outcome shell(const std::string& line) {
+    const File out = File::scratch(), err = File::scratch();
+    const auto path = [](const File& file) { return fmt::format("/proc/{}/fd/{}", getpid(), file.descriptor()); };
+    const int status =
+        std::system(fmt::format("PATH='{}/bin':$PATH; ({}) >{} 2>{}", BUILD_DIR, line, path(out), path(err)).c_str());
+    return {WEXITSTATUS(status), read_file(out.path()), read_file(err.path())};
+}
+
+} // namespace voxflow::test
