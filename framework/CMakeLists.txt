@@ -28,7 +28,7 @@ file(GLOB runner_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(voxflow_runner ${runner_sources})
 set_target_properties(voxflow_runner PROPERTIES OUTPUT_NAME voxflow)
 target_include_directories(voxflow_runner PRIVATE .)
-target_link_libraries(voxflow_runner PRIVATE voxflow Boost::program_options)
+target_link_libraries(voxflow_runner PRIVATE voxflow Boost::program_options TBB::tbb)
 voxflow_product_source(voxflow_runner)
 
 # The same goes for MPI. The runtime loads this one itself, under mpirun.

@@ -4,7 +4,7 @@
 
 namespace voxflow::cli {
 
-std::vector<Turn> turns_of(const CommandLine& line, detail::LoadOptions::Purpose purpose) {
+std::vector<Turn> turns_of(const CommandLine& line, graph::LoadOptions::Purpose purpose) {
     if (!line.each) return {{"", {purpose, line.settings}}};
     glob_t found{};
     glob(line.each->value.c_str(), GLOB_BRACE | GLOB_TILDE, nullptr, &found);
@@ -19,16 +19,16 @@ std::vector<Turn> turns_of(const CommandLine& line, detail::LoadOptions::Purpose
     return turns;
 }
 
-void refuse_clashes(const std::vector<Turn>& turns, const CommandLine& line, const detail::PipelineSource& source,
-                    const detail::Catalog& catalog) {
+void refuse_clashes(const std::vector<Turn>& turns, const CommandLine& line, const graph::PipelineSource& source,
+                    const loader::Catalog& catalog) {
     struct Use {
         const Turn* turn;
         bool writes;
     };
     std::map<std::filesystem::path, Use> uses;
-    const auto note = [&](const std::string& path, const detail::Node& node, const Use& use) {
-        const std::filesystem::path file = detail::resolved(path);
-        if (line.run.report && file == detail::resolved(*line.run.report))
+    const auto note = [&](const std::string& path, const graph::Node& node, const Use& use) {
+        const std::filesystem::path file = core::resolved(path);
+        if (line.run.report && file == core::resolved(*line.run.report))
             throw Error("--report names {}, which is a file of node \"{}\"", path, node.name);
         if (std::error_code error; is_other(status(file, error)) || path.starts_with("/dev/")) return;
         Use& earlier = uses.emplace(file, use).first->second;
@@ -43,14 +43,14 @@ void refuse_clashes(const std::vector<Turn>& turns, const CommandLine& line, con
     };
     for (const Turn& turn : turns) {
         try {
-            const auto pipeline = detail::Pipeline::load(source, turn.load, catalog);
-            for (const detail::Node& node : pipeline.nodes) {
+            const auto pipeline = graph::Pipeline::load(source, turn.load, catalog);
+            for (const graph::Node& node : pipeline.nodes) {
                 if (!node.needed) continue;
                 for (const std::string& path : node.paths(detail::BaseType::input_path))
                     note(path, node, {&turn, false});
                 for (const std::string& path : node.output_paths()) note(path, node, {&turn, true});
             }
-        } catch (const detail::GraphError&) { // its run will say so
+        } catch (const graph::GraphError&) { // its run will say so
         }
     }
 }

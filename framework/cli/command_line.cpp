@@ -49,14 +49,14 @@ po::variables_map read_words(const Words& words) {
         Words names;
         for (const auto& option : all.options()) names.push_back("--" + option->long_name());
         throw Error("there is no option {}{}", error.get_option_name(),
-                    detail::suggestion(error.get_option_name(), names));
+                    graph::suggestion(error.get_option_name(), names));
     } catch (const po::error& error) {
         throw Error("{}", error.what());
     }
     return values;
 }
 
-detail::Setting setting_in(const std::string& text, std::string_view form) {
+graph::Setting setting_in(const std::string& text, std::string_view form) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) throw Error("{}, not \"{}\"", form, text);
     return {text.substr(0, equals), text.substr(equals + 1)};
@@ -77,10 +77,10 @@ std::int64_t size_in(const std::string& text, std::string_view option, std::int6
     return std::int64_t(std::min(bytes, 0x1p60));
 }
 
-detail::RunOptions run_options(const po::variables_map& values) {
+runtime::RunOptions run_options(const po::variables_map& values) {
     const auto has = [&](const char* name) { return values.count(name) > 0; };
     const auto text = [&](const char* name) { return has(name) ? values[name].as<std::string>() : std::string(); };
-    detail::RunOptions run{.scratch = text("scratch"), .cache = text("cache")};
+    runtime::RunOptions run{.scratch = text("scratch"), .cache = text("cache")};
     if (has("report")) run.report = text("report");
     if (has("scratch") && !std::filesystem::is_directory(run.scratch))
         throw Error("--scratch: {} is no folder", text("scratch"));
@@ -89,7 +89,7 @@ detail::RunOptions run_options(const po::variables_map& values) {
     if (has("threads")) run.threads = values["threads"].as<int>();
     if (has("threads") && (run.threads < 1 || run.threads > max_threads))
         throw Error("--threads takes a number from 1 to {}, not {}", max_threads, run.threads);
-    if (has("memory")) run.memory = size_in(text("memory"), "memory", detail::RunOptions::least_memory);
+    if (has("memory")) run.memory = size_in(text("memory"), "memory", runtime::RunOptions::least_memory);
     if (has("cache-size")) run.cache_size = size_in(text("cache-size"), "cache-size", 1 << 20);
     return run;
 }
@@ -108,8 +108,7 @@ CommandLine CommandLine::parse(const Words& words) {
     const Words commands{"run", "check", "draw", "ops", "graphs", "schema"};
     if (line.command.empty()) throw Error("a command is needed\n\n{}", usage());
     if (std::ranges::find(commands, line.command) == commands.end())
-        throw Error("voxflow has no command \"{}\"{}", line.command,
-                    detail::suggestion_or_list(line.command, commands));
+        throw Error("voxflow has no command \"{}\"{}", line.command, graph::suggestion_or_list(line.command, commands));
     const std::size_t most = line.command == "schema" ? 1 : 2;
     if (plain.size() > most && has("each"))
         throw Error("\"{}\" is one word too many; put the glob of --each in quotes", plain[most]);
@@ -122,7 +121,7 @@ CommandLine CommandLine::parse(const Words& words) {
     for (const std::string& setting : list("set"))
         line.settings.push_back(setting_in(setting, "--set takes NAME=VALUE"));
     if (has("each")) line.each = setting_in(values["each"].as<std::string>(), "--each takes NAME=GLOB");
-    if (line.each && detail::index_named(line.settings, line.each->name))
+    if (line.each && core::index_named(line.settings, line.each->name))
         throw Error("\"{}\" is given by both --set and --each", line.each->name);
     for (const std::string& folder : list("plugin-path")) line.plugin_path.emplace_back(folder);
     line.run = run_options(values);

@@ -9,10 +9,10 @@ enum ExitStatus { done = 0, node_failed = 1, bad_usage = 2, interrupted = 130 };
 struct CommandLine {
     std::string command;
     std::optional<std::string> subject; ///< the pipeline or the operator
-    std::vector<detail::Setting> settings;
-    std::optional<detail::Setting> each; ///< its value is a glob
+    std::vector<graph::Setting> settings;
+    std::optional<graph::Setting> each; ///< its value is a glob
     std::vector<std::filesystem::path> plugin_path;
-    detail::RunOptions run;
+    runtime::RunOptions run;
     bool quiet = false, json = false;
 
     /// Throws an `Error` for bad usage. `--help` and `--version` become commands.

@@ -6,11 +6,12 @@
 namespace voxflow::cli {
 
 /// With `ranks`, all of them make this call.
-ExitStatus run_command(const CommandLine& line, const detail::Catalog& catalog, Console& console, detail::Ranks* ranks);
-void check_command(const CommandLine& line, const detail::Catalog& catalog, Console& console);
-void draw_command(const CommandLine& line, const detail::Catalog& catalog);
-void ops_command(const CommandLine& line, const detail::Catalog& catalog);
+ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, Console& console,
+                       distributed::Ranks* ranks);
+void check_command(const CommandLine& line, const loader::Catalog& catalog, Console& console);
+void draw_command(const CommandLine& line, const loader::Catalog& catalog);
+void ops_command(const CommandLine& line, const loader::Catalog& catalog);
 void graphs_command(const CommandLine& line);
-void schema_command(const detail::Catalog& catalog);
+void schema_command(const loader::Catalog& catalog);
 
 } // namespace voxflow::cli

@@ -30,7 +30,7 @@ void Console::clear_bar() {
     if (std::exchange(bar_shown_, false)) write("\r\033[K");
 }
 
-void Console::progress(const std::vector<detail::Run::Activity>& running, double seconds) {
+void Console::progress(const std::vector<runtime::Run::Activity>& running, double seconds) {
     if (quiet_ || running.empty()) return;
     std::string nodes;
     double fraction = 0;

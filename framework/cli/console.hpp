@@ -19,7 +19,7 @@ public:
     /// Left out by `--quiet`.
     void note(std::string_view text);
     /// Redraws the bar on a terminal. Elsewhere it prints a line now and then.
-    void progress(const std::vector<detail::Run::Activity>& running, double seconds);
+    void progress(const std::vector<runtime::Run::Activity>& running, double seconds);
     void clear_bar();
 
 private:

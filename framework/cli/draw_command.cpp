@@ -3,7 +3,7 @@
 namespace voxflow::cli {
 namespace {
 
-using detail::Node;
+using graph::Node;
 
 /// A DOT string that shows the text as it is.
 std::string dot_text(std::string_view text) {
@@ -21,7 +21,7 @@ bool is_frame_only(const Node& node) {
     return node.role == Node::Role::nested && !node.disabled() && !node.enabled.waits();
 }
 
-void draw_nodes(const detail::Pipeline& pipeline, const std::multimap<std::optional<std::size_t>, std::size_t>& members,
+void draw_nodes(const graph::Pipeline& pipeline, const std::multimap<std::optional<std::size_t>, std::size_t>& members,
                 std::optional<std::size_t> outer, const std::string& indent) {
     for (auto [member, end] = members.equal_range(outer); member != end; ++member) {
         const std::size_t index = member->second;
@@ -40,10 +40,10 @@ void draw_nodes(const detail::Pipeline& pipeline, const std::multimap<std::optio
     }
 }
 
-void draw_edges(const detail::Pipeline& pipeline, std::size_t index) {
+void draw_edges(const graph::Pipeline& pipeline, std::size_t index) {
     const Node& node = pipeline.nodes[index];
     for (std::size_t input = 0; input < node.inputs.size(); ++input)
-        for (const detail::Link& link : node.inputs[input]) {
+        for (const graph::Link& link : node.inputs[input]) {
             const auto& outputs = pipeline.nodes[link.node].declaration->outputs;
             std::string label = outputs.size() > 1 ? outputs[link.output].name : "";
             if (node.inputs.size() > 1)
@@ -55,9 +55,9 @@ void draw_edges(const detail::Pipeline& pipeline, std::size_t index) {
 
 } // namespace
 
-void draw_command(const CommandLine& line, const detail::Catalog& catalog) {
-    const auto pipeline = detail::Pipeline::load(detail::read_pipeline(*line.subject),
-                                                 {detail::LoadOptions::Purpose::sketch, line.settings}, catalog);
+void draw_command(const CommandLine& line, const loader::Catalog& catalog) {
+    const auto pipeline = graph::Pipeline::load(graph::read_pipeline(*line.subject),
+                                                {graph::LoadOptions::Purpose::sketch, line.settings}, catalog);
     std::multimap<std::optional<std::size_t>, std::size_t> members;
     for (const Node& node : pipeline.nodes)
         if (node.declaration == nullptr)

@@ -4,7 +4,7 @@
 namespace voxflow::cli {
 namespace {
 
-Datum::List parameters_of(const detail::Outline& outline) {
+Datum::List parameters_of(const graph::Outline& outline) {
     Datum::List list;
     const Datum* section = outline.document.root().find("params");
     if (section == nullptr || section->get_if<Datum::Object>() == nullptr) return list;
@@ -19,7 +19,7 @@ Datum::List parameters_of(const detail::Outline& outline) {
     return list;
 }
 
-Datum graph_datum(const std::string& name, const detail::Outline& outline) {
+Datum graph_datum(const std::string& name, const graph::Outline& outline) {
     Datum::List inputs, outputs;
     for (const auto& input : outline.inputs)
         inputs.emplace_back(Datum::Object{{"name", input.name}, {"type", input.type}, {"help", input.help}});
@@ -29,7 +29,7 @@ Datum graph_datum(const std::string& name, const detail::Outline& outline) {
                          {"inputs", inputs},       {"outputs", outputs}};
 }
 
-void explain_graph(const detail::Outline& outline) {
+void explain_graph(const graph::Outline& outline) {
     fmt::print("{}\n  {}\n\nParameters\n", outline.source.file.string(), outline.help());
     for (const Datum& parameter : parameters_of(outline)) {
         const Datum* fallback = parameter.find("default");
@@ -49,11 +49,11 @@ void explain_graph(const detail::Outline& outline) {
 
 void graphs_command(const CommandLine& line) {
     Datum::List list;
-    for (const std::string& name : line.subject ? std::vector{*line.subject} : detail::shipped_graphs()) {
-        const detail::PipelineSource source =
-            line.subject ? detail::read_pipeline(name) : detail::read_shipped_graph(name);
-        detail::Faults faults(source.name);
-        const auto outline = detail::Outline::read(source, faults);
+    for (const std::string& name : line.subject ? std::vector{*line.subject} : graph::shipped_graphs()) {
+        const graph::PipelineSource source =
+            line.subject ? graph::read_pipeline(name) : graph::read_shipped_graph(name);
+        graph::Faults faults(source.name);
+        const auto outline = graph::Outline::read(source, faults);
         faults.throw_if_any();
         if (line.json) {
             list.push_back(graph_datum(name, outline));

@@ -27,9 +27,9 @@ ExitStatus dispatch(const CommandLine& line) {
     if (line.command == "help") return fmt::print("{}\n", CommandLine::usage()), done;
     if (line.command == "version")
         return fmt::print("voxflow {} (SDK {}.{})\n", VOXFLOW_VERSION, VOXFLOW_SDK_MAJOR, VOXFLOW_SDK_MINOR), done;
-    const auto ranks = line.command == "run" ? detail::Ranks::join() : nullptr;
+    const auto ranks = line.command == "run" ? distributed::Ranks::join() : nullptr;
     Console console(line.quiet, ranks && ranks->own() > 0);
-    const detail::Catalog catalog(detail::plugin_folders(line.plugin_path),
+    const loader::Catalog catalog(loader::plugin_folders(line.plugin_path),
                                   [&](const std::string& text) { console.warning(text); });
     if (line.command == "run") {
         // The launcher would end the first rank, perhaps before its message is out, if another ended with a failure.

@@ -76,10 +76,10 @@ void explain(const std::string& name, const Declaration& op) {
 
 } // namespace
 
-void ops_command(const CommandLine& line, const detail::Catalog& catalog) {
+void ops_command(const CommandLine& line, const loader::Catalog& catalog) {
     if (line.subject && catalog.find(*line.subject) == nullptr)
         throw Error("there is no operator \"{}\"{}", *line.subject,
-                    detail::suggestion(*line.subject, catalog.operator_names()));
+                    graph::suggestion(*line.subject, catalog.operator_names()));
     Datum::List list;
     std::string plugin;
     for (const std::string& name : line.subject ? std::vector{*line.subject} : catalog.operator_names()) {

@@ -1,8 +1,10 @@
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
-#include "distributed/rank_lockstep.hpp"
+#include "core/threads.hpp"
 #include "runtime/ticker.hpp"
 #include "storage/outputs.hpp"
+
+#include <oneapi/tbb/global_control.h>
 
 #include <csignal>
 
@@ -10,7 +12,7 @@ namespace voxflow::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using detail::Report;
+using runtime::Report;
 
 std::atomic<bool> signalled = false;
 
@@ -80,7 +82,7 @@ private:
 
     const CommandLine& line_;
     Console& console_;
-    detail::Outputs outputs_;
+    storage::Outputs outputs_;
     File* file_;
     Datum::List reports_;
     std::size_t failed_ = 0, refused_ = 0;
@@ -88,7 +90,7 @@ private:
 };
 
 /// Runs a step on all ranks, and returns the first of their errors, or nothing.
-std::string fault_of_any(detail::Ranks* ranks, const std::function<void()>& step) {
+std::string fault_of_any(distributed::Ranks* ranks, const std::function<void()>& step) {
     std::string own;
     try {
         step();
@@ -96,23 +98,23 @@ std::string fault_of_any(detail::Ranks* ranks, const std::function<void()>& step
         own = error.what();
     }
     if (ranks == nullptr) return own;
-    for (const std::string& fault : detail::exchange_texts(*ranks, own))
+    for (const std::string& fault : distributed::exchange_texts(*ranks, own))
         if (!fault.empty()) return fault;
     return {};
 }
 
 /// Shows progress and passes Ctrl-C on. An operator that is deep in a library cannot notice an interrupt; after
 /// a short while the process ends without it.
-void execute(detail::Run& run, const Turn& turn, Reporter& reporter, Console& console) {
+void execute(runtime::Run& run, const Turn& turn, Reporter& reporter, Console& console) {
     constexpr auto patience = 500ms;
     const auto start = std::chrono::steady_clock::now();
     auto waited = 0ms;
-    const auto watcher = detail::every_tick([&] {
+    const auto watcher = runtime::every_tick([&] {
         console.progress(run.activity(),
                          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
         if (!signalled) return;
         run.interrupt();
-        if ((waited += detail::tick) < patience || !run.abandon()) return;
+        if ((waited += runtime::tick) < patience || !run.abandon()) return;
         reporter.add(turn, run.report());
         std::_Exit(reporter.conclude());
     });
@@ -122,39 +124,43 @@ void execute(detail::Run& run, const Turn& turn, Reporter& reporter, Console& co
 
 } // namespace
 
-ExitStatus run_command(const CommandLine& line, const detail::Catalog& catalog, Console& console,
-                       detail::Ranks* ranks) {
+ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, Console& console,
+                       distributed::Ranks* ranks) {
     // Only the first rank has a standard input.
     const bool piped = ranks != nullptr && line.subject == "-";
-    detail::PipelineSource source{"<stdin>", ""};
+    graph::PipelineSource source{"<stdin>", ""};
     if (piped)
-        source.text = detail::exchange_texts(*ranks, ranks->own() == 0 ? detail::read_pipeline("-").text : "").front();
+        source.text =
+            distributed::exchange_texts(*ranks, ranks->own() == 0 ? graph::read_pipeline("-").text : "").front();
     std::vector<Turn> turns;
     std::optional<Reporter> reporter;
     const std::string misuse = fault_of_any(ranks, [&] {
-        if (!piped) source = detail::read_pipeline(*line.subject);
-        if (line.run.report && detail::resolved(*line.run.report) == detail::resolved(*line.subject))
+        if (!piped) source = graph::read_pipeline(*line.subject);
+        if (line.run.report && core::resolved(*line.run.report) == core::resolved(*line.subject))
             throw Error("--report names the pipeline file itself");
-        turns = turns_of(line, detail::LoadOptions::Purpose::run);
+        turns = turns_of(line, graph::LoadOptions::Purpose::run);
         if (line.each || line.run.report) refuse_clashes(turns, line, source, catalog);
         reporter.emplace(line, console);
     });
     if (!misuse.empty()) return console.error(misuse), bad_usage;
 
-    detail::RunOptions options = line.run;
+    // TBB's pool has one thread for each core. The runner owns its process, so it may enlarge that for `--threads`.
+    const tbb::global_control pool(tbb::global_control::max_allowed_parallelism,
+                                   std::size_t(std::max(line.run.threads, core::core_count())));
+    runtime::RunOptions options = line.run;
     options.warn = [&](const std::string& text) { console.warning(text); };
     options.ranks = ranks;
     for (const Turn& turn : turns) {
-        detail::Pipeline pipeline;
+        graph::Pipeline pipeline;
         Report refusal;
-        refusal.error = fault_of_any(ranks, [&] { pipeline = detail::Pipeline::load(source, turn.load, catalog); });
+        refusal.error = fault_of_any(ranks, [&] { pipeline = graph::Pipeline::load(source, turn.load, catalog); });
         if (!refusal.error.empty()) {
             refusal.status = Report::Status::failed;
             refusal.ranks.resize(1);
             reporter->add(turn, refusal, true);
             continue;
         }
-        detail::Run run(pipeline, options);
+        runtime::Run run(pipeline, options);
         on_interrupt([](int) { signalled = true; });
         execute(run, turn, *reporter, console);
         if (&turn == &turns.back())

@@ -86,7 +86,7 @@ Datum operator_schema(const detail::Declaration& op, const Datum::List& names) {
 
 } // namespace
 
-void schema_command(const detail::Catalog& catalog) {
+void schema_command(const loader::Catalog& catalog) {
     Datum::List all_names, operators;
     for (const std::string& name : catalog.operator_names()) {
         const detail::Declaration* op = catalog.find(name);
@@ -98,7 +98,7 @@ void schema_command(const detail::Catalog& catalog) {
     }
     const Datum op = any_of(
         {Object{{"enum", all_names}}, Object{{"type", "string"}, {"pattern", "\\.json$"}}, defined("parameter")});
-    Datum schema = detail::Document::parse(frame, "schema").root();
+    Datum schema = graph::Document::parse(frame, "schema").root();
     schema.get_if<Object>()->back().value.get_if<Object>()->push_back(
         {"node", Object{{"type", "object"},
                         {"required", Datum::List{Datum("op")}},

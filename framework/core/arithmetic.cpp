@@ -4,7 +4,12 @@
 
 #include <muParser.h>
 
-namespace voxflow::detail {
+#include <algorithm>
+#include <bit>
+#include <numbers>
+#include <utility>
+
+namespace voxflow::core {
 namespace {
 
 using Rows = std::span<const double* const>;
@@ -232,7 +237,8 @@ RowCalculator::RowCalculator(const Arithmetic& arithmetic, std::size_t length)
 
 void RowCalculator::set(std::size_t variable, double value) {
     Slot& slot = slots_[variable];
-    if (slot.values.empty() || (slot.single && std::bit_cast<Word>(slot.values[0]) == std::bit_cast<Word>(value)))
+    if (slot.values.empty() ||
+        (slot.single && std::bit_cast<std::uint64_t>(slot.values[0]) == std::bit_cast<std::uint64_t>(value)))
         return;
     slot.values[0] = value;
     slot.single = slot.fresh = true;
@@ -269,4 +275,4 @@ std::span<const double> RowCalculator::result() {
     return {spread(slots_[arithmetic_.result]), length_};
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::core

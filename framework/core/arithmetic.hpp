@@ -1,9 +1,12 @@
 #pragma once
 
-#include <voxflow/volume/formula.hpp>
+#include <voxflow/core/formula_function.hpp>
+
+#include <optional>
+#include <vector>
 
 /// muparser reads an expression; its byte code is then run here, on whole rows of values at a time.
-namespace voxflow::detail {
+namespace voxflow::core {
 
 struct Vocabulary {
     std::vector<std::string> variables = {}; ///< names may hold dots
@@ -57,4 +60,4 @@ private:
     std::vector<const double*> arguments_;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::core

@@ -9,7 +9,7 @@ template <class Items>
 std::string new_name(const Items& items, std::string_view name) {
     if (name.empty() || name.front() == '$' || name.find('.') != std::string_view::npos)
         throw Error("\"{}\" cannot be a name: it is empty, starts with $ or holds a dot", name);
-    if (detail::index_named(items, name)) throw Error("\"{}\" is declared twice", name);
+    if (core::index_named(items, name)) throw Error("\"{}\" is declared twice", name);
     return std::string(name);
 }
 

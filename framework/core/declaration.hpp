@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/named_items.hpp"
+
 #include <voxflow/core/operator.hpp>
 
 #include <deque>
@@ -56,21 +58,5 @@ struct Declaration {
 
 /// "number", "list of index vectors".
 std::string describe(const ParameterType& type);
-
-/// The position of the item with this name.
-template <class Items>
-std::optional<std::size_t> index_named(const Items& items, std::string_view name) {
-    for (std::size_t index = 0; index < items.size(); ++index)
-        if (items[index].name == name) return index;
-    return std::nullopt;
-}
-
-template <class Items>
-std::vector<std::string> names_of(const Items& items) {
-    std::vector<std::string> names;
-    names.reserve(items.size());
-    for (const auto& item : items) names.push_back(item.name);
-    return names;
-}
 
 } // namespace voxflow::detail

@@ -28,12 +28,10 @@ File File::open(const std::filesystem::path& path) {
 }
 
 File File::scratch() {
-    const auto account = detail::current_account();
-    const bool chosen = account && !account->job->scratch.empty();
+    const auto node = core::current_node();
+    const bool chosen = node && !node->run->scratch.empty();
     const char* usual = std::getenv("TMPDIR");
-    const std::filesystem::path folder = chosen                            ? account->job->scratch
-                                         : usual != nullptr && *usual != 0 ? usual
-                                                                           : "/tmp";
+    const std::filesystem::path folder = chosen ? node->run->scratch : usual != nullptr && *usual != 0 ? usual : "/tmp";
     std::string name = folder / "voxflow-XXXXXX";
     const int descriptor = mkostemp(name.data(), O_CLOEXEC);
     if (descriptor < 0)

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace voxflow::detail {
+namespace voxflow::core {
 
 std::int64_t machine_memory() {
     std::int64_t least = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
@@ -38,4 +38,4 @@ std::int64_t peak_resident_bytes() {
     return usage.ru_maxrss * 1024;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::core

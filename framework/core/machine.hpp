@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace voxflow::detail {
+namespace voxflow::core {
 
 /// The machine's memory, or the limit of the process's control group if that is lower.
 std::int64_t machine_memory();
@@ -11,4 +11,4 @@ std::int64_t machine_memory();
 std::int64_t resident_bytes();
 std::int64_t peak_resident_bytes();
 
-} // namespace voxflow::detail
+} // namespace voxflow::core

@@ -1,67 +1,79 @@
 #include "core/running_node.hpp"
 
+#include "core/threads.hpp"
+
 #include <voxflow/core/work.hpp>
 
 #include <chrono>
 #include <future>
 
-namespace voxflow::detail {
+namespace voxflow::core {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// One level takes a kilobyte or two of stack, and the scheduler's threads have four megabytes.
+/// One level of `run_as` takes a kilobyte or two of stack, and TBB's threads have four megabytes.
 constexpr int levels_per_stack = 256;
 
-thread_local const std::shared_ptr<Account>* current = nullptr;
-thread_local Clock::time_point charged_until;
+thread_local const std::shared_ptr<RunningNode>* current = nullptr;
+thread_local Clock::time_point timed_until;
 thread_local int depth = 0;
 
-/// Makes an account the thread's current one for a scope.
-class Switch {
+RunningNode* current_or_null() { return current != nullptr ? current->get() : nullptr; }
+
+/// Makes a node the thread's current one for a scope.
+class NodeScope {
 public:
-    explicit Switch(const std::shared_ptr<Account>* account) : outer_(current) {
-        settle();
-        current = account;
+    explicit NodeScope(const std::shared_ptr<RunningNode>* node) : outer_(current) {
+        add_elapsed_time();
+        current = node;
         ++depth;
     }
-    Switch(const Switch&) = delete;
-    Switch& operator=(const Switch&) = delete;
-    ~Switch() {
-        settle();
+    NodeScope(const NodeScope&) = delete;
+    NodeScope& operator=(const NodeScope&) = delete;
+    ~NodeScope() {
+        add_elapsed_time();
         current = outer_;
         --depth;
     }
 
 private:
-    static void settle() {
+    static void add_elapsed_time() {
         const auto now = Clock::now();
-        if (current != nullptr && *current)
-            (*current)->nanoseconds += (now - charged_until) / std::chrono::nanoseconds(1);
-        charged_until = now;
+        if (RunningNode* node = current_or_null())
+            node->nanoseconds += (now - timed_until) / std::chrono::nanoseconds(1);
+        timed_until = now;
     }
 
-    const std::shared_ptr<Account>* outer_;
+    const std::shared_ptr<RunningNode>* outer_;
 };
+
+/// The new thread stands in for this one, which waits. It gets an arena for itself alone: outside of any, its parallel
+/// loops would use more threads than the run may.
+void run_on_fresh_stack(const std::function<void()>& work) {
+    run_untimed([&] { std::async(std::launch::async, [&] { run_in_arena(1, work); }).get(); });
+}
 
 } // namespace
 
-std::shared_ptr<Account> current_account() { return current != nullptr ? *current : nullptr; }
+std::shared_ptr<RunningNode> current_node() { return current != nullptr ? *current : nullptr; }
 
-Team* team_in_step() {
-    const bool in_step =
-        depth == 1 && current != nullptr && *current && (*current)->team_thread == std::this_thread::get_id();
-    return in_step ? (*current)->job->team : nullptr;
+Lockstep* current_lockstep() {
+    const RunningNode* node = current_or_null();
+    const bool in_operator = depth == 1 && node != nullptr && node->lockstep_thread == std::this_thread::get_id();
+    return in_operator ? node->run->lockstep : nullptr;
 }
 
-void charge(const std::shared_ptr<Account>& account, const std::function<void()>& work) {
+void run_as(const std::shared_ptr<RunningNode>& node, const std::function<void()>& work) {
     if (depth >= levels_per_stack) {
-        const Switch waiting(nullptr);
-        std::async(std::launch::async, [&] { charge(account, work); }).get();
+        run_on_fresh_stack([&] { run_as(node, work); });
         return;
     }
-    const Switch scope(&account);
-    if (!account || account->job->over) return work();
+    const NodeScope scope(&node);
+    if (!node || node->run->over) {
+        work();
+        return;
+    }
     try {
         check_cancelled();
         work();
@@ -70,22 +82,22 @@ void charge(const std::shared_ptr<Account>& account, const std::function<void()>
     } catch (const NodeFailure&) {
         throw;
     } catch (const std::bad_alloc&) {
-        throw NodeFailure{account->node, "out of memory"};
+        throw NodeFailure{node->index, "out of memory"};
     } catch (const std::exception& error) {
-        throw NodeFailure{account->node, error.what()};
+        throw NodeFailure{node->index, error.what()};
     } catch (...) {
-        throw NodeFailure{account->node, "the operator threw something that is no std::exception"};
+        throw NodeFailure{node->index, "the operator threw something that is no std::exception"};
     }
 }
 
-void charge_nobody(const std::function<void()>& work) {
-    const Switch waiting(nullptr);
-    work();
+void run_untimed(const std::function<void()>& wait) {
+    const NodeScope nobody(nullptr);
+    wait();
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::core
 
 void voxflow::check_cancelled() {
-    const auto* account = detail::current;
-    if (account != nullptr && *account && (*account)->job->cancelled.load(std::memory_order_relaxed)) throw Cancelled();
+    const core::RunningNode* node = core::current_or_null();
+    if (node != nullptr && node->run->cancelled.load(std::memory_order_relaxed)) throw Cancelled();
 }

@@ -10,64 +10,76 @@
 #include <string>
 #include <thread>
 
+namespace voxflow::storage {
+struct RunStorage;
+} // namespace voxflow::storage
+
 /// Bricks are made long after their operator has returned, on whichever thread wants them. Each thread therefore
-/// knows the account of the node whose code it is running, and each recipe remembers the account that defined it.
-namespace voxflow::detail {
+/// knows the node whose code it is running, and each recipe remembers the node that defined it.
+namespace voxflow::core {
 
-class MemoryPool;
-class Outputs;
-class Team;
+class Lockstep;
 
-/// What the nodes of one run share.
-struct Job {
+/// Holds what the nodes of one run share. It lives for as long as any value that the run has made.
+struct RunEnvironment {
     std::atomic<bool> cancelled = false;
-    std::atomic<bool> over = false; ///< values that outlive their run fail like those made outside one
-    std::atomic<std::int64_t> bricks = 0;
-    std::atomic<std::int64_t> spilled_bytes = 0, merged_bytes = 0;
-    std::filesystem::path scratch; ///< empty for the system's temporary folder
+    /// Once the run is over, its values fail with plain exceptions, like values that were made outside a run.
+    std::atomic<bool> over = false;
 
+    /// These count the bricks of all global steps and writers, and the bytes that global steps have merged.
+    std::atomic<std::int64_t> bricks = 0, merged_bytes = 0;
+
+    /// Scratch files go here, or to the system's temporary folder if this is empty.
+    std::filesystem::path scratch;
     std::int64_t memory_limit = 0;
-    std::atomic<std::int64_t> keep_budget = 0; ///< bytes left for bricks that have several readers
-    std::shared_ptr<MemoryPool> stores;        ///< for what operators keep between their passes
-    std::shared_ptr<MemoryPool> unpacked;      ///< for the pieces of stored values that were read last
-
-    Outputs* outputs = nullptr;
-    Team* team = nullptr; ///< null without MPI
+    /// Frees what stands in the way of an allocation of so many bytes.
+    std::function<void(std::int64_t bytes)> make_room;
+    /// Only the code in storage/ and above looks into this.
+    std::shared_ptr<storage::RunStorage> storage;
+    /// This is null unless the run has several ranks.
+    Lockstep* lockstep = nullptr;
 };
 
-struct Account {
-    std::shared_ptr<Job> job;
-    std::size_t node = 0;
-    std::atomic<std::int64_t> nanoseconds = 0; ///< summed over threads
+/// Holds what is known of a node while its operator or its recipes run.
+struct RunningNode {
+    std::shared_ptr<RunEnvironment> run;
+    /// This is the node's position in the pipeline.
+    std::size_t index = 0;
+    /// The time is summed over threads.
+    std::atomic<std::int64_t> nanoseconds = 0;
     std::atomic<double> progress = 0;
-    std::atomic<bool> reads_voxels = false; ///< which a local operator does not before it has returned
-    std::thread::id team_thread = {};       ///< that runs the node while the other ranks do the same
+    /// A local operator returns without reading a voxel, and so has nothing that is worth caching.
+    std::atomic<bool> reads_voxels = false;
+    /// This thread runs the operator while the other ranks do the same.
+    std::thread::id lockstep_thread = {};
 };
 
-/// A failure in the code of `node`, wherever it surfaced. Not a std::exception, so that operators let it pass.
+/// Reports a failure in the code of `node`, wherever it surfaced. It is no std::exception, so operators let it pass.
 struct NodeFailure {
     std::size_t node = 0;
     std::string message;
 };
 
-/// Null outside a run.
-std::shared_ptr<Account> current_account();
+/// Returns the node whose code this thread is running, or null outside a run.
+std::shared_ptr<RunningNode> current_node();
 
-/// The other ranks, if they are at this same point of the same node: in its own code, not in a brick or a step of it.
-Team* team_in_step();
+/// Returns the run's lockstep if all ranks are at this same point: in an operator's own code, and not in one of its
+/// bricks or parallel steps. Returns null otherwise.
+Lockstep* current_lockstep();
 
-/// Runs `work` on an account: that node pays for its time, but for nested calls of `charge`, and answers for its
-/// exceptions. Calls may nest to any depth, since deep ones move to a fresh stack.
-void charge(const std::shared_ptr<Account>& account, const std::function<void()>& work);
+/// Runs `work` as the code of a node, which pays for its time and answers for its exceptions. A nested call takes over
+/// until it returns. Calls may nest to any depth, since deep ones move to a fresh stack.
+void run_as(const std::shared_ptr<RunningNode>& node, const std::function<void()>& work);
 
-/// Runs `work` without charging its time to the current account, for waiting on parallel steps.
-void charge_nobody(const std::function<void()>& work);
-
+/// Does the same as `run_as`, and returns what `work` returns.
 template <class Work>
-auto charged(const std::shared_ptr<Account>& account, Work&& work) {
+auto compute_as(const std::shared_ptr<RunningNode>& node, Work&& work) {
     decltype(work()) result;
-    charge(account, [&] { result = work(); });
+    run_as(node, [&] { result = work(); });
     return result;
 }
 
-} // namespace voxflow::detail
+/// Runs `wait` without adding its time to any node. It is for a thread that waits for the work of others.
+void run_untimed(const std::function<void()>& wait);
+
+} // namespace voxflow::core

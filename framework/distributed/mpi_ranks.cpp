@@ -9,7 +9,7 @@
 #include <thread>
 
 /// The only code that calls MPI. It is a library of its own, so that other runs do not load MPI.
-namespace voxflow::detail {
+namespace voxflow::distributed {
 namespace {
 
 class MpiRanks final : public Ranks {
@@ -113,6 +113,6 @@ private:
 };
 
 } // namespace
-} // namespace voxflow::detail
+} // namespace voxflow::distributed
 
-extern "C" voxflow::detail::Ranks* voxflow_join_ranks() { return new voxflow::detail::MpiRanks(); }
+extern "C" voxflow::distributed::Ranks* voxflow_join_ranks() { return new voxflow::distributed::MpiRanks(); }

@@ -1,12 +1,11 @@
 #include "distributed/rank_lockstep.hpp"
 
-#include "core/running_node.hpp"
 #include "storage/spool.hpp"
 
 #include <voxflow/core/serialise.hpp>
 #include <voxflow/core/work.hpp>
 
-namespace voxflow::detail {
+namespace voxflow::distributed {
 namespace {
 
 constexpr std::int64_t stop_signal = -1;
@@ -14,8 +13,8 @@ constexpr std::int64_t stop_signal = -1;
 /// The parts that wait for this rank's turn, in batches of which only the last is in memory.
 class Backlog {
 public:
-    void add(const std::string& part) {
-        serialise(part, last_);
+    void add(const std::string& result) {
+        serialise(result, last_);
         if (last_.size() < batch_bytes) return;
         spilled_.push_back(spool_.append(last_));
         last_.clear();
@@ -25,7 +24,7 @@ public:
         return taken_ < spilled_.size() ? spool_.read(spilled_[taken_++]) : std::exchange(last_, {});
     }
 
-    static void take_each(std::string_view batch, const TakePart& take) {
+    static void take_each(std::string_view batch, const core::TakeResult& take) {
         while (!batch.empty()) {
             std::size_t size = 0;
             deserialise(batch, size);
@@ -37,14 +36,14 @@ public:
 private:
     static constexpr std::size_t batch_bytes = 4 << 20;
 
-    Spool spool_;
-    std::vector<Span> spilled_;
+    storage::Spool spool_;
+    std::vector<storage::Span> spilled_;
     std::size_t taken_ = 0;
     std::string last_;
 };
 
 /// The first step that belongs to a rank or a later one.
-std::size_t first_step(const Steps& steps, int rank, int ranks) {
+std::size_t first_step(const core::Steps& steps, int rank, int ranks) {
     if (rank == ranks) return steps.count;
     if (!steps.place) return steps.count * std::size_t(rank) / std::size_t(ranks);
     std::size_t step = 0;
@@ -54,42 +53,28 @@ std::size_t first_step(const Steps& steps, int rank, int ranks) {
 
 } // namespace
 
-void spread(const Steps& steps, const MakePart& make, const TakePart& take) {
-    if (Team* team = team_in_step()) return team->share(steps, make, take);
-    voxflow::in_order(steps.count, make, take);
-}
-
-std::vector<std::string> exchange_texts(Ranks& ranks, const std::string& own) {
-    std::vector<std::string> texts;
-    for (const std::int64_t size : ranks.exchange(std::int64_t(own.size()))) {
-        const int sender = int(texts.size());
-        ranks.broadcast(texts.emplace_back(sender == ranks.own() ? own : std::string(std::size_t(size), 0)), sender);
-    }
-    return texts;
-}
-
-std::pair<std::size_t, std::size_t> Team::own_steps(const Steps& steps) {
+std::pair<std::size_t, std::size_t> RankLockstep::own_steps(const core::Steps& steps) {
     if (!agree(std::int64_t(steps.count)))
         throw Error("the ranks have cut the work differently; do they all see the same files and plugins?");
     return {first_step(steps, ranks_.own(), ranks_.count()), first_step(steps, ranks_.own() + 1, ranks_.count())};
 }
 
-std::string Team::text_of_first(std::string own) {
+std::string RankLockstep::text_of_first(std::string own) {
     own.resize(std::size_t(exchange(std::int64_t(own.size())).front()));
     ranks_.broadcast(own, 0);
     return own;
 }
 
-void Team::share(const Steps& steps, const MakePart& make, const TakePart& take) {
+void RankLockstep::share(const core::Steps& steps, const core::MakeResult& make, const core::TakeResult& take) {
     const int own = ranks_.own(), count = ranks_.count();
     std::size_t begin = 0, end = 0;
     std::tie(begin, end) = own_steps(steps);
     Backlog backlog;
-    voxflow::in_order(
+    in_order(
         end - begin, [&](std::size_t step) { return make(begin + step); },
-        [&](const std::string& part) {
-            if (own == 0) take(part);
-            if (own > 0 || !steps.first_rank_only) backlog.add(part);
+        [&](const std::string& result) {
+            if (own == 0) take(result);
+            if (own > 0 || !steps.first_rank_only) backlog.add(result);
         });
     for (int sender = steps.first_rank_only ? 1 : 0; sender < count;) {
         std::string batch = sender == own ? backlog.next_batch() : std::string();
@@ -103,24 +88,25 @@ void Team::share(const Steps& steps, const MakePart& make, const TakePart& take)
         if (sender == own) bytes_sent_ += std::int64_t(size) * (steps.first_rank_only ? 1 : count - 1);
         if (steps.first_rank_only) ranks_.send_to_first(batch, sender);
         else ranks_.broadcast(batch, sender);
-        if (takes) charge(current_account(), [&] { Backlog::take_each(batch, take); }); // out of step, as on rank 0
+        if (takes)
+            core::run_as(core::current_node(), [&] { Backlog::take_each(batch, take); }); // out of step, as on rank 0
     }
 }
 
-bool Team::agree(std::int64_t number) {
+bool RankLockstep::agree(std::int64_t number) {
     return std::ranges::all_of(exchange(number), [&](std::int64_t other) { return other == number; });
 }
 
-std::vector<std::int64_t> Team::exchange(std::int64_t number) {
+std::vector<std::int64_t> RankLockstep::exchange(std::int64_t number) {
     if (stopped_) throw Cancelled();
     auto numbers = ranks_.exchange(number);
     stopped_ = std::ranges::min(numbers) == stop_signal;
     if (!stopped_) return numbers;
-    if (const auto account = current_account()) account->job->cancelled = true;
+    if (const auto node = core::current_node()) node->run->cancelled = true;
     throw Cancelled();
 }
 
-bool Team::finish(bool succeeded) {
+bool RankLockstep::finish(bool succeeded) {
     if (!stopped_) {
         if (!succeeded) ranks_.raise_alarm();
         stopped_ = std::ranges::min(ranks_.exchange(succeeded ? 0 : stop_signal)) == stop_signal;
@@ -129,4 +115,4 @@ bool Team::finish(bool succeeded) {
     return !stopped_;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::distributed

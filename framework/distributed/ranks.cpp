@@ -6,13 +6,13 @@
 
 #include <dlfcn.h>
 
-namespace voxflow::detail {
+namespace voxflow::distributed {
 
 std::unique_ptr<Ranks> Ranks::join() {
     // mpirun sets the first, and `srun --mpi=pmix` the second.
     const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");
     if (size != nullptr ? std::string_view(size) == "1" : std::getenv("PMIX_RANK") == nullptr) return nullptr;
-    const std::filesystem::path path = own_library().parent_path() / "libvoxflow_mpi.so";
+    const std::filesystem::path path = loader::own_library().parent_path() / "libvoxflow_mpi.so";
     if (!std::filesystem::exists(path))
         throw Error(
             "this voxflow was built without MPI; run it without mpirun, or install Open MPI and build it again");
@@ -21,4 +21,13 @@ std::unique_ptr<Ranks> Ranks::join() {
     return std::unique_ptr<Ranks>(reinterpret_cast<Ranks* (*)()>(dlsym(library, "voxflow_join_ranks"))());
 }
 
-} // namespace voxflow::detail
+std::vector<std::string> exchange_texts(Ranks& ranks, const std::string& own) {
+    std::vector<std::string> texts;
+    for (const std::int64_t size : ranks.exchange(std::int64_t(own.size()))) {
+        const int sender = int(texts.size());
+        ranks.broadcast(texts.emplace_back(sender == ranks.own() ? own : std::string(std::size_t(size), 0)), sender);
+    }
+    return texts;
+}
+
+} // namespace voxflow::distributed

@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
-namespace voxflow::detail {
+namespace voxflow::distributed {
 
 /// The processes that mpirun has started, as far as the runtime needs them. All but the alarm wait for the others,
 /// and are called by one thread.
@@ -32,4 +33,7 @@ public:
     virtual void clear_alarms() = 0;
 };
 
-} // namespace voxflow::detail
+/// Returns the text of each rank, on all ranks. It is for use before and after a run, not during one.
+std::vector<std::string> exchange_texts(Ranks& ranks, const std::string& own);
+
+} // namespace voxflow::distributed

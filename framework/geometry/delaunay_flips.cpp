@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t none = SIZE_MAX;
 
-/// Whether d is inside the circle through a, b, c, by more than rounding could account for.
+/// Whether d is inside the circle through a, b, c, by more than rounding could node for.
 bool clearly_in_circle(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
     const auto lifted = [&](Vec2 point) {
         const double x = point.x - d.x, y = point.y - d.y;

@@ -11,7 +11,7 @@
 
 #include <charconv>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
 std::string_view trimmed(std::string_view text) {
@@ -91,27 +91,27 @@ Datum to_text(const Datum& datum, std::string_view wanted) {
     return text;
 }
 
-Datum to_single(const Datum& datum, BaseType base) {
+Datum to_single(const Datum& datum, detail::BaseType base) {
     switch (base) {
-    case BaseType::flag:
+    case detail::BaseType::flag:
         if (const auto flag = flag_in(datum)) return *flag;
         if (const auto number = parsed_number(datum).number(); number && !std::isnan(*number)) return *number != 0;
         refuse(datum, "true or false");
-    case BaseType::integer: return to_integer(datum);
-    case BaseType::number: return to_number(datum);
-    case BaseType::vector: return to_vector(datum, false);
-    case BaseType::index_vector: return to_vector(datum, true);
-    case BaseType::text: return to_text(datum, "text");
-    case BaseType::input_path:
-    case BaseType::output_path: return to_text(datum, "a path");
-    case BaseType::values: break;
+    case detail::BaseType::integer: return to_integer(datum);
+    case detail::BaseType::number: return to_number(datum);
+    case detail::BaseType::vector: return to_vector(datum, false);
+    case detail::BaseType::index_vector: return to_vector(datum, true);
+    case detail::BaseType::text: return to_text(datum, "text");
+    case detail::BaseType::input_path:
+    case detail::BaseType::output_path: return to_text(datum, "a path");
+    case detail::BaseType::values: break;
     }
     Datum object = structured(datum);
     if (object.get_if<Datum::Object>() == nullptr) refuse(datum, "an object of names and values");
     return object;
 }
 
-void check_limits(Datum& value, const ParameterSpec& spec) {
+void check_limits(Datum& value, const detail::ParameterSpec& spec) {
     if (auto* items = value.get_if<Datum::List>()) {
         for (Datum& item : *items) check_limits(item, spec);
         return;
@@ -156,18 +156,18 @@ std::optional<bool> flag_in(const Datum& datum) {
     return std::nullopt;
 }
 
-bool is_absent(const Datum& datum, const ParameterType& type) {
+bool is_absent(const Datum& datum, const detail::ParameterType& type) {
     const auto* text = datum.get_if<std::string>();
-    const bool plain_text = type.base == BaseType::text && !type.list;
+    const bool plain_text = type.base == detail::BaseType::text && !type.list;
     return datum.is_null() || (text != nullptr && !plain_text && (text->empty() || *text == "null"));
 }
 
-Datum converted(const Datum& datum, const ParameterType& type) {
+Datum converted(const Datum& datum, const detail::ParameterType& type) {
     if (!type.list) return to_single(datum, type.base);
     const Datum given = structured(datum);
     const auto* list = given.get_if<Datum::List>();
     Datum::List items = list != nullptr ? *list : Datum::List{given};
-    const bool of_vectors = type.base == BaseType::vector || type.base == BaseType::index_vector;
+    const bool of_vectors = type.base == detail::BaseType::vector || type.base == detail::BaseType::index_vector;
     const auto is_number = [](const Datum& item) { return parsed_number(item).number().has_value(); };
     if (of_vectors && list != nullptr && !items.empty() && std::ranges::all_of(items, is_number)) {
         if (items.size() != 3) refuse(datum, "one vector or a list of them, such as [[1, 2, 3], [4, 5, 6]]");
@@ -177,10 +177,10 @@ Datum converted(const Datum& datum, const ParameterType& type) {
     return items;
 }
 
-Datum converted_and_checked(const Datum& datum, const ParameterSpec& spec) {
+Datum converted_and_checked(const Datum& datum, const detail::ParameterSpec& spec) {
     Datum value = converted(datum, spec.type);
     check_limits(value, spec);
     return value;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -5,7 +5,7 @@
 #include <boost/graph/topological_sort.hpp>
 #include <fmt/format.h>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
 /// An edge leads from a node to one that it depends on.
@@ -50,7 +50,7 @@ void lead_past_disabled(std::deque<Node>& nodes, const std::vector<std::size_t>&
                            !source.inputs.front().empty())
                     link = source.inputs.front().front();
             }
-            if (nodes[index].declaration->inputs[input].arity == Arity::optional ||
+            if (nodes[index].declaration->inputs[input].arity == detail::Arity::optional ||
                 !std::ranges::all_of(links, is_dead))
                 std::erase_if(links, is_dead);
         }
@@ -61,7 +61,7 @@ void check_types(const Node& node, const std::deque<Node>& nodes, Faults& faults
         for (const Link& link : node.inputs[input]) {
             const Node& source = nodes[link.node];
             if (source.declaration == nullptr) continue;
-            const InputSpec& spec = node.declaration->inputs[input];
+            const detail::InputSpec& spec = node.declaration->inputs[input];
             const auto& outputs = source.declaration->outputs;
             if (spec.accepts(outputs[link.output].type)) continue;
             const auto fitting = std::ranges::find_if(outputs, [&](const auto& one) { return spec.accepts(one.type); });
@@ -116,7 +116,7 @@ void check_output_paths(const std::deque<Node>& nodes, Faults& faults) {
     for (const Node& node : nodes) {
         if (!node.needed || node.conditional()) continue; // the run catches those
         for (const std::string& path : node.output_paths()) {
-            const auto [place, is_new] = writers.emplace(resolved(path), &node);
+            const auto [place, is_new] = writers.emplace(core::resolved(path), &node);
             if (!is_new)
                 faults.add(node.file, node.line,
                            node.about(fmt::format("it writes {}, and so does \"{}\"", path, place->second->name)));
@@ -146,4 +146,4 @@ void check_dag(Pipeline& pipeline, Faults& faults) {
     check_output_paths(nodes, faults);
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

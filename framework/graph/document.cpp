@@ -8,7 +8,7 @@
 #include <set>
 #include <sstream>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 
 /// Receives the parser's events. The stream's position tells the line of each.
 class Document::Builder final : public nlohmann::json_sax<nlohmann::json> {
@@ -115,4 +115,4 @@ int Document::line(Path path) const {
     return 1;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 
 /// JSON, with the lines of its outer keys for messages.
 class Document {
@@ -28,4 +28,4 @@ private:
     std::map<Path, int> lines_;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

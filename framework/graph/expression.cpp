@@ -5,7 +5,7 @@
 #include "graph/faults.hpp"
 #include <charconv>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
 constexpr char found_mark = '\xff'; // no UTF-8 text has this byte
@@ -15,14 +15,14 @@ bool starts_name(char c) { return std::isalpha(static_cast<unsigned char>(c)) !=
 bool continues_name(char c) { return starts_name(c) || is_digit(c) || c == '.'; }
 
 double evaluate(const std::string& text, const std::function<double(const std::string&)>& value_of) {
-    Vocabulary vocabulary;
+    core::Vocabulary vocabulary;
     const std::string plain = replace_names(text, [&](const std::string& name) {
         auto& known = vocabulary.variables;
         if (name != "pi" && std::ranges::find(known, name) == known.end()) known.push_back(name);
         return name;
     });
-    const Arithmetic arithmetic(plain, vocabulary);
-    RowCalculator calculator(arithmetic, 1);
+    const core::Arithmetic arithmetic(plain, vocabulary);
+    core::RowCalculator calculator(arithmetic, 1);
     for (std::size_t index = 0; index < vocabulary.variables.size(); ++index)
         calculator.set(index, value_of(vocabulary.variables[index]));
     return calculator.result()[0];
@@ -92,12 +92,14 @@ Datum with_names_replaced(Datum datum, const std::function<std::string(const std
 double numeric_value(const Datum& datum, std::string_view axis) {
     if (!axis.empty()) {
         if (axis != "x" && axis != "y" && axis != "z") throw Error("has no part \"{}\"; a vector has x, y and z", axis);
-        return *converted(datum, {.base = BaseType::vector}).get<Datum::List>()[std::size_t(axis[0] - 'x')].number();
+        return *converted(datum, {.base = detail::BaseType::vector})
+                    .get<Datum::List>()[std::size_t(axis[0] - 'x')]
+                    .number();
     }
     if (const auto number = datum.number()) return *number;
     if (datum.get_if<Datum::List>() != nullptr) throw Error("is a vector; add .x, .y or .z");
     if (const auto flag = flag_in(datum)) return *flag ? 1 : 0;
-    return converted(datum, {.base = BaseType::number}).get<double>();
+    return converted(datum, {.base = detail::BaseType::number}).get<double>();
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -5,7 +5,7 @@
 #include <functional>
 
 /// `{"$expr": "100 * holes.voxels / part.voxels"}`.
-namespace voxflow::detail {
+namespace voxflow::graph {
 
 /// The text of an expression; null for any other datum. Throws for an `$expr` that is not text or not alone.
 const std::string* expression_text(const Datum& datum);
@@ -39,4 +39,4 @@ Datum with_names_replaced(Datum datum, const std::function<std::string(const std
 /// The number of a flag, a number or numeric text; with `axis` "x", "y" or "z", of that part of a vector.
 double numeric_value(const Datum& datum, std::string_view axis);
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
 /// Insertions, deletions, changes and swaps of neighbours, in any letter case.
@@ -71,4 +71,4 @@ std::string excerpt(std::string_view text) {
     return text.size() <= longest ? std::string(text) : std::string(text.substr(0, longest)) + "...";
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

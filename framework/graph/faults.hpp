@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 
 /// A pipeline that cannot run. The message has one line for each fault.
 class GraphError : public std::runtime_error {
@@ -52,4 +52,4 @@ std::string suggestion_or_list(std::string_view word, std::span<const std::strin
 /// The start of a text that may be too long for a message.
 std::string excerpt(std::string_view text);
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -5,7 +5,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
 std::size_t weight_of(const Datum& datum, std::size_t depth = 0) {
@@ -240,4 +240,4 @@ Datum GraphParameters::substituted(const Datum& datum) {
     return result;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -7,7 +7,7 @@
 #include <functional>
 #include <set>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 
 /// `--set NAME=VALUE`.
 struct Setting {
@@ -70,4 +70,4 @@ private:
     std::size_t depth_ = 0;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

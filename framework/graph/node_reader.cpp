@@ -3,7 +3,7 @@
 #include "graph/convert.hpp"
 #include "graph/expression.hpp"
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
 class NodeReader {
@@ -22,7 +22,7 @@ public:
             if (op == nullptr) throw Error("a node is an object whose \"op\" names its operator");
             node_.op = scope_.parameters().substituted(*op).text();
             if (has_suffix(node_.op, ".json")) return scope_.declare_nested(index_);
-            const Catalog& catalog = *scope_.pipeline().catalog;
+            const loader::Catalog& catalog = *scope_.pipeline().catalog;
             node_.declaration = catalog.find(node_.op);
             if (node_.declaration != nullptr) return;
             const std::string close = suggestion(node_.op, catalog.operator_names());
@@ -33,7 +33,7 @@ public:
 
     void read_rest() {
         if (node_.declaration == nullptr) return;
-        const Declaration& declaration = *node_.declaration;
+        const detail::Declaration& declaration = *node_.declaration;
         node_.inputs.resize(declaration.inputs.size());
         inputs_.assign(declaration.inputs.begin(), declaration.inputs.end());
         if (node_.role == Node::Role::nested) inputs_.resize(node_.input_for(0));
@@ -68,21 +68,21 @@ private:
     void read_key(const Member& member) {
         const auto& specs = node_.declaration->parameters;
         if (member.name == "$enabled") {
-            const Argument enabled = read_argument(member.value, {"$enabled", "", {BaseType::flag}});
+            const Argument enabled = read_argument(member.value, {"$enabled", "", {detail::BaseType::flag}});
             if (!enabled.value.is_null()) node_.enabled = enabled;
         } else if (member.name.starts_with('$')) {
             throw Error("the runner has no key \"{}\"; it has \"$enabled\"", excerpt(member.name));
         } else if (node_.role == Node::Role::nested) {
             passed_on_.push_back({member.name, with_facts_found(scope_.parameters().substituted(member.value))});
-        } else if (const auto index = index_named(specs, member.name)) {
+        } else if (const auto index = core::index_named(specs, member.name)) {
             node_.arguments[*index] = read_argument(member.value, specs[*index]);
         } else {
             throw Error("{} has no parameter \"{}\"{}", node_.op, excerpt(member.name),
-                        suggestion_or_list(member.name, names_of(specs)));
+                        suggestion_or_list(member.name, core::names_of(specs)));
         }
     }
 
-    Argument read_argument(const Datum& written, const ParameterSpec& spec) {
+    Argument read_argument(const Datum& written, const detail::ParameterSpec& spec) {
         Argument argument;
         Datum value;
         try {
@@ -97,9 +97,10 @@ private:
             throw Error("parameter \"{}\": {}", spec.name, error.what());
         }
         try {
-            const BaseType base = spec.type.base;
+            const detail::BaseType base = spec.type.base;
             if (!argument.waits()) argument.value = converted_and_checked(value, spec);
-            else if (base == BaseType::text || base == BaseType::input_path || base == BaseType::output_path)
+            else if (base == detail::BaseType::text || base == detail::BaseType::input_path ||
+                     base == detail::BaseType::output_path)
                 throw Error("takes text, and an expression gives a number");
             else converted(with_ones(argument.value), spec.type);
         } catch (const Error& error) {
@@ -136,7 +137,7 @@ private:
     }
 
     void complete_argument(std::size_t index) {
-        const ParameterSpec& spec = node_.declaration->parameters[index];
+        const detail::ParameterSpec& spec = node_.declaration->parameters[index];
         if (!node_.arguments[index].value.is_null() || faulty_keys_.contains(spec.name)) return;
         if (!spec.fallback.is_null())
             return void(
@@ -146,7 +147,7 @@ private:
         const bool written = written_.find(spec.name) != nullptr;
         const std::string message =
             node_.about(fmt::format("{} needs the parameter \"{}\" ({})", node_.op, spec.name, spec.help));
-        if (written && spec.type.base == BaseType::output_path) node_.enabled = {false};
+        if (written && spec.type.base == detail::BaseType::output_path) node_.enabled = {false};
         else if (written) {
             if (!scope_.may_lack_parameters())
                 node_.reservations.emplace_back(line_of(spec.name), message + advice(spec.name));
@@ -154,7 +155,7 @@ private:
     }
 
     void run_checks() {
-        NodeArguments arguments{scope_.pipeline().catalog, &node_};
+        detail::NodeArguments arguments{scope_.pipeline().catalog, &node_};
         for (const Argument& argument : node_.arguments) {
             if (argument.waits()) return;
             arguments.values.push_back(argument.value);
@@ -176,7 +177,7 @@ private:
         bool complete = readable;
         for (const Member& input : given) complete = attempt("in", [&] { read_links(input); }) && complete;
         for (std::size_t index = 0; complete && index < specs.size(); ++index)
-            if (node_.inputs[index].empty() && specs[index].arity != Arity::optional)
+            if (node_.inputs[index].empty() && specs[index].arity != detail::Arity::optional)
                 scope_.faults().add(node_.line,
                                     node_.about(fmt::format("{} needs a link to its input \"{}\" ({}), under \"in\"",
                                                             node_.op, specs[index].name, specs[index].help)));
@@ -184,12 +185,12 @@ private:
 
     void read_links(const Member& input) {
         const auto& specs = inputs_;
-        const auto index = index_named(specs, input.name);
+        const auto index = core::index_named(specs, input.name);
         if (!index)
             throw Error("{} has no input \"{}\"{}", node_.op, excerpt(input.name),
-                        suggestion_or_list(input.name, names_of(specs)));
+                        suggestion_or_list(input.name, core::names_of(specs)));
         const auto* list = input.value.get_if<Datum::List>();
-        if (list != nullptr && list->size() > 1 && specs[*index].arity != Arity::many)
+        if (list != nullptr && list->size() > 1 && specs[*index].arity != detail::Arity::many)
             throw Error("input \"{}\" takes one link, not a list{}", input.name,
                         specs.size() > 1 ? "; link several inputs by name, in an object" : "");
         for (const Datum& link : list != nullptr ? *list : Datum::List{input.value})
@@ -200,8 +201,8 @@ private:
     std::size_t index_;
     const Datum& written_;
     Node& node_;
-    std::vector<InputSpec> inputs_; ///< those that the user links
-    Datum::Object passed_on_;       ///< to a nested pipeline
+    std::vector<detail::InputSpec> inputs_; ///< those that the user links
+    Datum::Object passed_on_;               ///< to a nested pipeline
     std::set<std::string> faulty_keys_;
     bool sound_ = true; ///< every parameter has its value
 };
@@ -211,4 +212,4 @@ private:
 void read_operator(Scope& scope, std::size_t node) { NodeReader(scope, node).read_operator(); }
 void read_links_and_arguments(Scope& scope, std::size_t node) { NodeReader(scope, node).read_rest(); }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

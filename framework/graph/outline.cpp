@@ -2,7 +2,7 @@
 
 #include <voxflow/core/error.hpp>
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
 constexpr int format_version = 1;
@@ -91,4 +91,4 @@ Outline Outline::read(PipelineSource source, Faults& faults) {
     return outline;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

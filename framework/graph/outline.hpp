@@ -4,7 +4,7 @@
 #include "graph/faults.hpp"
 #include "graph/sources.hpp"
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 
 /// A pipeline file whose outermost keys have been checked.
 struct Outline {
@@ -28,4 +28,4 @@ struct Outline {
     static Outline read(PipelineSource source, Faults& faults);
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -3,17 +3,7 @@
 #include "graph/dag.hpp"
 #include "graph/scope.hpp"
 
-namespace voxflow::detail {
-
-std::filesystem::path resolved(const std::filesystem::path& path) {
-    std::error_code error;
-    auto result = std::filesystem::absolute(path, error);
-    for (int links = 0; links < 40 && std::filesystem::is_symlink(result, error);
-         ++links) // weakly_canonical stops at one that dangles
-        result = result.parent_path() / std::filesystem::read_symlink(result, error);
-    result = std::filesystem::weakly_canonical(result, error);
-    return error ? path : result;
-}
+namespace voxflow::graph {
 
 std::set<std::size_t> Node::fact_sources() const {
     std::set<std::size_t> nodes = enabled.fact_sources;
@@ -29,7 +19,7 @@ std::set<std::size_t> Node::dependencies() const {
     return nodes;
 }
 
-std::vector<std::string> Node::paths(BaseType type) const {
+std::vector<std::string> Node::paths(detail::BaseType type) const {
     std::vector<std::string> paths;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Datum& value = arguments[index].value;
@@ -44,7 +34,7 @@ std::string Node::about(std::string_view message) const {
     return fmt::format("node \"{}\": {}", excerpt(name), message);
 }
 
-Pipeline Pipeline::load(const PipelineSource& source, const LoadOptions& options, const Catalog& catalog) {
+Pipeline Pipeline::load(const PipelineSource& source, const LoadOptions& options, const loader::Catalog& catalog) {
     Faults faults(source.name);
     Pipeline pipeline;
     pipeline.catalog = &catalog;
@@ -55,4 +45,4 @@ Pipeline Pipeline::load(const PipelineSource& source, const LoadOptions& options
     return pipeline;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/paths.hpp"
 #include "graph/graph_parameters.hpp"
 #include "graph/sources.hpp"
 #include "loader/catalog.hpp"
@@ -8,14 +9,7 @@
 
 #include <set>
 
-namespace voxflow::detail {
-
-/// What `Arguments` shows to an operator.
-struct NodeArguments {
-    const Catalog* catalog = nullptr;
-    const struct Node* node = nullptr;
-    std::vector<Datum> values = {}; ///< one for each declared parameter; null if it is optional and not given
-};
+namespace voxflow::graph {
 
 struct Link {
     std::size_t node = 0, output = 0;
@@ -42,7 +36,7 @@ struct Node {
     int line = 0;
     Role role = Role::operation;
     std::optional<std::size_t> outer; ///< the node of the pipeline that it is in
-    const Declaration* declaration = nullptr;
+    const detail::Declaration* declaration = nullptr;
     std::vector<std::vector<Link>> inputs; ///< for each declared input
     std::vector<Argument> arguments;       ///< for each declared parameter
     Argument enabled{true};
@@ -65,16 +59,13 @@ struct Node {
     /// The nodes that must finish first.
     std::set<std::size_t> dependencies() const;
     /// The files that its parameters of this type name.
-    std::vector<std::string> paths(BaseType type) const;
-    std::vector<std::string> output_paths() const { return paths(BaseType::output_path); }
+    std::vector<std::string> paths(detail::BaseType type) const;
+    std::vector<std::string> output_paths() const { return paths(detail::BaseType::output_path); }
     /// `node "name": message`.
     std::string about(std::string_view message) const;
     /// The same after its file and line.
-    std::string located(std::string_view message) const { return detail::located(file, line, about(message)); }
+    std::string located(std::string_view message) const { return graph::located(file, line, about(message)); }
 };
-
-/// One spelling for all paths to a file, which need not exist.
-std::filesystem::path resolved(const std::filesystem::path& path);
 
 struct LoadOptions {
     enum class Purpose {
@@ -94,15 +85,23 @@ struct LoadOptions {
 struct Pipeline {
     static constexpr std::size_t max_nested_nodes = 100'000;
 
-    const Catalog* catalog = nullptr;
+    const loader::Catalog* catalog = nullptr;
     std::string file;
     std::deque<Node> nodes;    ///< in the order of the file, and then those of each nested one
     std::vector<Value> inputs; ///< for the outputs of "$in"
-    std::vector<std::unique_ptr<const Declaration>> declarations; ///< of the nodes that are no operations
-    std::vector<std::pair<std::size_t, std::string>> warnings;    ///< each with its node
+    std::vector<std::unique_ptr<const detail::Declaration>> declarations; ///< of the nodes that are no operations
+    std::vector<std::pair<std::size_t, std::string>> warnings;            ///< each with its node
 
     /// Throws a `GraphError` that lists every fault. The catalog must outlive the pipeline.
-    static Pipeline load(const PipelineSource& source, const LoadOptions& options, const Catalog& catalog);
+    static Pipeline load(const PipelineSource& source, const LoadOptions& options, const loader::Catalog& catalog);
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph
+
+/// Holds what `Arguments` shows to an operator.
+struct voxflow::detail::NodeArguments {
+    const loader::Catalog* catalog = nullptr;
+    const graph::Node* node = nullptr;
+    /// There is one value for each declared parameter. That of an optional one is null if it is not given.
+    std::vector<Datum> values = {};
+};

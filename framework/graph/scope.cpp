@@ -2,15 +2,16 @@
 
 #include "graph/node_reader.hpp"
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
-void declare(Pipeline& pipeline, Node& node, Node::Role role, Declaration declaration) {
+void declare(Pipeline& pipeline, Node& node, Node::Role role, detail::Declaration declaration) {
     node.role = role;
-    node.declaration = pipeline.declarations.emplace_back(std::make_unique<Declaration>(std::move(declaration))).get();
+    node.declaration =
+        pipeline.declarations.emplace_back(std::make_unique<detail::Declaration>(std::move(declaration))).get();
 }
 
-Node& add_end(Pipeline& pipeline, const Outline& outline, Node::Role role, Declaration declaration) {
+Node& add_end(Pipeline& pipeline, const Outline& outline, Node::Role role, detail::Declaration declaration) {
     const bool in = role == Node::Role::inputs;
     Node& node = pipeline.nodes.emplace_back();
     node.name = node.op = in ? "$in" : "$out";
@@ -25,11 +26,11 @@ std::vector<std::vector<Link>> outermost_inputs(const Outline& outline, const Lo
                                                 Faults& faults) {
     using Purpose = LoadOptions::Purpose;
     for (const auto& given : options.inputs)
-        if (!index_named(outline.inputs, given.first))
+        if (!core::index_named(outline.inputs, given.first))
             faults.add(0, fmt::format("the pipeline has no input \"{}\"{}", given.first,
-                                      suggestion_or_list(given.first, names_of(outline.inputs))));
+                                      suggestion_or_list(given.first, core::names_of(outline.inputs))));
     std::vector<std::vector<Link>> links(outline.inputs.size());
-    Declaration declaration;
+    detail::Declaration declaration;
     std::vector<std::pair<int, std::string>> unlinked;
     for (std::size_t index = 0; index < links.size(); ++index) {
         const Outline::Input& input = outline.inputs[index];
@@ -68,7 +69,7 @@ void read_nodes(const Outline& outline, const LoadOptions& options, Pipeline& pi
     for (const auto& links : outputs)
         for (const Link& link : links) pipeline.nodes[link.node].spared = true;
     if (options.purpose != LoadOptions::Purpose::embed) return;
-    Declaration declaration;
+    detail::Declaration declaration;
     declaration.sink = true;
     for (const auto& output : outline.outputs) declaration.inputs.push_back({output.name, "", {}});
     add_end(pipeline, outline, Node::Role::outputs, std::move(declaration)).inputs = std::move(outputs);
@@ -78,7 +79,7 @@ Scope::Scope(Whole& whole, const Outline& outline, const Given& given, const Fau
              std::optional<std::size_t> outer_node)
     : whole_(whole), outline_(outline), outer_(outer), faults_(outline.source.name, faults),
       parameters_(outline.document, given, outline.source.folder, whole.growth, faults_),
-      first_(whole.pipeline.nodes.size()), names_(names_of(outline.nodes())) {
+      first_(whole.pipeline.nodes.size()), names_(core::names_of(outline.nodes())) {
     auto& nodes = whole.pipeline.nodes;
     for (const std::string& name : names_) {
         index_of_[name] = nodes.size();
@@ -135,11 +136,12 @@ Link Scope::link(const Datum& text) const {
         throw Error("a link is \"node\" or \"node.output\", not {}", excerpt(text.json()));
     const DottedName parts(text.get<std::string>());
     if (parts.head == "$in") {
-        const auto input = parts.tail.empty() && !outline_.inputs.empty() ? std::optional<std::size_t>(0)
-                                                                          : index_named(outline_.inputs, parts.tail);
+        const auto input = parts.tail.empty() && !outline_.inputs.empty()
+                               ? std::optional<std::size_t>(0)
+                               : core::index_named(outline_.inputs, parts.tail);
         if (!input)
             throw Error("the pipeline has no input \"{}\"{}", excerpt(parts.tail),
-                        suggestion_or_list(parts.tail, names_of(outline_.inputs)));
+                        suggestion_or_list(parts.tail, core::names_of(outline_.inputs)));
         if (inputs_[*input].empty()) throw GraphParameters::Unknown();
         return inputs_[*input].front();
     }
@@ -148,10 +150,10 @@ Link Scope::link(const Datum& text) const {
     if (source.declaration == nullptr) return {index, 0};
     const auto& outputs = source.declaration->outputs;
     if (outputs.empty()) throw Error("node \"{}\" ({}) has no output", parts.head, source.op);
-    const auto output = parts.tail.empty() ? std::optional<std::size_t>(0) : index_named(outputs, parts.tail);
+    const auto output = parts.tail.empty() ? std::optional<std::size_t>(0) : core::index_named(outputs, parts.tail);
     if (!output)
         throw Error("node \"{}\" ({}) has no output \"{}\"{}", parts.head, source.op, excerpt(parts.tail),
-                    suggestion_or_list(parts.tail, names_of(outputs)));
+                    suggestion_or_list(parts.tail, core::names_of(outputs)));
     return {index, *output};
 }
 
@@ -159,9 +161,9 @@ FactName Scope::fact(const std::string& name) const {
     if (const auto found = FactName::parse(name); found && found->node < first_) return *found;
     const DottedName parts(name), fact(parts.tail);
     const std::size_t index = node_named(parts.head);
-    const Declaration* source = pipeline().nodes[index].declaration;
+    const detail::Declaration* source = pipeline().nodes[index].declaration;
     if (source == nullptr) throw GraphParameters::Unknown();
-    std::vector<std::string> facts = names_of(source->facts);
+    std::vector<std::string> facts = core::names_of(source->facts);
     if (source->facts_parameter) {
         const Datum* values = written(index).value.find(source->parameters[*source->facts_parameter].name);
         if (values == nullptr || values->get_if<Datum::Object>() == nullptr)
@@ -186,7 +188,7 @@ void Scope::declare_nested(std::size_t index) {
         PipelineSource source = read_pipeline(node.op, outline_.source.folder);
         if (source.file == place)
             source.name = (std::filesystem::path(node.file).parent_path() / node.op).lexically_normal();
-        source.file = resolved(source.file);
+        source.file = core::resolved(source.file);
         Faults own(source.name);
         Outline outline = Outline::read(std::move(source), own);
         own.throw_if_any();
@@ -195,7 +197,7 @@ void Scope::declare_nested(std::size_t index) {
     const Outline& inner = found->second;
     std::size_t depth = 0;
     for (const Scope* user = this; user != nullptr; user = user->outer_, ++depth)
-        if ((user->is_nested() ? user->outline_.source.file : resolved(user->outline_.source.file)) ==
+        if ((user->is_nested() ? user->outline_.source.file : core::resolved(user->outline_.source.file)) ==
             inner.source.file)
             throw Error("{} would include itself", inner.source.name);
     if (depth > Document::max_depth)
@@ -204,10 +206,12 @@ void Scope::declare_nested(std::size_t index) {
     if ((whole_.nested_nodes += inner.nodes().size()) > Pipeline::max_nested_nodes)
         throw Error("nested pipelines add more nodes than the limit of {}", Pipeline::max_nested_nodes);
 
-    Declaration declaration;
+    detail::Declaration declaration;
     for (const auto& input : inner.inputs)
-        declaration.inputs.push_back(
-            {input.name, input.help, {input.type}, input.fallback.empty() ? Arity::one : Arity::optional});
+        declaration.inputs.push_back({input.name,
+                                      input.help,
+                                      {input.type},
+                                      input.fallback.empty() ? detail::Arity::one : detail::Arity::optional});
     for (const auto& output : inner.outputs) {
         declaration.inputs.push_back({"$" + output.name, "", {}});
         declaration.outputs.push_back({output.name, "", ""});
@@ -225,4 +229,4 @@ void Scope::read_nested(std::size_t index, const Given& given) {
         node.inputs[node.input_for(output)] = outputs[output];
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

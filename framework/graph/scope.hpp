@@ -4,7 +4,7 @@
 #include "graph/outline.hpp"
 #include "graph/pipeline.hpp"
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 
 /// Fills in the pipeline's nodes, each checked against its operator's declaration, and those of the pipelines that it
 /// uses. Links that lead nowhere are reported and left out.
@@ -62,4 +62,4 @@ private:
     std::vector<std::vector<Link>> inputs_;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

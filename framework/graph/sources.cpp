@@ -13,10 +13,10 @@
 
 namespace fs = std::filesystem;
 
-namespace voxflow::detail {
+namespace voxflow::graph {
 namespace {
 
-fs::path graph_folder() { return prefix() / "share/voxflow/graphs"; }
+fs::path graph_folder() { return loader::prefix() / "share/voxflow/graphs"; }
 fs::path shipped_file(const std::string& name) {
     return graph_folder() / (name.ends_with(".json") ? name : name + ".json");
 }
@@ -67,4 +67,4 @@ PipelineSource read_pipeline(const std::string& name, const fs::path& folder) {
     return read_source(path, name, bare);
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

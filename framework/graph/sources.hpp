@@ -5,7 +5,7 @@
 #include <vector>
 
 /// Where pipelines come from.
-namespace voxflow::detail {
+namespace voxflow::graph {
 
 struct PipelineSource {
     std::string name; ///< for messages
@@ -21,4 +21,4 @@ PipelineSource read_shipped_graph(const std::string& name);
 /// large. A relative path starts at `folder`.
 PipelineSource read_pipeline(const std::string& name, const std::filesystem::path& folder = {});
 
-} // namespace voxflow::detail
+} // namespace voxflow::graph

@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-namespace voxflow::detail {
+namespace voxflow::loader {
 
 struct Plugin;
 
@@ -13,19 +13,24 @@ struct Plugin;
 class Catalog {
 public:
     using Warn = std::function<void(const std::string&)>;
+    /// Says whether a format can do what is asked of it. An empty test takes any format.
+    using FormatTest = std::function<bool(const void* format)>;
 
     /// In a clash, the plugin in the earlier folder, or else with the earlier file name, keeps the bare name.
     Catalog(const std::vector<std::filesystem::path>& folders, Warn warn);
     ~Catalog();
 
     /// `name` or `plugin:name`. Null if there is none.
-    const Declaration* find(std::string_view name) const;
+    const detail::Declaration* find(std::string_view name) const;
     /// The shortest name of each operator, without loading any.
     std::vector<std::string> operator_names() const;
 
-    /// The format of this kind with the longest suffix that fits the file. Null if there is none.
-    const void* find_format(std::string_view kind, const std::filesystem::path& file) const;
-    std::vector<std::string> suffixes(std::string_view kind) const;
+    /// Returns the first suitable format of this kind whose suffix fits the file, or null. Longer suffixes come first,
+    /// and then the plugins in their order, except that the one named `last_plugin` yields to all others.
+    const void* find_format(std::string_view kind, const std::filesystem::path& file, const FormatTest& is_suitable,
+                            std::string_view last_plugin) const;
+    /// Returns the suffixes of the suitable formats of this kind, sorted. Without a test it loads no plugin.
+    std::vector<std::string> suffixes(std::string_view kind, const FormatTest& is_suitable) const;
     /// The libraries that offer any format.
     std::vector<std::filesystem::path> format_libraries() const;
 
@@ -33,10 +38,12 @@ private:
     void add(const std::filesystem::path& library);
     /// Whether the plugin is loaded now.
     bool load(Plugin& plugin) const;
+    const void* suitable_format(Plugin& plugin, std::string_view kind, const std::string& suffix,
+                                const FormatTest& is_suitable) const;
 
     Warn warn_;
     std::vector<std::unique_ptr<Plugin>> plugins_;
     mutable std::mutex loading_;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::loader

@@ -6,7 +6,7 @@
 
 namespace fs = std::filesystem;
 
-namespace voxflow::detail {
+namespace voxflow::loader {
 
 fs::path own_library() {
     static const char anchor = 0;
@@ -29,4 +29,4 @@ std::vector<fs::path> plugin_folders(std::vector<fs::path> given) {
     return given;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::loader

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-namespace voxflow::detail {
+namespace voxflow::loader {
 
 /// The folder that holds bin/, lib/ and share/. The build tree is laid out like an installed one.
 std::filesystem::path prefix();
@@ -14,4 +14,4 @@ std::filesystem::path own_library();
 /// The given folders, those of VOXFLOW_PLUGIN_PATH, and that of the shipped plugins.
 std::vector<std::filesystem::path> plugin_folders(std::vector<std::filesystem::path> given);
 
-} // namespace voxflow::detail
+} // namespace voxflow::loader

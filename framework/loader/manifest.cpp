@@ -8,7 +8,7 @@
 #include <cstring>
 #include <sstream>
 
-namespace voxflow::detail {
+namespace voxflow::loader {
 namespace {
 
 /// `count` items of a file, or nothing if it is too short for them.
@@ -57,17 +57,22 @@ Manifest Manifest::read(const std::filesystem::path& library) {
     return parse(read_section(File::open(library), ".voxflow"));
 }
 
-void Manifest::require_compatible() const {
+std::optional<unsigned> Manifest::sdk_minor() const {
     constexpr std::string_view major = VOXFLOW_QUOTE(VOXFLOW_SDK_MAJOR) ".";
-    unsigned minor = VOXFLOW_SDK_MINOR + 1;
-    if (sdk.starts_with(major)) std::from_chars(sdk.data() + major.size(), sdk.data() + sdk.size(), minor);
+    if (!sdk.starts_with(major)) return std::nullopt;
+    unsigned minor = 0;
+    const std::errc error = std::from_chars(sdk.data() + major.size(), sdk.data() + sdk.size(), minor).ec;
+    return error == std::errc() ? std::optional(minor) : std::nullopt;
+}
+
+void Manifest::require_compatible() const {
     const auto refuse = [](std::string_view what, std::string_view theirs, std::string_view ours) {
         throw Error("it was built for {} {}, but this voxflow has {}; build it again against this voxflow", what,
                     theirs, ours);
     };
-    if (minor > VOXFLOW_SDK_MINOR) refuse("SDK", sdk, VOXFLOW_SDK_VERSION);
+    if (!sdk_minor() || sdk_minor() > unsigned{VOXFLOW_SDK_MINOR}) refuse("SDK", sdk, VOXFLOW_SDK_VERSION);
     if (openvdb != VOXFLOW_OPENVDB_VERSION) refuse("OpenVDB", openvdb, VOXFLOW_OPENVDB_VERSION);
     if (cxx != VOXFLOW_CXX_ABI) refuse("the C++ library", cxx, VOXFLOW_CXX_ABI);
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::loader

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
-namespace voxflow::detail {
+namespace voxflow::loader {
 
 /// What `VOXFLOW_PLUGIN` wrote into a library: lines of a key, a space and a value.
 struct Manifest {
@@ -19,8 +20,10 @@ struct Manifest {
     /// Reads the library's `.voxflow` section, and runs none of its code. Throws if it is no plugin.
     static Manifest read(const std::filesystem::path& library);
 
+    /// Returns the minor version of the plugin's SDK, or nothing if its major version is not this runner's.
+    std::optional<unsigned> sdk_minor() const;
     /// Throws, naming both versions, unless this runner can load the plugin.
     void require_compatible() const;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::loader

@@ -45,7 +45,7 @@ struct Mesh::State {
     MeshData layout;
     std::function<MeshPart(std::size_t)> make; ///< empty for a mesh that was whole from the start
     std::vector<double> places;
-    std::shared_ptr<detail::Account> account;
+    std::shared_ptr<core::RunningNode> defined_by;
 
     std::mutex whole_mutex;
     std::shared_ptr<const MeshPart> whole;
@@ -84,7 +84,7 @@ Mesh Mesh::chunked(const std::vector<MeshCounts>& counts, const Extent& extent, 
     state->layout = std::move(layout);
     state->make = std::move(make);
     state->places = std::move(places);
-    state->account = detail::current_account();
+    state->defined_by = core::current_node();
     return Mesh(std::move(state));
 }
 
@@ -111,7 +111,7 @@ double Mesh::place(std::size_t index) const {
 MeshChunk Mesh::chunk(std::size_t index) const {
     const MeshCounts &begin = state_->starts.at(index), &end = state_->starts.at(index + 1);
     if (!state_->make) return {state_->whole, begin, end, begin};
-    return detail::charged(state_->account, [&] {
+    return core::compute_as(state_->defined_by, [&] {
         const auto part = std::make_shared<MeshPart>(state_->make(index));
         const MeshData& data = part->data;
         data.validate();

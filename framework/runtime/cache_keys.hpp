@@ -5,16 +5,16 @@
 #include <map>
 #include <mutex>
 
-namespace voxflow::detail {
+namespace voxflow::runtime {
 
 /// Names what a node computes by all that it depends on. A file counts by its content. Safe from any thread.
 class CacheKeys {
 public:
     /// Of the operator, the builds of its code, its settled parameters, the files that they name, and its inputs.
     /// Empty if an input has no key.
-    std::string of(const NodeCall& call);
+    std::string of(const detail::NodeCall& call);
     /// The same key, with the further files that the node has read.
-    std::string with_files(const std::string& key, const std::vector<std::filesystem::path>& files);
+    std::string with_named_files(const std::string& key, const std::set<std::filesystem::path>& files);
     /// Whether no file has changed since it went into a key. Its bricks are read later than that.
     bool files_unchanged() const;
 
@@ -33,8 +33,4 @@ private:
     std::map<std::filesystem::path, Known> files_;
 };
 
-/// A datum as bytes that tell all values apart, as JSON does not for NaN.
-void append_datum(const Datum& datum, std::string& bytes);
-Datum take_datum(std::string_view& bytes);
-
-} // namespace voxflow::detail
+} // namespace voxflow::runtime

@@ -1,6 +1,5 @@
 #include "runtime/node_call.hpp"
 
-#include "core/running_node.hpp"
 #include "graph/convert.hpp"
 #include "graph/expression.hpp"
 
@@ -9,16 +8,19 @@
 
 #include <fmt/format.h>
 
-namespace voxflow {
-namespace detail {
+namespace voxflow::detail {
 namespace {
+
+using graph::Argument;
+using graph::FactName;
+using graph::Node;
 
 Datum settled(const Argument& argument, const ParameterSpec& spec, const NodeCall::FactValue& fact) {
     if (!argument.waits()) return argument.value;
     const Datum value =
-        evaluated(argument.value, [&](const std::string& name) { return fact(FactName::parse(name).value()); });
+        graph::evaluated(argument.value, [&](const std::string& name) { return fact(FactName::parse(name).value()); });
     try {
-        return converted_and_checked(value, spec);
+        return graph::converted_and_checked(value, spec);
     } catch (const Error& error) {
         throw Error("parameter \"{}\" {}", spec.name, error.what());
     }
@@ -71,7 +73,6 @@ void NodeCall::run() {
 }
 
 void NodeCall::warn(std::string message) {
-    static std::mutex mutex; // an operator may warn from its parallel steps
     const std::lock_guard lock(mutex);
     report_warning(warnings.emplace_back(std::move(message)));
 }
@@ -87,35 +88,4 @@ void NodeCall::require_outputs(std::string_view otherwise) const {
             throw Error("its output \"{}\" is needed, but {}", node.declaration->outputs[index].name, otherwise);
 }
 
-} // namespace detail
-
-Context::Context(detail::NodeCall& call) : Arguments(call.arguments), call_(&call) {}
-
-std::span<const Value> Context::linked(std::size_t input) const { return call_->inputs.at(input); }
-const std::vector<std::string>& Context::names_linked(std::size_t input) const { return call_->link_names.at(input); }
-bool Context::wanted(std::size_t output) const { return call_->wanted.at(output); }
-void Context::give(std::size_t output, Value value) { call_->outputs.at(output) = std::move(value); }
-bool Context::facts_are_used() const { return call_->node.facts_used; }
-void Context::warn(std::string message) { call_->warn(std::move(message)); }
-void Context::say(std::string line) { call_->said.push_back(std::move(line)); }
-const std::string& Context::name() const { return call_->node.name; }
-File& Context::create(const std::filesystem::path& path) {
-    call_->files_made.push_back(path);
-    return call_->files.create(path);
-}
-void Context::depends_on(const std::filesystem::path& path) { call_->files_read.push_back(path); }
-
-void Context::fact(std::string_view name, Datum value) {
-    const detail::Declaration& declaration = *call_->node.declaration;
-    if (!declaration.facts_parameter && !detail::index_named(declaration.facts, name))
-        throw Error("the operator has not declared the fact \"{}\"", name);
-    if (const auto index = detail::index_named(call_->facts, name)) call_->facts[*index].value = std::move(value);
-    else call_->facts.push_back({std::string(name), std::move(value)});
-}
-
-void Context::progress(double fraction) { // NOLINT(readability-convert-member-functions-to-static)
-    if (const auto account = detail::current_account()) account->progress = std::clamp(fraction, 0.0, 1.0);
-    check_cancelled();
-}
-
-} // namespace voxflow
+} // namespace voxflow::detail

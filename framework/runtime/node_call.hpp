@@ -4,36 +4,43 @@
 #include "graph/pipeline.hpp"
 #include "storage/outputs.hpp"
 
-namespace voxflow::detail {
+#include <voxflow/runtime/context.hpp>
 
-/// What a `Context` works on: one node's inputs, and all that the operator gives back.
-struct NodeCall {
-    using FactValue = std::function<double(const FactName&)>;
+#include <mutex>
 
-    const Node& node;
-    Outputs& files;
+/// Holds one node's inputs and all that its operator gives back. The operator sees it through a `Context`.
+struct voxflow::detail::NodeCall {
+    using FactValue = std::function<double(const graph::FactName&)>;
+
+    const graph::Node& node;
+    storage::Outputs& files;
     std::function<void(const std::string&)> report_warning;
-    std::vector<std::vector<Value>> inputs = {};
-    std::vector<bool> wanted = {};
-    NodeArguments arguments = {};
-    std::vector<std::vector<std::string>> link_names = {}, input_keys = {}; ///< one for each value of `inputs`
+    NodeArguments arguments;
 
+    /// Each declared input has a list of values. Each value has the name of its link, and its key for the cache.
+    std::vector<std::vector<Value>> inputs = {};
+    std::vector<std::vector<std::string>> link_names = {}, input_keys = {};
+    /// This says for each output whether some node takes it.
+    std::vector<bool> wanted = {};
+
+    /// An operator may call its context from a parallel loop, so this guards the members below while it runs.
+    std::mutex mutex = {};
     std::vector<Value> outputs = {};
-    std::vector<std::string> output_keys = {}; ///< for the cache; empty where there is none
+    /// The key of an output is empty if the cache cannot name it.
+    std::vector<std::string> output_keys = {};
     Datum::Object facts = {};
     std::vector<std::string> said = {}, warnings = {};
-    std::vector<std::filesystem::path> files_read = {}, files_made = {};
+    std::set<std::filesystem::path> files_read = {}, files_made = {};
 
     /// Settles the arguments that waited for facts, and checks them and the inputs. Returns false if `$enabled` has
     /// switched the node off; it has then handed its input on.
     bool prepare(const FactValue& fact);
     /// Runs the operator.
     void run();
+    /// Records a warning and passes it on to the user. It is safe from any thread.
     void warn(std::string message);
 
 private:
     void hand_on(std::size_t input, std::size_t output);
     void require_outputs(std::string_view otherwise) const;
 };
-
-} // namespace voxflow::detail

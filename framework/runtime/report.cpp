@@ -1,12 +1,10 @@
 #include "runtime/report.hpp"
 
-#include "distributed/rank_lockstep.hpp"
-
 #include <voxflow/core/serialise.hpp>
 
 #include <array>
 
-namespace voxflow::detail {
+namespace voxflow::runtime {
 
 namespace {
 
@@ -23,7 +21,7 @@ struct Summary {
 
 } // namespace
 
-void Report::merge(Ranks& others) {
+void Report::merge(distributed::Ranks& others) {
     Summary own{ranks.front(), status, error};
     for (NodeReport& node : nodes) {
         own.node_seconds.push_back(std::exchange(node.seconds, 0));
@@ -31,7 +29,7 @@ void Report::merge(Ranks& others) {
     }
     ranks.clear();
     status = Status::ok;
-    for (const std::string& bytes : exchange_texts(others, to_bytes(own))) {
+    for (const std::string& bytes : distributed::exchange_texts(others, to_bytes(own))) {
         const auto summary = from_bytes<Summary>(bytes);
         ranks.push_back(summary.rank);
         peak_memory_bytes = std::max(peak_memory_bytes, summary.rank.peak_memory_bytes);
@@ -83,4 +81,4 @@ const NodeReport& Report::node(std::string_view name) const {
     return *found;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::runtime

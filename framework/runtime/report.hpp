@@ -4,7 +4,7 @@
 
 #include <voxflow/core/datum.hpp>
 
-namespace voxflow::detail {
+namespace voxflow::runtime {
 
 struct NodeReport {
     enum class Status { skipped, cached, ran, failed };
@@ -38,11 +38,11 @@ struct Report {
     std::string error;                ///< with its file, line and node
 
     /// Joins the reports of all ranks, on each of them. The first failure stands for the run.
-    void merge(Ranks& others);
+    void merge(distributed::Ranks& others);
 
     /// As `--report` writes it.
     Datum datum() const;
     const NodeReport& node(std::string_view name) const;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::runtime

@@ -1,27 +1,29 @@
 #include "runtime/run.hpp"
 
 #include "core/machine.hpp"
+#include "core/threads.hpp"
+#include "distributed/gather.hpp"
+#include "distributed/rank_lockstep.hpp"
 #include "mesh/mesh_recipe.hpp"
+#include "runtime/node_cache.hpp"
 #include "runtime/overwrites.hpp"
 #include "runtime/resources.hpp"
 #include "runtime/ticker.hpp"
-#include "storage/archive.hpp"
-#include "storage/cache.hpp"
+#include "storage/run_storage.hpp"
 #include "storage/shared_volume.hpp"
-
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
 
 #include <chrono>
 
-namespace voxflow::detail {
+namespace voxflow::runtime {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using detail::NodeCall;
+using graph::Link;
+using graph::Node;
 
 struct Task {
-    std::shared_ptr<Account> account;
+    std::shared_ptr<core::RunningNode> node;
     std::vector<std::size_t> dependents;
     std::size_t waiting_for = 0;
     std::vector<Value> outputs;
@@ -37,7 +39,7 @@ bool only_writes(const Node& node) {
 
 /// Whether each rank can make only some of its chunks without doing the work of the others again.
 bool is_shared_out(const Value& value) {
-    const auto recipe = value.is<Mesh>() ? MeshRecipe::of(value.as<Mesh>()) : std::nullopt;
+    const auto recipe = value.is<Mesh>() ? detail::MeshRecipe::of(value.as<Mesh>()) : std::nullopt;
     return recipe && !recipe->places.empty();
 }
 
@@ -45,21 +47,18 @@ bool is_shared_out(const Value& value) {
 
 class Run::State {
 public:
-    State(const Pipeline& pipeline, RunOptions options)
+    State(const graph::Pipeline& pipeline, RunOptions options)
         : pipeline_(pipeline), options_(std::move(options)), resources_(options_), tasks_(pipeline.nodes.size()),
           node_files_(tasks_.size()) {
         if (options_.report) files_.reserve(*options_.report);
-        job_->scratch = options_.scratch;
-        job_->outputs = &files_;
-        resources_.equip(*job_);
-        if (options_.ranks != nullptr) job_->team = &team_.emplace(*options_.ranks);
+        set_up_environment();
         if (!options_.cache.empty()) cache_.emplace(options_.cache, options_.cache_size);
         for (std::size_t index = 0; index < tasks_.size(); ++index) {
             const Node& node = pipeline.nodes[index];
             report_.nodes.push_back({node.name, node.op});
-            tasks_[index].account = std::make_shared<Account>();
-            tasks_[index].account->job = job_;
-            tasks_[index].account->node = index;
+            tasks_[index].node = std::make_shared<core::RunningNode>();
+            tasks_[index].node->run = environment_;
+            tasks_[index].node->index = index;
             tasks_[index].consumers.resize(node.declaration->outputs.size());
         }
         for (std::size_t index = 0; index < tasks_.size(); ++index) {
@@ -82,12 +81,9 @@ public:
                 guarded(index, [&] { try_outputs(pipeline_.nodes[index]); });
             if (tasks_[index].waiting_for == 0) ready.push_back(index);
         }
-        const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, std::size_t(resources_.threads));
-        tbb::task_arena(resources_.threads).execute([&] {
-            if (team_) return run_in_step(ready);
-            tbb::task_group group;
-            start(ready, group);
-            group.wait();
+        core::run_in_arena(resources_.threads, [&] {
+            if (lockstep_) run_in_lockstep(ready);
+            else run_side_by_side(ready);
         });
         finish();
     }
@@ -96,7 +92,7 @@ public:
         const std::lock_guard lock(mutex_);
         if (over_) return;
         if (report_.status == Report::Status::ok) report_.status = Report::Status::interrupted;
-        job_->cancelled = true;
+        environment_->cancelled = true;
     }
 
     bool abandon() {
@@ -121,24 +117,34 @@ public:
         const std::lock_guard lock(mutex_);
         std::vector<Activity> running;
         for (std::size_t index = 0; index < tasks_.size(); ++index)
-            if (tasks_[index].running)
-                running.push_back({pipeline_.nodes[index].name, tasks_[index].account->progress});
+            if (tasks_[index].running) running.push_back({pipeline_.nodes[index].name, tasks_[index].node->progress});
         return running;
     }
 
 private:
-    bool is_first() const { return !team_ || team_->is_first(); }
+    void set_up_environment() {
+        const auto storage = std::make_shared<storage::RunStorage>(resources_.memory, resources_.threads);
+        storage->outputs = &files_;
+        environment_->storage = storage;
+        environment_->make_room = [storage](std::int64_t bytes) { storage->stores.make_room(bytes); };
+        environment_->memory_limit = resources_.memory;
+        environment_->scratch = options_.scratch;
+        if (options_.ranks != nullptr) environment_->lockstep = &lockstep_.emplace(*options_.ranks);
+    }
+
+    bool is_first() const { return !lockstep_ || lockstep_->is_first(); }
 
     /// As things stand on this rank. The caller holds the lock.
     Report own_report() const {
         Report report = report_;
         report.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
-        report.peak_memory_bytes = peak_resident_bytes();
-        report.ranks = {{job_->bricks, report.seconds, report.peak_memory_bytes, job_->spilled_bytes,
-                         team_ ? team_->bytes_sent() : 0, job_->merged_bytes}};
+        report.peak_memory_bytes = core::peak_resident_bytes();
+        report.ranks = {{environment_->bricks, report.seconds, report.peak_memory_bytes,
+                         environment_->storage->spilled_bytes, lockstep_ ? lockstep_->bytes_sent() : 0,
+                         environment_->merged_bytes}};
         for (std::size_t index = tasks_.size(); index-- > 0;) {
             NodeReport& node = report.nodes[index];
-            node.seconds += double(tasks_[index].account->nanoseconds) / 1e9;
+            node.seconds += double(tasks_[index].node->nanoseconds) / 1e9;
             if (const auto outer = pipeline_.nodes[index].outer) {
                 report.nodes[*outer].status = std::max(report.nodes[*outer].status, node.status);
                 report.nodes[*outer].seconds += node.seconds;
@@ -149,49 +155,55 @@ private:
 
     /// Finds out before the work, not after it, that a file cannot be written.
     static void try_outputs(const Node& node) {
-        Outputs trial;
+        storage::Outputs trial;
         for (const std::string& path : node.output_paths()) trial.create(path);
     }
 
-    void start(const std::vector<std::size_t>& ready, tbb::task_group& group) {
+    void run_side_by_side(const std::vector<std::size_t>& first) {
+        core::TaskGroup group;
+        start(first, group);
+        group.wait();
+    }
+
+    void start(const std::vector<std::size_t>& ready, core::TaskGroup& group) {
         // A thread takes its latest task first, and the file's order is the natural one.
         for (auto index = ready.rbegin(); index != ready.rend(); ++index)
-            group.run([this, node = *index, &group] {
+            group.start([this, node = *index, &group] {
                 std::vector<std::size_t> next;
-                guarded(node, [&] { tbb::this_task_arena::isolate([&] { next = run_node(node); }); });
+                guarded(node, [&] { core::run_isolated([&] { next = run_node(node); }); });
                 start(next, group);
             });
     }
 
     /// One node at a time, in an order that is the same on all ranks.
-    void run_in_step(const std::vector<std::size_t>& first) {
+    void run_in_lockstep(const std::vector<std::size_t>& first) {
         const auto listener = every_tick([&] {
-            if (options_.ranks->alarmed()) job_->cancelled = true;
+            if (options_.ranks->alarmed()) environment_->cancelled = true;
         });
         for (std::set<std::size_t> ready(first.begin(), first.end()); !ready.empty();) {
             const std::size_t index = ready.extract(ready.begin()).value();
-            tasks_[index].account->team_thread = std::this_thread::get_id();
+            tasks_[index].node->lockstep_thread = std::this_thread::get_id();
             guarded(index, [&] {
                 for (const std::size_t next : run_node(index)) ready.insert(next);
             });
-            tasks_[index].account->team_thread = {};
+            tasks_[index].node->lockstep_thread = {};
         }
     }
 
     /// Runs a node's code. Its first failure stops the run.
     void guarded(std::size_t index, const std::function<void()>& work) {
-        std::optional<NodeFailure> failure;
+        std::optional<core::NodeFailure> failure;
         try {
-            charge(tasks_[index].account, work);
-        } catch (const NodeFailure& caught) {
+            core::run_as(tasks_[index].node, work);
+        } catch (const core::NodeFailure& caught) {
             failure = caught;
         } catch (const Cancelled&) {
-            if (!job_->cancelled) failure = NodeFailure{index, "the operator cancelled itself"};
+            if (!environment_->cancelled) failure = core::NodeFailure{index, "the operator cancelled itself"};
         }
         const std::lock_guard lock(mutex_);
         tasks_[index].running = false;
         if (!failure || report_.status != Report::Status::ok) return;
-        job_->cancelled = true;
+        environment_->cancelled = true;
         const Node& node = pipeline_.nodes[failure->node];
         report_.status = Report::Status::failed;
         report_.error = node.located(failure->message);
@@ -200,7 +212,8 @@ private:
     }
 
     NodeReport::Status perform(std::size_t index, NodeCall& call) {
-        if (!call.prepare([this](const FactName& name) { return fact(name); })) return NodeReport::Status::skipped;
+        if (!call.prepare([this](const graph::FactName& name) { return fact(name); }))
+            return NodeReport::Status::skipped;
         const Node& node = call.node;
         if (node.role == Node::Role::inputs) {
             call.outputs = pipeline_.inputs;
@@ -208,8 +221,8 @@ private:
             const std::lock_guard lock(mutex_);
             for (std::size_t input = 0; input < call.inputs.size(); ++input)
                 results_[node.declaration->inputs[input].name] = call.inputs[input].front();
-        } else if (team_ && only_writes(node)) {
-            write_in_team(index, call);
+        } else if (lockstep_ && only_writes(node)) {
+            write_with_ranks(index, call);
         } else if (!cache_) {
             call.run();
         } else if (cache_->perform(call)) {
@@ -218,28 +231,34 @@ private:
         return NodeReport::Status::ran;
     }
 
-    void write_in_team(std::size_t index, NodeCall& call) {
+    void write_with_ranks(std::size_t index, NodeCall& call) {
         const auto& shares = call.node.declaration->writes_shares;
-        if (shares && shares(Arguments(call.arguments))) return call.run();
+        if (shares && shares(Arguments(call.arguments))) {
+            call.run();
+            return;
+        }
         for (auto& values : call.inputs)
             for (Value& value : values)
-                if (value.is<Volume>() || is_shared_out(value)) value = gathered(value, true);
-        tasks_[index].account->team_thread = {};
+                if (value.is<Volume>() || is_shared_out(value)) value = distributed::gathered(value, true);
+        tasks_[index].node->lockstep_thread = {};
         if (is_first()) call.run();
     }
 
     /// Readies an output for its consumers.
     Value offered(const Value& value, const Task& task, std::size_t output) const {
-        if (task.consumers[output] > 1 && value.is<Volume>()) return Value(shared_volume(value.as<Volume>()));
-        if (!team_ || !is_shared_out(value)) return value;
+        if (task.consumers[output] > 1 && value.is<Volume>()) return Value(storage::shared_volume(value.as<Volume>()));
+        if (!lockstep_ || !is_shared_out(value)) return value;
         const bool for_writers =
             std::ranges::all_of(task.dependents, [&](std::size_t node) { return only_writes(pipeline_.nodes[node]); });
-        return for_writers ? value : gathered(value, false);
+        return for_writers ? value : distributed::gathered(value, false);
     }
 
     /// Returns the nodes that can start now.
     std::vector<std::size_t> run_node(std::size_t index) {
-        NodeCall call = take_inputs(index);
+        const Node& node = pipeline_.nodes[index];
+        const auto report_warning = [this, index](const std::string& message) { warn(index, message); };
+        NodeCall call{node, files_, report_warning, {pipeline_.catalog, &node}};
+        take_inputs(index, call);
         const NodeReport::Status status = perform(index, call);
         call.inputs.clear();
         Task& task = tasks_[index];
@@ -260,14 +279,11 @@ private:
         return ready;
     }
 
-    NodeCall take_inputs(std::size_t index) {
-        const Node& node = pipeline_.nodes[index];
-        NodeCall call{node, files_, [this, index](const std::string& message) { warn(index, message); }};
-        call.arguments = {pipeline_.catalog, &node};
+    void take_inputs(std::size_t index, NodeCall& call) {
         const std::lock_guard lock(mutex_);
         tasks_[index].running = true;
         for (const std::size_t consumers : tasks_[index].consumers) call.wanted.push_back(consumers > 0);
-        for (const auto& links : node.inputs) {
+        for (const auto& links : call.node.inputs) {
             auto& values = call.inputs.emplace_back();
             auto& names = call.link_names.emplace_back();
             auto& keys = call.input_keys.emplace_back();
@@ -279,7 +295,6 @@ private:
                 if (--source.consumers[link.output] == 0) source.outputs[link.output] = {};
             }
         }
-        return call;
     }
 
     std::string name_of(const Link& link) const {
@@ -287,16 +302,16 @@ private:
         return link.output == 0 ? source.name : source.name + '.' + source.declaration->outputs[link.output].name;
     }
 
-    double fact(const FactName& name) const {
-        const DottedName fact(name.fact);
+    double fact(const graph::FactName& name) const {
+        const graph::DottedName fact(name.fact);
         const std::lock_guard lock(mutex_);
         const NodeReport& node = report_.nodes.at(name.node);
-        const auto index = index_named(node.facts, fact.head);
+        const auto index = core::index_named(node.facts, fact.head);
         if (!index)
             throw Error("node \"{}\" has no fact \"{}\" for this input{}", node.name, fact.head,
-                        suggestion_or_list(fact.head, names_of(node.facts)));
+                        graph::suggestion_or_list(fact.head, core::names_of(node.facts)));
         try {
-            return numeric_value(node.facts[*index].value, fact.tail);
+            return graph::numeric_value(node.facts[*index].value, fact.tail);
         } catch (const Error& error) {
             throw Error("the fact \"{}.{}\" {}", node.name, fact.head, error.what());
         }
@@ -309,10 +324,10 @@ private:
     }
 
     void finish() {
-        if (team_ && !team_->finish(!job_->cancelled)) job_->cancelled = true;
+        if (lockstep_ && !lockstep_->finish(!environment_->cancelled)) environment_->cancelled = true;
         std::unique_lock lock(mutex_, std::defer_lock);
         try {
-            const bool delivers = !job_->cancelled && is_first();
+            const bool delivers = !environment_->cancelled && is_first();
             if (delivers) refuse_unnamed_overwrites(pipeline_, node_files_);
             if (delivers) files_.send_streams();
             lock.lock();
@@ -325,17 +340,18 @@ private:
         files_.discard();
         for (Task& task : tasks_) task.outputs.clear();
         report_ = own_report();
-        if (team_) report_.merge(*options_.ranks);
-        over_ = job_->over = true;
+        if (lockstep_) report_.merge(*options_.ranks);
+        environment_->over = true;
+        over_ = true;
     }
 
-    const Pipeline& pipeline_;
+    const graph::Pipeline& pipeline_;
     RunOptions options_;
     Resources resources_;
-    std::optional<Team> team_;
-    std::optional<Cache> cache_;
-    std::shared_ptr<Job> job_ = std::make_shared<Job>();
-    Outputs files_;
+    std::optional<distributed::RankLockstep> lockstep_;
+    std::optional<NodeCache> cache_;
+    std::shared_ptr<core::RunEnvironment> environment_ = std::make_shared<core::RunEnvironment>();
+    storage::Outputs files_;
     Clock::time_point start_ = Clock::now();
 
     mutable std::mutex mutex_; ///< for all below
@@ -346,7 +362,7 @@ private:
     bool over_ = false;
 };
 
-Run::Run(const Pipeline& pipeline, RunOptions options)
+Run::Run(const graph::Pipeline& pipeline, RunOptions options)
     : state_(std::make_unique<State>(pipeline, std::move(options))) {}
 Run::~Run() = default;
 void Run::execute() { state_->execute(); }
@@ -356,4 +372,4 @@ Report Run::report() const { return state_->report(); }
 std::map<std::string, Value> Run::results() const { return state_->results(); }
 std::vector<Run::Activity> Run::activity() const { return state_->activity(); }
 
-} // namespace voxflow::detail
+} // namespace voxflow::runtime

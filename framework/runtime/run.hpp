@@ -3,7 +3,7 @@
 #include "graph/pipeline.hpp"
 #include "runtime/report.hpp"
 
-namespace voxflow::detail {
+namespace voxflow::runtime {
 
 struct RunOptions {
     static constexpr std::int64_t least_memory = 64 << 20;
@@ -16,7 +16,7 @@ struct RunOptions {
     std::optional<std::filesystem::path> report = {}; ///< a file that no node may write
     /// Gets each warning as it arises, one at a time.
     std::function<void(const std::string&)> warn = nullptr;
-    Ranks* ranks = nullptr; ///< which all make the same run
+    distributed::Ranks* ranks = nullptr; ///< which all make the same run
 };
 
 /// One run of a pipeline. A node starts when those it depends on are done, independent ones run side by side, and
@@ -29,7 +29,7 @@ public:
     };
 
     /// The pipeline must outlive the run.
-    Run(const Pipeline& pipeline, RunOptions options);
+    Run(const graph::Pipeline& pipeline, RunOptions options);
     ~Run();
 
     /// Runs the needed nodes and, if all succeed, moves their files into place. Call it once.
@@ -52,4 +52,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::runtime

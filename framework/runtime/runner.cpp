@@ -9,10 +9,10 @@ namespace voxflow {
 struct Runner::State {
     std::mutex mutex;
     std::vector<std::string> plugin_warnings;
-    detail::Catalog catalog;
+    loader::Catalog catalog;
 
     explicit State(std::vector<std::filesystem::path> plugin_path)
-        : catalog(detail::plugin_folders(std::move(plugin_path)), [this](const std::string& text) {
+        : catalog(loader::plugin_folders(std::move(plugin_path)), [this](const std::string& text) {
               const std::lock_guard lock(mutex);
               plugin_warnings.push_back(text);
           }) {}
@@ -24,38 +24,38 @@ struct Runner::State {
         throw Error("{}", message);
     }
 
-    detail::Pipeline load(const detail::PipelineSource& source, const RunSettings& settings) {
+    graph::Pipeline load(const graph::PipelineSource& source, const RunSettings& settings) {
         try {
-            return detail::Pipeline::load(
-                source, {detail::LoadOptions::Purpose::embed, {}, settings.parameters, settings.inputs}, catalog);
-        } catch (const detail::GraphError& error) {
+            return graph::Pipeline::load(
+                source, {graph::LoadOptions::Purpose::embed, {}, settings.parameters, settings.inputs}, catalog);
+        } catch (const graph::GraphError& error) {
             refuse(error.what());
         }
     }
 
-    RunResult run(const detail::PipelineSource& source, const RunSettings& settings) {
-        const detail::Pipeline pipeline = load(source, settings);
+    RunResult run(const graph::PipelineSource& source, const RunSettings& settings) {
+        const graph::Pipeline pipeline = load(source, settings);
         RunResult result;
         {
             const std::lock_guard lock(mutex);
             result.warnings = plugin_warnings;
         }
         if (settings.threads < 0 || settings.memory < 0) throw Error("threads and memory must not be negative");
-        detail::Run job(pipeline, {.threads = settings.threads,
-                                   .memory = settings.memory,
-                                   .scratch = settings.scratch,
-                                   .cache = settings.cache,
-                                   .warn = [&](const std::string& text) { result.warnings.push_back(text); }});
+        runtime::Run job(pipeline, {.threads = settings.threads,
+                                    .memory = settings.memory,
+                                    .scratch = settings.scratch,
+                                    .cache = settings.cache,
+                                    .warn = [&](const std::string& text) { result.warnings.push_back(text); }});
         {
             const std::stop_callback on_stop(settings.stop, [&] { job.interrupt(); });
-            const auto watcher = !settings.on_progress ? std::jthread() : detail::every_tick([&] {
+            const auto watcher = !settings.on_progress ? std::jthread() : runtime::every_tick([&] {
                 for (const auto& activity : job.activity()) settings.on_progress(activity.node, activity.fraction);
             });
             job.execute();
         }
-        const detail::Report report = job.report();
-        if (report.status == detail::Report::Status::interrupted) throw Cancelled();
-        if (report.status == detail::Report::Status::failed) throw Error("{}", report.error);
+        const runtime::Report report = job.report();
+        if (report.status == runtime::Report::Status::interrupted) throw Cancelled();
+        if (report.status == runtime::Report::Status::failed) throw Error("{}", report.error);
         for (const auto& node : report.nodes)
             result.printed.insert(result.printed.end(), node.said.begin(), node.said.end());
         result.outputs = job.results();
@@ -75,7 +75,7 @@ Runner::Runner(std::vector<std::filesystem::path> plugin_path)
     : state_(std::make_shared<State>(std::move(plugin_path))) {}
 
 RunResult Runner::run(const std::string& pipeline, const RunSettings& settings) const {
-    return state_->run(detail::read_pipeline(pipeline), settings);
+    return state_->run(graph::read_pipeline(pipeline), settings);
 }
 
 RunResult Runner::run_text(const std::string& json, const RunSettings& settings) const {
@@ -86,7 +86,7 @@ RunResult Runner::run_operator(const std::string& name, const RunSettings& setti
     const detail::Declaration* declaration = state_->catalog.find(name);
     if (declaration == nullptr)
         state_->refuse(fmt::format("there is no operator \"{}\"{}", name,
-                                   detail::suggestion(name, state_->catalog.operator_names())));
+                                   graph::suggestion(name, state_->catalog.operator_names())));
     RunSettings renamed = settings;
     Datum::Object node{{"op", name}}, parameters, inputs, links, outputs;
     for (const Member& parameter : settings.parameters) {
@@ -94,8 +94,8 @@ RunResult Runner::run_operator(const std::string& name, const RunSettings& setti
         node.push_back({parameter.name, "${" + parameter.name + "}"});
     }
     for (auto& [input, value] : renamed.inputs) {
-        if (!detail::index_named(links, input)) links.push_back({input, Datum::List()});
-        Datum& list = links[*detail::index_named(links, input)].value;
+        if (!core::index_named(links, input)) links.push_back({input, Datum::List()});
+        Datum& list = links[*core::index_named(links, input)].value;
         input = std::to_string(inputs.size());
         list.get_if<Datum::List>()->emplace_back("$in." + input);
         inputs.push_back({input, value.type()});

@@ -4,7 +4,7 @@
 #include <functional>
 #include <thread>
 
-namespace voxflow::detail {
+namespace voxflow::runtime {
 
 constexpr std::chrono::milliseconds tick{50};
 
@@ -18,4 +18,4 @@ inline std::jthread every_tick(std::function<void()> step) {
     });
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::runtime

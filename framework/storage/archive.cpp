@@ -4,7 +4,7 @@
 
 #include <lz4.h>
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 namespace {
 
 /// The plain size, and then an LZ4 block.
@@ -29,42 +29,30 @@ std::string decompressed(std::string_view packed, const File& file) {
 
 } // namespace
 
-Value ArchivedValue::open(std::shared_ptr<const File> file, const ValueCodec& codec) const {
-    const auto part = [file = std::move(file), spans = parts](std::size_t index) {
+Value ArchivedValue::open(std::shared_ptr<const File> file, const detail::ValueCodec& codec) const {
+    const auto segment = [file = std::move(file), spans = segments](std::size_t index) {
         return decompressed(read_span(*file, spans.at(index)), *file);
     };
-    return value_from(type, codec, {head, notes, first_part, part});
+    return value_from(type, codec, {head, notes, first_segment, segment});
 }
 
-ArchivedValue archive(std::string_view type, const Pieces& pieces,
+ArchivedValue archive(std::string_view type, const RecordMaker& records,
                       const std::function<Span(std::string_view)>& append) {
-    ArchivedValue archived{std::string(type), pieces.head};
-    spread(
-        pieces.steps,
+    ArchivedValue archived{std::string(type), records.head};
+    core::in_order_on_ranks(
+        records.steps,
         [&](std::size_t index) {
-            Piece piece = pieces.make(index);
-            for (std::string& part : piece.parts) part = compressed(part);
-            return to_bytes(piece);
+            Record record = records.make(index);
+            for (std::string& segment : record.segments) segment = compressed(segment);
+            return to_bytes(record);
         },
         [&](std::string_view bytes) {
-            auto piece = from_bytes<Piece>(bytes);
-            archived.notes.push_back(std::move(piece.note));
-            for (const std::string& part : piece.parts) archived.parts.push_back(append(part));
-            archived.first_part.push_back(archived.parts.size());
+            auto record = from_bytes<Record>(bytes);
+            archived.notes.push_back(std::move(record.note));
+            for (const std::string& segment : record.segments) archived.segments.push_back(append(segment));
+            archived.first_segment.push_back(archived.segments.size());
         });
     return archived;
 }
 
-Value gathered(const Value& value, bool first_rank_only) {
-    Pieces pieces = pieces_of(value, {}).value();
-    pieces.steps.first_rank_only = first_rank_only;
-    const auto file = std::make_shared<File>(File::scratch());
-    std::uint64_t size = 0;
-    const ArchivedValue archived = archive(value.type(), pieces, [&](std::string_view part) {
-        file->append(part);
-        return Span{std::exchange(size, size + part.size()), part.size()};
-    });
-    return first_rank_only && !team_in_step()->is_first() ? Value() : archived.open(file, {});
-}
-
-} // namespace voxflow::detail
+} // namespace voxflow::storage

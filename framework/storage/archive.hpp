@@ -3,26 +3,24 @@
 #include "storage/spool.hpp"
 #include "storage/value_records.hpp"
 
-/// Values in a file, compressed part by part: in the cache, and on their way from all ranks to one.
-namespace voxflow::detail {
+/// Values in a file, compressed segment by segment: in the cache, and on their way from all ranks to one.
+namespace voxflow::storage {
 
-/// Where a file has the pieces of one value.
+/// Where a file has the records of one value.
 struct ArchivedValue {
     std::string type, head;
     std::vector<std::string> notes = {};
-    std::vector<std::size_t> first_part = {0};
-    std::vector<Span> parts = {};
+    std::vector<std::size_t> first_segment = {0};
+    std::vector<Span> segments = {};
 
-    auto fields() { return std::tie(type, head, notes, first_part, parts); }
+    auto fields() { return std::tie(type, head, notes, first_segment, segments); }
 
     /// The value, which reads the file as it is needed.
-    Value open(std::shared_ptr<const File> file, const ValueCodec& codec) const;
+    Value open(std::shared_ptr<const File> file, const detail::ValueCodec& codec) const;
 };
 
-/// Makes the pieces on all ranks, and gives their parts to `append`, which says where it has put them.
-ArchivedValue archive(std::string_view type, const Pieces& pieces, const std::function<Span(std::string_view)>& append);
+/// Makes the records on all ranks, and gives their segments to `append`, which says where it has put them.
+ArchivedValue archive(std::string_view type, const RecordMaker& records,
+                      const std::function<Span(std::string_view)>& append);
 
-/// The same volume or mesh from a scratch file, once each rank has made its share. Empty on ranks that do not get it.
-Value gathered(const Value& value, bool first_rank_only);
-
-} // namespace voxflow::detail
+} // namespace voxflow::storage

@@ -2,7 +2,9 @@
 
 #include "core/running_node.hpp"
 #include "storage/archive.hpp"
+#include "storage/datum_bytes.hpp"
 #include "storage/digest.hpp"
+#include "storage/outputs.hpp"
 
 #include <voxflow/volume/volume.hpp>
 
@@ -11,7 +13,7 @@
 
 namespace fs = std::filesystem;
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 namespace {
 
 /// An entry is this line, the parts of its values, its `Contents`, their `Span`, and the digest of all that.
@@ -19,15 +21,19 @@ constexpr std::string_view entry_format = "voxflow cache 1\n", entry_suffix = ".
 constexpr std::uint64_t digest_size = 32;
 
 struct Contents {
-    std::string name;                   ///< of the file, which a copy under another key would not match
-    std::vector<ArchivedValue> outputs; ///< those that are wanted
+    /// The file's own name is stored, so that a copy under another key does not pass.
+    std::string name;
+    std::vector<ArchivedValue> values;
     std::string facts;
     std::vector<std::string> warnings, said;
 
-    auto fields() { return std::tie(name, outputs, facts, warnings, said); }
+    auto fields() { return std::tie(name, values, facts, warnings, said); }
 };
 
-bool all_ranks_have(std::int64_t number) { return team_in_step() == nullptr || team_in_step()->agree(number); }
+bool all_ranks_have(std::int64_t number) {
+    core::Lockstep* lockstep = core::current_lockstep();
+    return lockstep == nullptr || lockstep->agree(number);
+}
 
 /// Nothing for a file that is damaged or of another format.
 std::optional<Contents> contents_of(const File& file) {
@@ -38,14 +44,6 @@ std::optional<Contents> contents_of(const File& file) {
         return std::nullopt;
     return from_bytes<Contents>(
         read_span(file, from_bytes<Span>(read_span(file, {size - sizeof(Span), sizeof(Span)}))));
-}
-
-/// Readers and generators have no inputs, and a local operator turns volumes into volumes without reading them.
-bool is_worth_storing(const NodeCall& call) {
-    if (!call.files_read.empty() || !call.files_made.empty()) return false; // the key could not have known of them
-    const auto is_other = [](const Value& value) { return value && !value.is<Volume>(); };
-    return current_account()->reads_voxels || std::ranges::any_of(call.outputs, is_other) ||
-           std::ranges::any_of(call.inputs, [&](const auto& values) { return std::ranges::any_of(values, is_other); });
 }
 
 /// Writes an entry. After a failure it takes the rest in silence, since other ranks go on sending.
@@ -65,16 +63,20 @@ public:
                 throw Error("it is larger than the cache; raise --cache-size");
             if (file_ != nullptr) file_->append(bytes);
         });
-        return {std::exchange(size_, size_ + bytes.size()), bytes.size()};
+        const Span span{size_, bytes.size()};
+        size_ += bytes.size();
+        return span;
     }
 
     /// Returns the file, or null if there is none.
     std::shared_ptr<const File> commit(const Contents& contents) {
-        append(to_bytes(append(to_bytes(contents))));
+        const Span place = append(to_bytes(contents));
+        append(to_bytes(place));
         std::shared_ptr<const File> written;
         if (file_ != nullptr)
             attempt([&] {
-                file_->append(charged(current_account(), [&] { return digest(*file_, size_); })); // on this rank alone
+                // The nested call leaves the lockstep, since only this rank has the file.
+                file_->append(core::compute_as(core::current_node(), [&] { return digest(*file_, size_); }));
                 auto own = std::make_shared<File>(dup(file_->descriptor()), file_->name());
                 outputs_.commit();
                 written = std::move(own);
@@ -101,79 +103,58 @@ private:
 
 } // namespace
 
-bool Cache::perform(NodeCall& call) {
-    const Declaration& declaration = *call.node.declaration;
-    const bool leads_on = std::ranges::find(call.wanted, true) != call.wanted.end();
-    if (declaration.sink && !leads_on) return call.run(), false;
-    std::string key = keys_.of(call);
-    const bool storable = !key.empty() && !declaration.sink && call.node.role == Node::Role::operation &&
-                          !std::ranges::all_of(call.inputs, &std::vector<Value>::empty);
-    std::string wanted;
-    for (const bool one : call.wanted) wanted += one ? '1' : '0';
-    const fs::path path = folder_ / digest(key + wanted).append(entry_suffix);
+fs::path Cache::path_of(const std::string& key) const { return folder_ / digest(key).append(entry_suffix); }
 
-    const bool found = storable && load(path, call);
-    if (!found) call.run();
-    if (!found && storable && is_worth_storing(call)) store(path, call);
-    key = keys_.with_files(key, call.files_read);
-    for (std::size_t output = 0; output < call.outputs.size() && !key.empty(); ++output)
-        call.output_keys[output] = digest(key + to_bytes(output));
-    return found;
-}
-
-bool Cache::load(const fs::path& path, NodeCall& call) const {
+std::optional<CacheEntry> Cache::load(const std::string& key, const Codecs& codecs) const {
+    const fs::path path = path_of(key);
     std::shared_ptr<const File> file;
     try {
         file = std::make_shared<File>(File::open(path));
-    } catch (const Error&) { // there is none yet
+    } catch (const Error&) {
+        // There is no such entry yet.
     }
-    if (!all_ranks_have(file ? std::int64_t(file->size()) : 0) || !file) return false;
+    if (!all_ranks_have(file ? std::int64_t(file->size()) : 0) || !file) return std::nullopt;
     const auto contents = contents_of(*file);
     const bool sound = contents && contents->name == path.filename();
-    if (!all_ranks_have(sound ? 1 : 0) || !sound) return false;
-    futimens(file->descriptor(), nullptr);
+    if (!all_ranks_have(sound ? 1 : 0) || !sound) return std::nullopt;
+    futimens(file->descriptor(), nullptr); // This marks the entry as used, for `trim`.
 
-    auto archived = contents->outputs.begin();
-    for (std::size_t output = 0; output < call.wanted.size(); ++output)
-        if (call.wanted[output])
-            call.outputs[output] = archived++->open(file, call.node.declaration->outputs[output].codec);
     std::string_view facts = contents->facts;
-    call.facts = take_datum(facts).get<Datum::Object>();
-    call.said = contents->said;
-    for (const std::string& warning : contents->warnings) call.warn(warning);
-    return true;
+    CacheEntry entry{{}, take_datum(facts).get<Datum::Object>(), contents->warnings, contents->said};
+    for (std::size_t index = 0; index < codecs.size(); ++index)
+        entry.values.push_back(contents->values.at(index).open(file, codecs[index]));
+    return entry;
 }
 
-void Cache::store(const fs::path& path, NodeCall& call) {
-    std::vector<std::pair<std::size_t, Pieces>> values;
-    for (std::size_t output = 0; output < call.wanted.size(); ++output) {
-        if (!call.wanted[output]) continue;
-        auto pieces = pieces_of(call.outputs[output], call.node.declaration->outputs[output].codec);
-        if (!pieces) return;
-        values.emplace_back(output, std::move(*pieces));
+std::string Cache::store(const std::string& key, CacheEntry& entry, const Codecs& codecs,
+                         const std::function<bool()>& is_still_valid) const {
+    std::vector<RecordMaker> makers;
+    for (std::size_t index = 0; index < codecs.size(); ++index) {
+        auto maker = records_of(entry.values[index], codecs[index]);
+        if (!maker) return {};
+        makers.push_back(std::move(*maker));
     }
-    const Team* team = team_in_step();
-    EntryWriter writer(path, max_bytes_, team == nullptr || team->is_first());
-    Contents contents{path.filename(), {}, {}, call.warnings, call.said};
-    append_datum(call.facts, contents.facts);
-    for (auto& [output, pieces] : values) {
-        pieces.steps.first_rank_only = true;
-        pieces.make = [&, make = std::move(pieces.make)](std::size_t index) {
-            return writer.has_failed() ? Piece() : make(index);
+    const fs::path path = path_of(key);
+    const core::Lockstep* lockstep = core::current_lockstep();
+    EntryWriter writer(path, max_bytes_, lockstep == nullptr || lockstep->is_first());
+    Contents contents{path.filename(), {}, {}, entry.warnings, entry.said};
+    append_datum(entry.facts, contents.facts);
+    for (std::size_t index = 0; index < makers.size(); ++index) {
+        RecordMaker& maker = makers[index];
+        maker.steps.first_rank_only = true;
+        maker.make = [&, make = std::move(maker.make)](std::size_t step) {
+            return writer.has_failed() ? Record() : make(step);
         };
-        contents.outputs.push_back(
-            archive(call.outputs[output].type(), pieces, [&](std::string_view part) { return writer.append(part); }));
+        contents.values.push_back(archive(entry.values[index].type(), maker,
+                                          [&](std::string_view segment) { return writer.append(segment); }));
     }
-    if (!keys_.files_unchanged())
-        return call.warn("an input file has changed during the run, so the result is not cached");
+    if (!is_still_valid()) return {};
     const auto file = writer.commit(contents);
-    if (writer.has_failed()) call.warn("the result is not cached: " + writer.fault());
-    if (!file) return;
+    if (!file) return writer.fault();
     trim();
-    // Reading a volume back spares making its bricks again, and frees what they were made from.
-    for (std::size_t index = 0; index < values.size() && team == nullptr; ++index)
-        if (Value& value = call.outputs[values[index].first]; value.is<Volume>())
-            value = contents.outputs[index].open(file, {});
+    for (std::size_t index = 0; index < makers.size() && lockstep == nullptr; ++index)
+        if (entry.values[index].is<Volume>()) entry.values[index] = contents.values[index].open(file, {});
+    return {};
 }
 
 void Cache::trim() const {
@@ -187,8 +168,11 @@ void Cache::trim() const {
         total += size;
     }
     std::ranges::sort(entries);
-    for (const auto& [used, path, size] : entries)
-        if (total > std::uintmax_t(max_bytes_) && (fs::remove(path, error) || !error)) total -= size;
+    for (const auto& [used, path, size] : entries) {
+        if (total <= std::uintmax_t(max_bytes_)) break;
+        fs::remove(path, error);
+        if (!error) total -= size;
+    }
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

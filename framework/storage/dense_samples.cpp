@@ -8,8 +8,8 @@
 namespace voxflow {
 namespace {
 
-/// Bricks of about 4 MiB, as wide as the volume, so that each of their slices is one piece of the file. Thicker ones
-/// would make those pieces too short for the page cache to take at full speed. A wider volume has bricks of one row.
+/// Bricks of about 4 MiB, as wide as the volume, so that each of their slices is one write to the file. Thicker ones
+/// would make those writes too short for the page cache to take at full speed. A wider volume has bricks of one row.
 class WideBricks {
 public:
     explicit WideBricks(const Volume& volume)
@@ -43,17 +43,18 @@ std::uint64_t bytes_before(Index3 voxel, const Box& region, SampleType type) {
 /// Writes the bricks from `first` up to `end`, of a region whose samples start at `offset`.
 void write_bricks(const Volume& volume, const WideBricks& bricks, std::size_t first, std::size_t end, const Box& region,
                   const File& file, std::uint64_t offset) {
-    const auto write = [&](std::size_t index) {
+    const auto write_brick = [&](std::size_t index) {
         const Box box = bricks[first + index];
         const Block block = volume.read(box).converted(dense_type(volume)).dense();
-        const int pieces = box.size().y == region.size().y ? 1 : box.size().z;
-        const std::size_t length = block.bytes().size() / std::size_t(pieces);
-        for (int piece = 0; piece < pieces; ++piece)
-            file.write_at(offset + bytes_before(box.min + Index3{0, 0, piece}, region, block.type()),
-                          as_text(block.bytes().subspan(std::size_t(piece) * length, length)));
+        const int writes = box.size().y == region.size().y ? 1 : box.size().z;
+        const std::size_t length = block.bytes().size() / std::size_t(writes);
+        for (int slice = 0; slice < writes; ++slice)
+            file.write_at(offset + bytes_before(box.min + Index3{0, 0, slice}, region, block.type()),
+                          as_text(block.bytes().subspan(std::size_t(slice) * length, length)));
         return index;
     };
-    in_order(end - first, write, [](std::size_t) {}); // a source that is decoded from front to back needs this order
+    in_order(end - first, write_brick,
+             [](std::size_t) {}); // a source that is decoded from front to back needs this order
 }
 
 File scratch_for(const std::string& output) {

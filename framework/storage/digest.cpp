@@ -1,11 +1,11 @@
 #include "storage/digest.hpp"
 
-#include "distributed/rank_lockstep.hpp"
+#include "core/lockstep.hpp"
 
 #include <fmt/core.h>
 #include <xxhash.h>
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 
 std::string digest(std::string_view bytes) {
     const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
@@ -15,7 +15,7 @@ std::string digest(std::string_view bytes) {
 std::string digest(const File& file, std::uint64_t size) {
     constexpr std::uint64_t step_bytes = 8 << 20, read_bytes = 256 << 10; // a read stays in the processor's cache
     std::string whole;
-    spread(
+    core::in_order_on_ranks(
         {(size + step_bytes - 1) / step_bytes},
         [&](std::size_t step) {
             std::vector<std::byte> buffer;
@@ -31,4 +31,4 @@ std::string digest(const File& file, std::uint64_t size) {
     return digest(whole);
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

@@ -4,7 +4,7 @@
 
 #include <malloc.h>
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 
 void MemoryPool::admit(std::weak_ptr<Holder> holder, std::size_t item, std::int64_t bytes) {
     {
@@ -20,7 +20,7 @@ void MemoryPool::admit(std::weak_ptr<Holder> holder, std::size_t item, std::int6
 }
 
 void MemoryPool::make_room(std::int64_t bytes) {
-    const auto spare = [&] { return process_limit_ - bytes - resident_bytes(); };
+    const auto spare = [&] { return process_limit_ - bytes - core::resident_bytes(); };
     if (spare() < 0) malloc_trim(0); // evicted items leave gaps that malloc would keep
     budget_ = std::clamp(held_ + spare(), full_budget_ / 4, full_budget_);
     const std::int64_t before = held_;
@@ -41,4 +41,4 @@ void MemoryPool::evict_to_budget() {
     }
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

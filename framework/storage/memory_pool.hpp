@@ -6,7 +6,7 @@
 #include <memory>
 #include <mutex>
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 
 /// Memory for data that could also be on disk, or be made again. Past its budget, the pool has the items that came
 /// first give theirs up, but for those used since it last looked. Safe from any thread.
@@ -38,4 +38,4 @@ private:
     std::deque<std::pair<std::weak_ptr<Holder>, std::size_t>> queue_;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

@@ -1,6 +1,6 @@
 #include "storage/outputs.hpp"
 
-#include "graph/pipeline.hpp"
+#include "core/paths.hpp"
 
 #include <voxflow/core/error.hpp>
 
@@ -15,7 +15,7 @@
 
 namespace fs = std::filesystem;
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 namespace {
 
 [[noreturn]] void refuse(const std::string& name, std::string_view cause) {
@@ -63,7 +63,7 @@ File& Outputs::create(const fs::path& path) {
     if (fs::exists(status) && access(path.c_str(), W_OK) != 0) refuse(path, std::strerror(errno));
 
     if (!fs::status_known(status)) refuse(path, error.message());
-    const fs::path target = resolved(path);
+    const fs::path target = core::resolved(path);
     if (std::ranges::find(reserved_, target) != reserved_.end()) refuse(path, "it is the file of the report");
     if (target.filename().native().size() > NAME_MAX) refuse(path, std::strerror(ENAMETOOLONG));
     for (const Draft& draft : drafts_)
@@ -89,7 +89,7 @@ fs::path Outputs::name_for_others(const File& file) {
     return draft->hidden_name;
 }
 
-void Outputs::reserve(const fs::path& path) { reserved_.push_back(resolved(path)); }
+void Outputs::reserve(const fs::path& path) { reserved_.push_back(core::resolved(path)); }
 
 void Outputs::send_streams() {
     for (const Draft& draft : drafts_)
@@ -128,4 +128,4 @@ void Outputs::discard() {
         if (!draft.hidden_name.empty()) unlink(std::exchange(draft.hidden_name, {}).c_str());
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 
 /// Files that appear whole or not at all. Each is written without a name on the file system of its destination,
 /// so that not even a killed process leaves a trace, and all get their names in `commit`. Where a file system has no
@@ -47,4 +47,4 @@ private:
     std::vector<std::filesystem::path> reserved_;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

@@ -1,15 +1,15 @@
 #include "storage/shared_volume.hpp"
 
 #include "core/running_node.hpp"
+#include "core/threads.hpp"
+#include "storage/run_storage.hpp"
 #include "storage/spool.hpp"
-
-#include <oneapi/tbb/task_arena.h>
 
 #include <chrono>
 #include <map>
 #include <mutex>
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 namespace {
 
 /// Keeping pays from this cost of making a byte. Fresh memory costs about a tenth of it; the margin favours
@@ -21,12 +21,12 @@ constexpr std::int64_t spill_from_nanoseconds_per_byte = 25;
 
 class SharedBricks {
 public:
-    SharedBricks(Volume source, std::shared_ptr<Job> job)
-        : source_(std::move(source)), job_(std::move(job)), tiling_{source_.brick_shape()},
+    SharedBricks(Volume source, std::shared_ptr<RunStorage> storage)
+        : source_(std::move(source)), storage_(std::move(storage)), tiling_{source_.brick_shape()},
           cells_(tiling_.cells_of(source_.bounds())) {}
     SharedBricks(const SharedBricks&) = delete;
     SharedBricks& operator=(const SharedBricks&) = delete;
-    ~SharedBricks() { job_->keep_budget += kept_bytes_; }
+    ~SharedBricks() { storage_->keep_budget += kept_bytes_; }
 
     Block read(const Box& box) {
         if (!keeping_) return read_and_time(box);
@@ -56,10 +56,10 @@ private:
     Block read_and_time(const Box& box) {
         const auto start = std::chrono::steady_clock::now();
         Block block = source_.read(box);
-        const std::int64_t spent = nanoseconds_ +=
-            (std::chrono::steady_clock::now() - start) / std::chrono::nanoseconds(1);
+        nanoseconds_ += (std::chrono::steady_clock::now() - start) / std::chrono::nanoseconds(1);
+        bytes_made_ += bytes_of(box);
         // The millisecond forgives a cold start, and still ends the doubling in a chain of diamonds.
-        if (spent > 1'000'000 + keep_from_nanoseconds_per_byte * (bytes_made_ += bytes_of(box))) keeping_ = true;
+        if (nanoseconds_ > 1'000'000 + keep_from_nanoseconds_per_byte * bytes_made_) keeping_ = true;
         return block;
     }
 
@@ -69,12 +69,12 @@ private:
         const auto key = std::tuple(cell.z, cell.y, cell.x);
         if (const auto found = slots_.find(key); found != slots_.end()) return &found->second;
         const std::int64_t bytes = bytes_of(voxels_of(cell));
-        if (job_->keep_budget < bytes) {
+        if (storage_->keep_budget < bytes) {
             if (nanoseconds_ < spill_from_nanoseconds_per_byte * bytes_made_) return nullptr;
             slots_[key].spills = true;
             return &slots_[key];
         }
-        job_->keep_budget -= bytes;
+        storage_->keep_budget -= bytes;
         kept_bytes_ += bytes;
         return &slots_[key];
     }
@@ -87,23 +87,37 @@ private:
             spool_.read(slot.spilled, block.writable_bytes());
             return block;
         }
-        Block block = tbb::this_task_arena::isolate([&] { return source_.read(voxels_of(cell)); });
-        if (!slot.spills || block.uniform()) return *(slot.block = block);
+        Block block = core::compute_isolated([&] { return source_.read(voxels_of(cell)); });
+        if (!slot.spills || block.uniform()) {
+            slot.block = block;
+            return block;
+        }
         slot.spilled = spool_.append(as_text(block.bytes()));
-        job_->spilled_bytes += std::int64_t(slot.spilled.size);
+        storage_->spilled_bytes += std::int64_t(slot.spilled.size);
         return block;
+    }
+
+    /// Moves on to the next cell in file order. Returns false after the last one.
+    bool advance(Index3& cell) const {
+        for (int axis = 0; axis < 3; ++axis) {
+            ++cell[axis];
+            if (cell[axis] <= cells_.max[axis]) return true;
+            cell[axis] = cells_.min[axis];
+        }
+        return false;
     }
 
     /// Makes the first of the next few bricks that nobody has begun. Two readers that go through the volume in step
     /// would otherwise take turns at waiting for each other.
     void work_ahead(Index3 cell) {
-        for (int step = 0; step < tbb::this_task_arena::max_concurrency(); ++step) {
-            int axis = 0;
-            for (; axis < 3 && ++cell[axis] > cells_.max[axis]; ++axis) cell[axis] = cells_.min[axis];
-            Slot* slot = axis < 3 ? slot_of(cell) : nullptr;
+        for (int step = 0; step < core::arena_size(); ++step) {
+            Slot* slot = advance(cell) ? slot_of(cell) : nullptr;
             if (slot == nullptr) return;
             const std::unique_lock lock(slot->mutex, std::try_to_lock);
-            if (lock && !slot->made()) return void(filled(*slot, cell));
+            if (lock && !slot->made()) {
+                filled(*slot, cell);
+                return;
+            }
         }
     }
 
@@ -114,13 +128,13 @@ private:
         std::unique_lock lock(slot->mutex, std::try_to_lock);
         if (!lock) {
             work_ahead(cell);
-            charge_nobody([&] { lock.lock(); });
+            core::run_untimed([&] { lock.lock(); });
         }
         return filled(*slot, cell);
     }
 
     Volume source_;
-    std::shared_ptr<Job> job_;
+    std::shared_ptr<RunStorage> storage_;
     Tiling tiling_;
     Box cells_;
 
@@ -136,10 +150,10 @@ private:
 } // namespace
 
 Volume shared_volume(const Volume& volume) {
-    const auto bricks = std::make_shared<SharedBricks>(volume, current_account()->job);
+    const auto bricks = std::make_shared<SharedBricks>(volume, core::current_node()->run->storage);
     return Volume::recipe(
         volume.lattice(), volume.kind(), volume.type(), [bricks](const Box& box) { return bricks->read(box); },
         volume.options());
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

@@ -7,7 +7,7 @@
 #include <optional>
 #include <voxflow/core/error.hpp>
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 
 struct Span {
     std::uint64_t offset = 0, size = 0;
@@ -47,4 +47,4 @@ private:
     std::atomic<std::uint64_t> end_ = 0;
 };
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

@@ -1,10 +1,9 @@
 #include "storage/store.hpp"
 
 #include "core/running_node.hpp"
-#include "storage/memory_pool.hpp"
+#include "core/threads.hpp"
+#include "storage/run_storage.hpp"
 #include "storage/spool.hpp"
-
-#include <oneapi/tbb/task_arena.h>
 
 namespace voxflow::detail {
 namespace {
@@ -16,17 +15,17 @@ constexpr std::size_t least_evicted_bytes = 512;
 
 /// An evicted entry of an operator's store goes to disk. It is a small digest of a brick, so reading it back is
 /// cheaper than making it again, and its inputs can be let go.
-class Slots : public MemoryPool::Holder, public std::enable_shared_from_this<Slots> {
+class Slots : public storage::MemoryPool::Holder, public std::enable_shared_from_this<Slots> {
 public:
     using Make = std::function<std::shared_ptr<const void>(std::size_t)>;
 
     Slots(std::size_t count, SlotType type, Make make, bool spills)
         : slots_(count), missing_(count), type_(type), make_(std::move(make)), spills_(spills) {
-        if (account_) pool_ = spills ? account_->job->stores : account_->job->unpacked;
+        if (node_) pool_ = spills ? &node_->run->storage->stores : &node_->run->storage->unpacked;
     }
     ~Slots() override {
         for (const Slot& slot : slots_)
-            if (slot.value && pool_) pool_->release(slot.bytes);
+            if (slot.value && pool_ != nullptr) pool_->release(slot.bytes);
     }
 
     std::shared_ptr<const void> value(std::size_t index) {
@@ -34,13 +33,14 @@ public:
         std::unique_lock lock(slot.mutex);
         slot.used = slot.value != nullptr;
         if (slot.value) return slot.value;
-        auto value = charged(
-            account_, [&] { return slot.spilled.size > 0 ? type_.load(spool_.read(slot.spilled)) : made(index); });
+        auto value = core::compute_as(
+            node_, [&] { return slot.spilled.size > 0 ? type_.load(spool_.read(slot.spilled)) : made(index); });
         const std::size_t size = type_.size(value.get());
-        const std::int64_t bytes = slot.bytes = size < least_evicted_bytes ? 0 : std::int64_t(size);
+        const std::int64_t bytes = size < least_evicted_bytes ? 0 : std::int64_t(size);
+        slot.bytes = bytes;
         slot.value = value;
         lock.unlock();
-        if (pool_ && bytes > 0) charge(account_, [&] { pool_->admit(weak_from_this(), index, bytes); });
+        if (pool_ != nullptr && bytes > 0) core::run_as(node_, [&] { pool_->admit(weak_from_this(), index, bytes); });
         return value;
     }
 
@@ -50,7 +50,7 @@ public:
         if (std::exchange(slot.used, false)) return false;
         if (spills_ && slot.spilled.size == 0) {
             slot.spilled = spool_.append(type_.save(slot.value.get()));
-            account_->job->spilled_bytes += std::int64_t(slot.spilled.size);
+            node_->run->storage->spilled_bytes += std::int64_t(slot.spilled.size);
         }
         slot.value = nullptr;
         pool_->release(slot.bytes);
@@ -61,13 +61,13 @@ private:
     struct Slot {
         std::mutex mutex;
         std::shared_ptr<const void> value;
-        Span spilled;
+        storage::Span spilled;
         std::int64_t bytes = 0; ///< that the pool counts while the value is there
         bool used = false;      ///< since it came or was last spared
     };
 
     std::shared_ptr<const void> made(std::size_t index) {
-        auto value = tbb::this_task_arena::isolate([&] { return make_(index); });
+        auto value = core::compute_isolated([&] { return make_(index); });
         if (spills_ && --missing_ == 0) make_ = nullptr; // frees the inputs that it holds
         return value;
     }
@@ -77,19 +77,24 @@ private:
     SlotType type_;
     Make make_;
     bool spills_;
-    std::shared_ptr<Account> account_ = current_account();
-    std::shared_ptr<MemoryPool> pool_;
-    Spool spool_;
+    std::shared_ptr<core::RunningNode> node_ = core::current_node();
+    /// The node keeps the pool alive. Outside a run there is neither, and all entries stay in memory.
+    storage::MemoryPool* pool_ = nullptr;
+    storage::Spool spool_;
 };
 
 std::shared_ptr<Slots> make_slots(std::size_t count, SlotType type, Slots::Make make) {
     return std::make_shared<Slots>(count, type, std::move(make), true);
 }
 
-std::shared_ptr<Slots> make_passing_slots(std::size_t count, SlotType type, Slots::Make make) {
-    return std::make_shared<Slots>(count, type, std::move(make), false);
-}
-
 std::shared_ptr<const void> slot_value(Slots& slots, std::size_t index) { return slots.value(index); }
 
 } // namespace voxflow::detail
+
+namespace voxflow::storage {
+
+std::shared_ptr<detail::Slots> make_unpacked_slots(std::size_t count, detail::SlotType type, detail::Slots::Make make) {
+    return std::make_shared<detail::Slots>(count, type, std::move(make), false);
+}
+
+} // namespace voxflow::storage

@@ -7,22 +7,23 @@
 #include <voxflow/table/table.hpp>
 #include <voxflow/volume/bricks.hpp>
 
-namespace voxflow::detail {
+namespace voxflow::storage {
 namespace {
 
-/// A piece that is only ever read whole.
-Piece piece_of(std::string_view bytes) {
-    constexpr std::size_t part_bytes = 8 << 20;
-    Piece piece;
-    for (std::size_t at = 0; at < bytes.size(); at += part_bytes)
-        piece.parts.emplace_back(bytes.substr(at, part_bytes));
-    return piece;
+/// A record that is only ever read whole.
+Record record_of(std::string_view bytes) {
+    constexpr std::size_t segment_bytes = 8 << 20;
+    Record record;
+    for (std::size_t at = 0; at < bytes.size(); at += segment_bytes)
+        record.segments.emplace_back(bytes.substr(at, segment_bytes));
+    return record;
 }
 
-std::string bytes_of(const PieceSource& source, std::size_t piece) {
+std::string bytes_of(const RecordReader& source, std::size_t record) {
     std::string bytes;
-    for (std::size_t part = source.first_part.at(piece); part < source.first_part.at(piece + 1); ++part)
-        bytes = bytes.empty() ? source.part(part) : std::move(bytes) + source.part(part);
+    for (std::size_t segment = source.first_segment.at(record); segment < source.first_segment.at(record + 1);
+         ++segment)
+        bytes = bytes.empty() ? source.segment(segment) : std::move(bytes) + source.segment(segment);
     return bytes;
 }
 
@@ -50,16 +51,16 @@ void mesh_fields(auto& data, auto& visit) {
     for (auto& one : data.groups) visit(one.name, one.domain, one.members);
 }
 
-Pieces mesh_pieces(const Mesh& mesh) {
-    const auto recipe = MeshRecipe::of(mesh);
+RecordMaker mesh_records(const Mesh& mesh) {
+    const auto recipe = detail::MeshRecipe::of(mesh);
     FieldWriter head;
     head(recipe.has_value());
-    Steps steps{recipe ? mesh.chunk_count() : 1};
+    core::Steps steps{recipe ? mesh.chunk_count() : 1};
     if (!recipe)
         return {head.bytes, steps, [mesh](std::size_t) {
                     FieldWriter out;
                     mesh_fields(mesh.whole(), out);
-                    return piece_of(out.bytes);
+                    return record_of(out.bytes);
                 }};
     head(recipe->counts, mesh.extent());
     mesh_fields(mesh.layout(), head);
@@ -70,11 +71,11 @@ Pieces mesh_pieces(const Mesh& mesh) {
                 FieldWriter out;
                 mesh_fields(chunk.data(), out);
                 out(chunk.part->borrowed);
-                return piece_of(out.bytes);
+                return record_of(out.bytes);
             }};
 }
 
-Mesh mesh_from(const PieceSource& source) {
+Mesh mesh_from(const RecordReader& source) {
     FieldReader head{source.head};
     bool chunked = false;
     head(chunked);
@@ -122,26 +123,26 @@ Columns columns_from(FieldReader in) {
     return columns;
 }
 
-/// Each piece notes how many rows it has.
-Pieces table_pieces(const Table& table) {
-    const Steps steps{table.chunk_count()};
+/// Each record notes how many rows it has.
+RecordMaker table_records(const Table& table) {
+    const core::Steps steps{table.chunk_count()};
     return {column_bytes(table.layout()), steps, [table](std::size_t index) {
                 const Columns columns = table.chunk(index);
-                Piece piece = piece_of(column_bytes(columns));
-                piece.note = to_bytes(columns.empty() ? 0 : columns.front().size());
-                return piece;
+                Record record = record_of(column_bytes(columns));
+                record.note = to_bytes(columns.empty() ? 0 : columns.front().size());
+                return record;
             }};
 }
 
-Table table_from(const PieceSource& source) {
+Table table_from(const RecordReader& source) {
     std::vector<std::size_t> starts{0};
     for (const std::string& note : source.notes) starts.push_back(starts.back() + from_bytes<std::size_t>(note));
     return Table::chunked(starts.back(), [source, starts](std::size_t begin, std::size_t end) {
         Columns result = columns_from({source.head});
-        auto piece = std::size_t(std::upper_bound(starts.begin(), starts.end(), begin) - starts.begin() - 1);
-        for (; begin < end; begin = starts[++piece]) {
-            const Columns columns = columns_from({bytes_of(source, piece)});
-            const std::size_t first = begin - starts[piece], last = std::min(end, starts[piece + 1]) - starts[piece];
+        auto record = std::size_t(std::upper_bound(starts.begin(), starts.end(), begin) - starts.begin() - 1);
+        for (; begin < end; begin = starts[++record]) {
+            const Columns columns = columns_from({bytes_of(source, record)});
+            const std::size_t first = begin - starts[record], last = std::min(end, starts[record + 1]) - starts[record];
             for (std::size_t index = 0; index < columns.size(); ++index)
                 std::visit(
                     [&]<class Cells>(Cells& cells) {
@@ -154,7 +155,7 @@ Table table_from(const PieceSource& source) {
     });
 }
 
-/// A volume has a piece for each brick. That of a dense brick has a part for every few slices.
+/// A volume has a record for each brick. That of a dense brick has a segment for every few slices.
 struct VolumeHead {
     Lattice lattice;
     Kind kind = Kind::scalar;
@@ -168,15 +169,15 @@ struct BrickNote {
     Box box;
     bool tile = false, uniform = false;
     double value = 0;
-    int slices_per_part = 0;
+    int slices_per_segment = 0;
 
-    Box part(int index) const {
-        const int first = box.min.z + index * slices_per_part;
-        return box & Box{{box.min.x, box.min.y, first}, {box.max.x, box.max.y, first + slices_per_part - 1}};
+    Box segment(int index) const {
+        const int first = box.min.z + index * slices_per_segment;
+        return box & Box{{box.min.x, box.min.y, first}, {box.max.x, box.max.y, first + slices_per_segment - 1}};
     }
 };
 
-Pieces volume_pieces(const Volume& volume) {
+RecordMaker volume_records(const Volume& volume) {
     const BrickPlan plan = plan_bricks({volume});
     const VolumeHead head{volume.lattice(),     volume.kind(),       volume.type(),
                           volume.brick_shape(), volume.background(), volume.sparse()};
@@ -185,16 +186,16 @@ Pieces volume_pieces(const Volume& volume) {
         const auto value = brick.tile ? volume.uniform(brick.box) : std::nullopt;
         const Block block = value ? Block() : volume.read(brick.box);
         if (const auto one = value ? value : block.uniform())
-            return Piece{to_bytes(BrickNote{brick.box, brick.tile, true, *one}), {}};
+            return Record{to_bytes(BrickNote{brick.box, brick.tile, true, *one}), {}};
         const std::string_view bytes = as_text(block.bytes());
         const std::size_t slice = bytes.size() / std::size_t(brick.box.size().z),
                           slices = std::max<std::size_t>(1, (128 << 10) / slice);
-        Piece piece{to_bytes(BrickNote{brick.box, false, false, 0, int(slices)}), {}};
+        Record record{to_bytes(BrickNote{brick.box, false, false, 0, int(slices)}), {}};
         for (std::size_t at = 0; at < bytes.size(); at += slices * slice)
-            piece.parts.emplace_back(bytes.substr(at, slices * slice));
-        return piece;
+            record.segments.emplace_back(bytes.substr(at, slices * slice));
+        return record;
     };
-    const Steps steps{plan.size(), [plan](std::size_t index) { return plan[index].place; }};
+    const core::Steps steps{plan.size(), [plan](std::size_t index) { return plan[index].place; }};
     return {to_bytes(head), steps, make};
 }
 
@@ -202,8 +203,8 @@ struct StoredVolume {
     SampleType type;
     BrickPlan plan;
     std::vector<BrickNote> bricks;
-    std::vector<std::size_t> first_part;
-    std::shared_ptr<Slots> parts;
+    std::vector<std::size_t> first_segment;
+    std::shared_ptr<detail::Slots> segments;
 
     std::optional<double> uniform(const Box& box) const {
         std::optional<double> value;
@@ -222,16 +223,16 @@ struct StoredVolume {
             const BrickNote& note = bricks[brick.index];
             if (note.uniform) result.fill(brick.box, note.value);
             const Box common = box & brick.box;
-            for (int part = note.uniform ? 0 : (common.min.z - note.box.min.z) / note.slices_per_part;
-                 !note.uniform && note.box.min.z + part * note.slices_per_part <= common.max.z; ++part)
+            for (int segment = note.uniform ? 0 : (common.min.z - note.box.min.z) / note.slices_per_segment;
+                 !note.uniform && note.box.min.z + segment * note.slices_per_segment <= common.max.z; ++segment)
                 result.paste(*std::static_pointer_cast<const Block>(
-                    slot_value(*parts, first_part[brick.index] + std::size_t(part))));
+                    detail::slot_value(*segments, first_segment[brick.index] + std::size_t(segment))));
         }
         return result;
     }
 };
 
-Volume volume_from(const PieceSource& source) {
+Volume volume_from(const RecordReader& source) {
     const auto head = from_bytes<VolumeHead>(source.head);
     std::vector<BrickNote> bricks;
     std::set<std::string> tiles;
@@ -241,15 +242,15 @@ Volume volume_from(const PieceSource& source) {
                          [&](const Box& box) { return tiles.contains(to_bytes(box)); });
 
     const auto stored =
-        std::make_shared<StoredVolume>(StoredVolume{head.type, plan, std::move(bricks), source.first_part, nullptr});
-    const SlotType blocks{[](const void* block) { return static_cast<const Block*>(block)->bytes().size(); }, nullptr,
-                          nullptr};
-    stored->parts = make_passing_slots(
-        source.first_part.back(), blocks, [own = stored.get(), part = source.part](std::size_t index) {
-            const auto first = std::upper_bound(own->first_part.begin(), own->first_part.end(), index) - 1;
+        std::make_shared<StoredVolume>(StoredVolume{head.type, plan, std::move(bricks), source.first_segment, nullptr});
+    const detail::SlotType blocks{[](const void* block) { return static_cast<const Block*>(block)->bytes().size(); },
+                                  nullptr, nullptr};
+    stored->segments = make_unpacked_slots(
+        source.first_segment.back(), blocks, [own = stored.get(), segment = source.segment](std::size_t index) {
+            const auto first = std::upper_bound(own->first_segment.begin(), own->first_segment.end(), index) - 1;
             auto block = std::make_shared<Block>(
-                own->bricks[std::size_t(first - own->first_part.begin())].part(int(index - *first)), own->type);
-            const std::string bytes = part(index);
+                own->bricks[std::size_t(first - own->first_segment.begin())].segment(int(index - *first)), own->type);
+            const std::string bytes = segment(index);
             if (bytes.size() != block->bytes().size()) throw Error("a stored brick has changed its size");
             std::memcpy(block->writable_bytes().data(), bytes.data(), bytes.size());
             return block;
@@ -262,20 +263,20 @@ Volume volume_from(const PieceSource& source) {
 
 } // namespace
 
-std::optional<Pieces> pieces_of(const Value& value, const ValueCodec& codec) {
-    if (value.is<Volume>()) return volume_pieces(value.as<Volume>());
-    if (value.is<Mesh>()) return mesh_pieces(value.as<Mesh>());
-    if (value.is<Table>()) return table_pieces(value.as<Table>());
+std::optional<RecordMaker> records_of(const Value& value, const detail::ValueCodec& codec) {
+    if (value.is<Volume>()) return volume_records(value.as<Volume>());
+    if (value.is<Mesh>()) return mesh_records(value.as<Mesh>());
+    if (value.is<Table>()) return table_records(value.as<Table>());
     if (codec.save == nullptr) return std::nullopt;
-    const Steps one{1};
-    return Pieces{{}, one, [value, codec](std::size_t) { return piece_of(codec.save(value)); }};
+    const core::Steps one{1};
+    return RecordMaker{{}, one, [value, codec](std::size_t) { return record_of(codec.save(value)); }};
 }
 
-Value value_from(std::string_view type, const ValueCodec& codec, const PieceSource& source) {
+Value value_from(std::string_view type, const detail::ValueCodec& codec, const RecordReader& source) {
     if (type == Volume::type_name) return Value(volume_from(source));
     if (type == Mesh::type_name) return Value(mesh_from(source));
     if (type == Table::type_name) return Value(table_from(source));
     return codec.load(bytes_of(source, 0));
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

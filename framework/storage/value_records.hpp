@@ -1,35 +1,35 @@
 #pragma once
 
-#include "distributed/rank_lockstep.hpp"
+#include "core/lockstep.hpp"
 
 #include <voxflow/core/value.hpp>
 
-/// A value as pieces of bytes and back, neither of which needs it whole in memory.
-namespace voxflow::detail {
+/// A value as records of bytes and back, neither of which needs it whole in memory.
+namespace voxflow::storage {
 
-struct Piece {
-    std::string note;               ///< a few bytes that stay in memory
-    std::vector<std::string> parts; ///< each is read on its own
+struct Record {
+    std::string note;                  ///< a few bytes that stay in memory
+    std::vector<std::string> segments; ///< each is read on its own
 
-    auto fields() { return std::tie(note, parts); }
+    auto fields() { return std::tie(note, segments); }
 };
 
-struct Pieces {
+struct RecordMaker {
     std::string head;
-    Steps steps;
-    std::function<Piece(std::size_t)> make;
+    core::Steps steps;
+    std::function<Record(std::size_t)> make;
 };
 
-/// The pieces again. Parts are numbered through all of them.
-struct PieceSource {
+/// The records again. Segments are numbered through all of them.
+struct RecordReader {
     std::string head;
     std::vector<std::string> notes;
-    std::vector<std::size_t> first_part; ///< of each piece, and then their number
-    std::function<std::string(std::size_t)> part;
+    std::vector<std::size_t> first_segment; ///< of each record, and then their number
+    std::function<std::string(std::size_t)> segment;
 };
 
 /// Nothing for a plugin's type that has no codec.
-std::optional<Pieces> pieces_of(const Value& value, const ValueCodec& codec);
-Value value_from(std::string_view type, const ValueCodec& codec, const PieceSource& source);
+std::optional<RecordMaker> records_of(const Value& value, const detail::ValueCodec& codec);
+Value value_from(std::string_view type, const detail::ValueCodec& codec, const RecordReader& source);
 
-} // namespace voxflow::detail
+} // namespace voxflow::storage

@@ -36,10 +36,10 @@ struct Table::State {
     std::size_t rows = 0;
     Columns layout;
     std::function<Columns(std::size_t, std::size_t)> make;
-    std::shared_ptr<detail::Account> account;
+    std::shared_ptr<core::RunningNode> defined_by;
 
     Columns range(std::size_t begin, std::size_t end) const {
-        return detail::charged(account, [&] {
+        return core::compute_as(defined_by, [&] {
             Columns columns = make(begin, end);
             require_rows(columns, end - begin);
             const auto alike = [](const Column& a, const Column& b) { return a.values.index() == b.values.index(); };
@@ -56,7 +56,7 @@ Table Table::chunked(std::size_t rows, std::function<Columns(std::size_t, std::s
     std::set<std::string_view> names;
     for (const Column& column : layout)
         if (!names.insert(column.name).second) throw Error("two columns are named \"{}\"", column.name);
-    return Table(std::make_shared<State>(State{rows, std::move(layout), std::move(make), detail::current_account()}));
+    return Table(std::make_shared<State>(State{rows, std::move(layout), std::move(make), core::current_node()}));
 }
 
 std::size_t Table::row_count() const { return state_->rows; }

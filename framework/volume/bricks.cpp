@@ -1,5 +1,4 @@
-#include "core/running_node.hpp"
-#include "distributed/rank_lockstep.hpp"
+#include "core/lockstep.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/volume/bricks.hpp>
@@ -10,12 +9,12 @@ namespace voxflow {
 namespace {
 
 /// Where thin boxes are cheap, a map reads about this many bytes at a time, which then stay in the processor's cache.
-constexpr std::int64_t piece_bytes = 256 << 10;
+constexpr std::int64_t portion_bytes = 256 << 10;
 
 /// Any other map reads no more than about this many samples at a time, where the margins leave the choice.
-constexpr std::int64_t piece_samples = 4 << 20;
+constexpr std::int64_t portion_samples = 4 << 20;
 
-/// The margins of a chain add up, but count only this far, so that pieces stay within some hundred megabytes.
+/// The margins of a chain add up, but count only this far, so that portions stay within some hundred megabytes.
 constexpr int widest_margin = 48;
 
 void require_inputs(const std::vector<Volume>& inputs, const Halo& halo) {
@@ -33,7 +32,7 @@ Index3 shape_for(const Volume& source, const Halo& halo) {
     for (int axis = 0; axis < 3; ++axis)
         if (shape[axis] < source.bounds().size()[axis])
             thick[axis] = std::max(shape[axis], int(std::bit_ceil(unsigned(std::min(4 * halo.voxels[axis], 128)))));
-    if (thick != shape) thick.x = std::min(thick.x, std::max(256, int(piece_samples / thick.y / thick.z) / 64 * 64));
+    if (thick != shape) thick.x = std::min(thick.x, std::max(256, int(portion_samples / thick.y / thick.z) / 64 * 64));
     return thick;
 }
 
@@ -44,7 +43,7 @@ Index3 margin_of(const std::vector<Volume>& inputs, const Halo& halo) {
 }
 
 void count_brick() {
-    if (const auto account = detail::current_account()) ++account->job->bricks;
+    if (const auto node = core::current_node()) ++node->run->bricks;
 }
 
 struct LocalOperator {
@@ -72,7 +71,7 @@ struct LocalOperator {
         });
     }
 
-    Block piece(const Box& box) const {
+    Block portion(const Box& box) const {
         const std::vector<Block> blocks = read_brick(inputs, {.box = box}, options.halo);
         if (options.position_independent)
             if (const auto value = uniform_result(box.min, [&](std::size_t input) { return blocks[input].uniform(); }))
@@ -87,18 +86,21 @@ struct LocalOperator {
         const Index3 size = box.size();
         const auto room = [&](int axis) { return size[axis] >= std::max(2, 8 * margin[axis]) ? size[axis] : 0; };
         const int axis = std::max({2, 1, 0}, [&](int a, int b) { return room(a) < room(b); });
-        if (box.grown(options.halo.voxels).count() <= piece_samples || room(axis) == 0) return std::nullopt;
+        if (box.grown(options.halo.voxels).count() <= portion_samples || room(axis) == 0) return std::nullopt;
         return axis;
     }
 
     void fill_by_halves(const Box& box, Block& result) const {
         const std::optional<int> axis = axis_to_halve(box);
-        if (!axis) return result.paste(piece(box));
+        if (!axis) {
+            result.paste(portion(box));
+            return;
+        }
         for (const Box& half : box.halves(*axis)) fill_by_halves(half, result);
     }
 
     Block in_halves(const Box& box) const {
-        if (!axis_to_halve(box)) return piece(box);
+        if (!axis_to_halve(box)) return portion(box);
         Block result(box, options.type);
         fill_by_halves(box, result);
         return result;
@@ -108,14 +110,14 @@ struct LocalOperator {
         std::int64_t bytes_per_voxel = 0;
         for (const Volume& input : inputs)
             bytes_per_voxel += input.type() == SampleType::bit ? 0 : std::int64_t(size_of(input.type()));
-        if (bytes_per_voxel == 0) return piece(box);
+        if (bytes_per_voxel == 0) return portion(box);
         if (margin != Index3{}) return in_halves(box);
         const std::int64_t slice_bytes = bytes_per_voxel * box.size().x * box.size().y;
-        if (slice_bytes <= 2 * piece_bytes / box.size().z) return piece(box);
-        const int slices = int(std::max<std::int64_t>(1, piece_bytes / slice_bytes));
+        if (slice_bytes <= 2 * portion_bytes / box.size().z) return portion(box);
+        const int slices = int(std::max<std::int64_t>(1, portion_bytes / slice_bytes));
         Block result(box, options.type);
         for (int z = box.min.z; z <= box.max.z; z += slices)
-            result.paste(piece(box & Box{{box.min.x, box.min.y, z}, {box.max.x, box.max.y, z + slices - 1}}));
+            result.paste(portion(box & Box{{box.min.x, box.min.y, z}, {box.max.x, box.max.y, z + slices - 1}}));
         return result;
     }
 };
@@ -164,13 +166,16 @@ std::vector<Block> read_brick(const std::vector<Volume>& inputs, const Brick& br
 
 void detail::reduce_bricks(const BrickPlan& plan, const std::function<std::string(const Brick&)>& part,
                            const std::function<void(std::string_view)>& merge) {
-    const auto account = current_account();
-    if (account) account->reads_voxels = true;
-    spread(
+    const auto node = core::current_node();
+    if (node) node->reads_voxels = true;
+    core::in_order_on_ranks(
         {plan.size(), [&](std::size_t index) { return plan[index].place; }},
-        [&](std::size_t index) { return count_brick(), part(plan[index]); },
+        [&](std::size_t index) {
+            count_brick();
+            return part(plan[index]);
+        },
         [&](std::string_view bytes) {
-            if (account) account->job->merged_bytes += std::int64_t(bytes.size());
+            if (node) node->run->merged_bytes += std::int64_t(bytes.size());
             merge(bytes);
         });
 }
@@ -179,7 +184,12 @@ void for_each_brick(const Volume& volume, const std::function<void(const Block&)
     const std::vector<Volume> inputs{volume};
     const BrickPlan plan = plan_bricks(inputs);
     in_order(
-        plan.size(), [&](std::size_t index) { return count_brick(), read_brick(inputs, plan[index]).front(); }, take);
+        plan.size(),
+        [&](std::size_t index) {
+            count_brick();
+            return read_brick(inputs, plan[index]).front();
+        },
+        take);
 }
 
 } // namespace voxflow

@@ -2,22 +2,23 @@
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
+#include <voxflow/volume/formula.hpp>
 #include <voxflow/volume/masks.hpp>
 #include <voxflow/volume/resample.hpp>
 
 namespace voxflow {
 namespace {
 
-using detail::Arithmetic;
-using detail::RowCalculator;
+using core::Arithmetic;
+using core::RowCalculator;
 
 constexpr std::size_t first_input = 3; // among the variables, after x, y and z
-constexpr int row_piece = 512;         // so that the rows of all steps stay in the processor's cache
+constexpr int longest_row = 512;       // so that the rows of all steps stay in the processor's cache
 
 Arithmetic compiled(const std::string& text, Vec3 middle, std::size_t inputs, const FormulaOptions& options) {
     if (inputs > max_formula_inputs)
         throw Error("a formula takes at most {} volumes, not {}", max_formula_inputs, inputs);
-    detail::Vocabulary vocabulary{
+    core::Vocabulary vocabulary{
         {"x", "y", "z"}, {{"middle_x", middle.x}, {"middle_y", middle.y}, {"middle_z", middle.z}}, options.functions};
     for (std::size_t input = 0; input < inputs; ++input) vocabulary.variables.emplace_back(1, char('a' + input));
     for (const Member& constant : options.constants) {
@@ -67,7 +68,7 @@ struct Field {
         return Block::filled({{}, {}}, type, calculator.result()[0]).uniform();
     }
 
-    /// `opening` is set for the first row of a piece.
+    /// `opening` is set for the first row of a portion.
     void set_position(RowCalculator& calculator, Index3 first, bool opening) const {
         const Vec3 start = map.to_world(to_vec3({0, first.y, first.z}));
         for (int axis = 0; axis < 3; ++axis) {
@@ -80,14 +81,14 @@ struct Field {
     }
 
     /// Fills a part of `result` whose rows are short.
-    void fill(const Box& piece, const std::vector<Block>& blocks, Block& result) const {
-        RowCalculator calculator(arithmetic, std::size_t(piece.size().x));
-        for (int z = piece.min.z; z <= piece.max.z; ++z) {
-            Block slice({{piece.min.x, piece.min.y, z}, {piece.max.x, piece.max.y, z}}, SampleType::float64);
-            for (int y = piece.min.y; y <= piece.max.y; ++y) {
-                const Index3 first{piece.min.x, y, z};
+    void fill(const Box& portion, const std::vector<Block>& blocks, Block& result) const {
+        RowCalculator calculator(arithmetic, std::size_t(portion.size().x));
+        for (int z = portion.min.z; z <= portion.max.z; ++z) {
+            Block slice({{portion.min.x, portion.min.y, z}, {portion.max.x, portion.max.y, z}}, SampleType::float64);
+            for (int y = portion.min.y; y <= portion.max.y; ++y) {
+                const Index3 first{portion.min.x, y, z};
                 check_cancelled();
-                set_position(calculator, first, first == piece.min);
+                set_position(calculator, first, first == portion.min);
                 for (std::size_t input = 0; input < inputs.size(); ++input)
                     if (const auto value = blocks[input].uniform()) calculator.set(inputs[input].first, *value);
                     else load_row(blocks[input], first, calculator.row(inputs[input].first));
@@ -97,7 +98,7 @@ struct Field {
             const Block stored = slice.converted(type);
             result.paste(stored);
             if (!inputs.empty() || moves_along(2)) continue;
-            while (z < piece.max.z) result.paste(stored.moved_to({piece.min.x, piece.min.y, ++z}));
+            while (z < portion.max.z) result.paste(stored.moved_to({portion.min.x, portion.min.y, ++z}));
         }
     }
 
@@ -108,8 +109,8 @@ struct Field {
             if (const auto value = single([&](std::size_t input) { return blocks[input].uniform(); }))
                 return Block::filled(box, type, *value);
         Block result(box, type);
-        for (int x = box.min.x; x <= box.max.x; x += row_piece)
-            fill(box & Box{{x, box.min.y, box.min.z}, {x + row_piece - 1, box.max.y, box.max.z}}, blocks, result);
+        for (int x = box.min.x; x <= box.max.x; x += longest_row)
+            fill(box & Box{{x, box.min.y, box.min.z}, {x + longest_row - 1, box.max.y, box.max.z}}, blocks, result);
         return result;
     }
 };

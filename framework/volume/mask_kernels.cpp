@@ -9,7 +9,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace voxflow::detail::HWY_NAMESPACE {
+namespace voxflow::volume::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -133,11 +133,11 @@ std::int64_t count_words(std::span<const Word> words) {
 }
 
 } // namespace
-} // namespace voxflow::detail::HWY_NAMESPACE
+} // namespace voxflow::volume::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace voxflow::detail {
+namespace voxflow::volume {
 
 HWY_EXPORT(within_block);
 HWY_EXPORT(nonzero_block);
@@ -151,5 +151,5 @@ Block dense_nonzero(const Block& samples) { return HWY_DYNAMIC_DISPATCH(nonzero_
 ValueRange dense_range(const Block& samples) { return HWY_DYNAMIC_DISPATCH(range_of_block)(samples); }
 std::int64_t count_bits(std::span<const Word> words) { return HWY_DYNAMIC_DISPATCH(count_words)(words); }
 
-} // namespace voxflow::detail
+} // namespace voxflow::volume
 #endif

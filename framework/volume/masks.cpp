@@ -28,7 +28,7 @@ Block tested(const Block& samples, Test&& test) {
 Block within(const Block& samples, double low, double high) {
     if (samples.type() == SampleType::bit) return remapped(samples, low <= 0 && 0 <= high, low <= 1 && 1 <= high);
     if (samples.type() == SampleType::float32) low = double(float(low)), high = double(float(high));
-    return tested(samples, [&](const Block& dense) { return detail::dense_within(dense, low, high); });
+    return tested(samples, [&](const Block& dense) { return volume::dense_within(dense, low, high); });
 }
 
 Block below(const Block& samples, double level) {
@@ -38,7 +38,7 @@ Block below(const Block& samples, double level) {
 }
 
 Block nonzero(const Block& samples) {
-    return samples.type() == SampleType::bit ? samples : tested(samples, detail::dense_nonzero);
+    return samples.type() == SampleType::bit ? samples : tested(samples, volume::dense_nonzero);
 }
 
 Block inverted(const Block& mask) {
@@ -59,7 +59,7 @@ std::int64_t count_on(const Block& mask) {
     if (mask.box().empty()) return 0;
     const Word* words = mask.bits(mask.box().min.y, mask.box().min.z);
     if (mask.uniform()) return *mask.uniform() != 0 ? mask.box().count() : 0;
-    return detail::count_bits({words, mask.bytes().size() / sizeof(Word)});
+    return volume::count_bits({words, mask.bytes().size() / sizeof(Word)});
 }
 
 Block as_mask(const Block& samples, Kind kind) { return kind == Kind::sdf ? below(samples, 0) : nonzero(samples); }
@@ -73,7 +73,7 @@ Volume as_mask(const Volume& volume) {
 ValueRange value_range(const Block& samples) {
     if (samples.box().empty()) return {};
     if (const auto value = samples.uniform()) return std::isnan(*value) ? ValueRange{} : ValueRange{*value, *value};
-    if (samples.type() != SampleType::bit) return detail::dense_range(samples);
+    if (samples.type() != SampleType::bit) return volume::dense_range(samples);
     const std::int64_t on = count_on(samples);
     return {on == samples.box().count() ? 1.0 : 0.0, on > 0 ? 1.0 : 0.0};
 }

@@ -1,8 +1,7 @@
 #include "core/running_node.hpp"
+#include "core/threads.hpp"
 
 #include <voxflow/volume/volume.hpp>
-
-#include <oneapi/tbb/task_arena.h>
 
 #include <map>
 #include <mutex>
@@ -16,7 +15,7 @@ struct Volume::State {
     SampleType type = SampleType::float32;
     Recipe make;
     RecipeOptions options;
-    std::shared_ptr<detail::Account> account;
+    std::shared_ptr<core::RunningNode> defined_by;
 
     std::recursive_mutex forms_mutex = {};
     std::map<std::string, std::shared_ptr<const void>, std::less<>> forms = {};
@@ -25,7 +24,10 @@ struct Volume::State {
     /// Instead, the outermost call frees what the inner ones have queued.
     static void destroy(State* state) {
         thread_local std::vector<State*>* queue = nullptr;
-        if (queue != nullptr) return queue->push_back(state);
+        if (queue != nullptr) {
+            queue->push_back(state);
+            return;
+        }
         std::vector<State*> pending{state};
         queue = &pending;
         while (!pending.empty()) {
@@ -43,8 +45,7 @@ Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe
         throw Error("a mask, and only a mask, is stored as bits; this is a {} of {}", name_of(kind), name_of(type));
     if (Box::of_size(options.brick_shape).empty()) throw Error("a brick must be at least one voxel on each side");
     return Volume(std::shared_ptr<State>(
-        new State{lattice, kind, type, std::move(make), std::move(options), detail::current_account()},
-        State::destroy));
+        new State{lattice, kind, type, std::move(make), std::move(options), core::current_node()}, State::destroy));
 }
 
 Volume Volume::resident(const Block& block, Kind kind, const Affine& map) {
@@ -63,12 +64,12 @@ Index3 Volume::margin() const { return state_->options.margin; }
 bool Volume::sparse() const { return state_->options.uniform != nullptr; }
 
 Block Volume::read(const Box& box, EdgeRule edge) const {
-    if (const auto reader = detail::current_account()) reader->reads_voxels.store(true, std::memory_order_relaxed);
+    if (const auto reader = core::current_node()) reader->reads_voxels.store(true, std::memory_order_relaxed);
     const bool repeat = edge == EdgeRule::repeat && !bounds().empty() && !box.empty();
     const auto nearest = [&](Index3 voxel) { return lowest(highest(voxel, bounds().min), bounds().max); };
     const Box inner = repeat ? Box{nearest(box.min), nearest(box.max)} : box & bounds();
     if (inner.empty()) return Block::filled(box, type(), background());
-    const Block block = detail::charged(state_->account, [&] {
+    const Block block = core::compute_as(state_->defined_by, [&] {
         Block made = state_->make(inner);
         if (made.box() != inner) throw Error("a recipe returned another box than it was asked for");
         if (made.type() != type())
@@ -80,7 +81,7 @@ Block Volume::read(const Box& box, EdgeRule edge) const {
 
 std::optional<double> Volume::uniform(const Box& box) const {
     if (!sparse()) return std::nullopt;
-    return detail::charged(state_->account, [&] { return state_->options.uniform(box); });
+    return core::compute_as(state_->defined_by, [&] { return state_->options.uniform(box); });
 }
 
 std::optional<double> Volume::uniform(const Box& box, EdgeRule edge) const {
@@ -111,10 +112,10 @@ Volume Volume::placed(const Affine& map, Space space) const {
 
 std::shared_ptr<const void> Volume::form(std::string_view name,
                                          const std::function<std::shared_ptr<const void>()>& make) const {
-    if (const auto reader = detail::current_account()) reader->reads_voxels = true;
+    if (const auto reader = core::current_node()) reader->reads_voxels = true;
     const std::lock_guard lock(state_->forms_mutex);
     auto found = state_->forms.find(name);
-    if (found == state_->forms.end()) found = state_->forms.emplace(name, tbb::this_task_arena::isolate(make)).first;
+    if (found == state_->forms.end()) found = state_->forms.emplace(name, core::compute_isolated(make)).first;
     return found->second;
 }
 

@@ -3,7 +3,8 @@
 
 /// It only checks the pipeline, so that no input can write a file.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-    using namespace voxflow::detail;
+    using namespace voxflow::graph;
+    using namespace voxflow::loader;
     static const Catalog catalog(plugin_folders({}), [](const std::string&) {});
     try {
         Pipeline::load({"g.json", std::string(bytes, bytes + size)}, {LoadOptions::Purpose::sketch}, catalog);

@@ -5,10 +5,10 @@
 
 namespace voxflow::test {
 
-using Settings = std::vector<detail::Setting>;
+using Settings = std::vector<graph::Setting>;
 
 /// The shipped plugins and the probe.
-const detail::Catalog& catalog();
+const loader::Catalog& catalog();
 
 /// A pipeline of these nodes and parameters, with ' for ". Line 1 has the parameters and the first node.
 std::string graph(std::string_view nodes, std::string_view params = "");
@@ -16,17 +16,17 @@ std::string graph(std::string_view nodes, std::string_view params = "");
 /// What `voxflow check` would say.
 std::string faults_in(const std::string& text, const Settings& settings = {});
 /// Runs a pipeline, whatever comes of it.
-detail::Report attempt(const std::string& text, const Settings& settings = {}, int threads = 0);
+runtime::Report attempt(const std::string& text, const Settings& settings = {}, int threads = 0);
 /// Runs a pipeline that must succeed.
-detail::Report run(const std::string& text, const Settings& settings = {}, int threads = 0);
+runtime::Report run(const std::string& text, const Settings& settings = {}, int threads = 0);
 
 /// "node.fact".
-Datum fact(const detail::Report& report, std::string_view name);
-inline double number(const detail::Report& report, std::string_view name) {
+Datum fact(const runtime::Report& report, std::string_view name);
+inline double number(const runtime::Report& report, std::string_view name) {
     return fact(report, name).number().value();
 }
 
-inline Datum json_in(const std::string& path) { return detail::Document::parse(read_file(path), path).root(); }
+inline Datum json_in(const std::string& path) { return graph::Document::parse(read_file(path), path).root(); }
 
 struct Outcome {
     int status;

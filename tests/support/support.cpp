@@ -141,8 +141,8 @@ double volume_in(const MeshData& mesh) {
     return sum / 6;
 }
 
-const detail::Catalog& catalog() {
-    static const detail::Catalog plugins({BUILD_DIR "/lib/voxflow", BUILD_DIR "/tests/probe"},
+const loader::Catalog& catalog() {
+    static const loader::Catalog plugins({BUILD_DIR "/lib/voxflow", BUILD_DIR "/tests/probe"},
                                          [](const std::string& warning) { FAIL_CHECK(warning); });
     return plugins;
 }
@@ -154,23 +154,23 @@ std::string graph(std::string_view nodes, std::string_view params) {
 }
 
 std::string faults_in(const std::string& text, const Settings& settings) {
-    return error_of([&] { detail::Pipeline::load({"g.json", text}, {.settings = settings}, catalog()); });
+    return error_of([&] { graph::Pipeline::load({"g.json", text}, {.settings = settings}, catalog()); });
 }
 
-detail::Report attempt(const std::string& text, const Settings& settings, int threads) {
-    const auto pipeline = detail::Pipeline::load({"g.json", text, "/graphs"}, {.settings = settings}, catalog());
-    detail::Run job(pipeline, {threads});
+runtime::Report attempt(const std::string& text, const Settings& settings, int threads) {
+    const auto pipeline = graph::Pipeline::load({"g.json", text, "/graphs"}, {.settings = settings}, catalog());
+    runtime::Run job(pipeline, {threads});
     job.execute();
     return job.report();
 }
 
-detail::Report run(const std::string& text, const Settings& settings, int threads) {
-    detail::Report report = attempt(text, settings, threads);
+runtime::Report run(const std::string& text, const Settings& settings, int threads) {
+    runtime::Report report = attempt(text, settings, threads);
     REQUIRE(report.error == "");
     return report;
 }
 
-Datum fact(const detail::Report& report, std::string_view name) {
+Datum fact(const runtime::Report& report, std::string_view name) {
     const Datum facts = report.node(name.substr(0, name.find('.'))).facts;
     const Datum* found = facts.find(name.substr(name.find('.') + 1));
     REQUIRE_MESSAGE(found != nullptr, std::string(name));

@@ -85,7 +85,7 @@ void save_model() {
         "f 6 5 4 3 2 1\nf 7 8 9 10 11 12\nf 1 2 8 7\nf 2 3 9 8\nf 3 4 10 9\nf 4 5 11 10\nf 5 6 12 11\nf 6 1 7 12\n");
 }
 
-detail::Report measured(const std::string& path, const std::string& group) {
+runtime::Report measured(const std::string& path, const std::string& group) {
     return run(graph("'in': {'op': 'read_mesh', 'path': '" + path +
                      "'}, 'all': {'op': 'measure', 'in': 'in'},"
                      "'some': {'op': 'select', 'in': 'in', 'group': '" +

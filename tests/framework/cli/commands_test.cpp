@@ -52,7 +52,7 @@ TEST_CASE("a batch whose runs would replace each other's files does not start") 
 }
 
 TEST_CASE("shipped graphs explain themselves and can be drawn without their parameters") {
-    const Datum all = detail::Document::parse(shell("voxflow graphs --json").out, "").root();
+    const Datum all = graph::Document::parse(shell("voxflow graphs --json").out, "").root();
     CHECK(all.get<Datum::List>().size() >= 11);
     for (const Datum& one : all.get<Datum::List>()) {
         CHECK(one.find("help")->text().size() > 20);
@@ -73,7 +73,7 @@ TEST_CASE("a drawing has links and facts as edges, and names as text") {
 
 TEST_CASE("the schema has the operators of the plugins that are found") {
     const std::string schema = shell("voxflow schema --plugin-path " BUILD_DIR "/tests/probe").out;
-    CHECK(detail::Document::parse(schema, "").root().find("definitions")->find("node") != nullptr);
+    CHECK(graph::Document::parse(schema, "").root().find("definitions")->find("node") != nullptr);
     check_words(schema, {"\"probe:echo\"", "\"min_voxels\""});
 }
 

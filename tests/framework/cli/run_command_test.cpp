@@ -9,7 +9,7 @@
 namespace voxflow::test {
 namespace {
 
-using detail::Document;
+using graph::Document;
 
 /// Starts the runner on a node that stalls, sends it a signal once it has, and returns how it ended.
 int stall_and_signal(bool listens, int signal) {

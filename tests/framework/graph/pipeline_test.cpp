@@ -164,7 +164,7 @@ TEST_CASE("an optional branch may lack its input") {
     const auto report = run(graph(
         "'in': {'op': 'read_volume', 'path': '${p}'}, 'out': {'op': 'write_volume', 'in': 'in', 'path': '${p}.vdb'}",
         "'p': null"));
-    CHECK(report.node("in").status == detail::NodeReport::Status::skipped);
+    CHECK(report.node("in").status == runtime::NodeReport::Status::skipped);
     CHECK(report.node("in").warnings.empty());
     check_words(faults_in(graph("'in': {'op': 'read_volume', 'path': null}, 'm': {'op': 'measure', 'in': 'in'}")),
                 {"\"path\""});

@@ -20,14 +20,14 @@ void save_patched(const std::string& path, const std::string& from, const std::s
 
 struct Loaded {
     std::string warnings;
-    detail::Catalog plugins;
+    loader::Catalog plugins;
 
     explicit Loaded(const std::vector<std::filesystem::path>& folders)
         : plugins(folders, [this](const std::string& warning) { warnings += warning + "\n"; }) {}
 };
 
 TEST_CASE("the manifest is plain bytes in the library") {
-    const auto manifest = detail::Manifest::read(probe);
+    const auto manifest = loader::Manifest::read(probe);
     CHECK(manifest.name == "probe");
     CHECK(manifest.version == "0.1");
     CHECK(manifest.sdk == VOXFLOW_SDK_VERSION);

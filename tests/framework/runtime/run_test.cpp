@@ -3,7 +3,7 @@
 namespace voxflow::test {
 namespace {
 
-using Status = detail::NodeReport::Status;
+using Status = runtime::NodeReport::Status;
 namespace fs = std::filesystem;
 
 TEST_CASE("independent nodes run side by side") {

@@ -47,49 +47,82 @@ struct Registry;
 void add_operator(Registry& registry, std::string_view name, void (*declare)(Operator&));
 void add_format(Registry& registry, std::string_view kind, std::string_view suffix, std::shared_ptr<const void> format);
 
+// Each entry has a `kind` and some `names`, and the manifest has a line for each name.
+
 struct OperatorEntry {
     static constexpr std::string_view kind = "operator";
-    std::string_view name;
+    std::array<std::string_view, 1> names;
     void (*declare)(Operator&);
 
-    void add_to(Registry& registry) const { add_operator(registry, name, declare); }
+    void add_to(Registry& registry) const { add_operator(registry, names[0], declare); }
 };
 
-template <class Format>
+template <class Format, std::size_t Count>
 struct FormatEntry {
     static constexpr std::string_view kind = Format::kind;
-    std::string_view name;
+    std::array<std::string_view, Count> names;
     Format (*make)();
 
-    void add_to(Registry& registry) const { add_format(registry, kind, name, std::make_shared<Format>(make())); }
+    void add_to(Registry& registry) const {
+        const auto format = std::make_shared<Format>(make());
+        for (const std::string_view suffix : names) add_format(registry, kind, suffix, format);
+    }
 };
 
-/// `head`, and then a line "kind name" for each entry.
+/// Calls `append` with the words, spaces and line ends of a line "kind name" for each name of each entry.
+template <class Entries, class Append>
+constexpr void spell_entries(const Entries& entries, Append append) {
+    const auto spell = [&](const auto& entry) {
+        for (const std::string_view name : entry.names) {
+            append(entry.kind);
+            append(" ");
+            append(name);
+            append("\n");
+        }
+    };
+    std::apply([&](const auto&... entry) { (spell(entry), ...); }, entries);
+}
+
+template <class Entries>
+constexpr std::size_t spelled_size(const Entries& entries) {
+    std::size_t size = 0;
+    spell_entries(entries, [&](std::string_view text) { size += text.size(); });
+    return size;
+}
+
+/// Returns the text of a manifest: `head`, the lines of the entries, and a zero byte.
 template <const auto& Entries, std::size_t HeadSize>
-constexpr auto manifest(const char (&head)[HeadSize]) { // NOLINT(modernize-avoid-c-arrays): a literal
-    constexpr std::size_t size = std::apply(
-        [](const auto&... entry) { return (HeadSize + ... + (entry.kind.size() + entry.name.size() + 2)); }, Entries);
-    std::array<char, size> text{};
+constexpr auto manifest(const char (&head)[HeadSize]) { // NOLINT(modernize-avoid-c-arrays): it takes a literal.
+    std::array<char, HeadSize + spelled_size(Entries)> text{};
     std::size_t end = 0;
     const auto append = [&](std::string_view part) {
         for (const char letter : part) text[end++] = letter;
     };
     append(head);
-    std::apply(
-        [&](const auto&... entry) { ((append(entry.kind), append(" "), append(entry.name), append("\n")), ...); },
-        Entries);
+    spell_entries(Entries, append);
     return text;
 }
 
 } // namespace detail
 
-/// An entry of `VOXFLOW_PLUGIN`: an operator, and the function that declares it.
-constexpr detail::OperatorEntry operation(std::string_view name, void (*declare)(Operator&)) { return {name, declare}; }
+/// Makes the entry of `VOXFLOW_PLUGIN` for an operator, from its name and the function that declares it.
+constexpr detail::OperatorEntry operation(std::string_view name, void (*declare)(Operator&)) {
+    return {{name}, declare};
+}
 
-/// An entry of `VOXFLOW_PLUGIN`: a format for the files whose names end in `suffix`, such as ".vdb".
+/// Makes the entry of `VOXFLOW_PLUGIN` for the format of the files whose names end in `suffix`, such as ".vdb".
 template <class Format>
-constexpr detail::FormatEntry<Format> file_format(std::string_view suffix, Format (*make)()) {
-    return {suffix, make};
+constexpr detail::FormatEntry<Format, 1> file_format(std::string_view suffix, Format (*make)()) {
+    return {{suffix}, make};
+}
+
+/// Does the same for a format with several suffixes: `file_format(std::array{".tif", ".tiff"}, tiff_format)`.
+template <class Format, std::size_t Count>
+constexpr detail::FormatEntry<Format, Count> file_format(const std::array<const char*, Count>& suffixes,
+                                                         Format (*make)()) {
+    detail::FormatEntry<Format, Count> entry{{}, make};
+    std::copy(suffixes.begin(), suffixes.end(), entry.names.begin());
+    return entry;
 }
 
 } // namespace voxflow

@@ -4,18 +4,38 @@
 
 #include <filesystem>
 
-/// File formats that a plugin offers to the readers and writers, with `file_format` in `VOXFLOW_PLUGIN`.
-/// A writer gets its file from `context.create(path)`, and errors name the file.
 namespace voxflow {
 
 class Context;
 
-/// For `read_mesh` and `write_mesh`. Either function may be left empty.
+/// Holds what the user has asked of `write_mesh`.
+struct MeshWriteOptions {
+    enum class Precision { automatic, floats, doubles };
+
+    /// Asks for text, where the format has a binary form too.
+    bool ascii = false;
+    /// Says how positions are stored.
+    Precision precision = Precision::automatic;
+};
+
+/// Describes a file format to `read_mesh` and `write_mesh`. A plugin offers it with `file_format` in `VOXFLOW_PLUGIN`.
+/// Any function may be left empty. A writer gets its file from `context.create(path)`, and errors name the file.
 struct MeshFormat {
     static constexpr std::string_view kind = "mesh_format";
 
     std::function<Mesh(const std::filesystem::path&, Context&)> read = nullptr;
     std::function<void(const Mesh&, const std::filesystem::path&, Context&)> write = nullptr;
+
+    /// A format that heeds the options sets this, and `write_mesh` calls it in place of `write`.
+    std::function<void(const Mesh&, const std::filesystem::path&, const MeshWriteOptions&, Context&)> write_with =
+        nullptr;
+    /// Throws an `Error` for options that the format cannot follow. It runs when the pipeline is checked.
+    std::function<void(const std::filesystem::path&, const MeshWriteOptions&)> check_writing = nullptr;
+    /// Says whether the writer uses `write_shares` for such a file, so that under MPI all ranks write it together.
+    std::function<bool(const std::filesystem::path&, const MeshWriteOptions&)> writes_shares = nullptr;
+
+    bool can_read() const { return read != nullptr; }
+    bool can_write() const { return write != nullptr || write_with != nullptr; }
 };
 
 } // namespace voxflow

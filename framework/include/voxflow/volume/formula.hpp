@@ -1,17 +1,10 @@
 #pragma once
 
 #include <voxflow/core/datum.hpp>
+#include <voxflow/core/formula_function.hpp>
 #include <voxflow/volume/volume.hpp>
 
 namespace voxflow {
-
-/// A function that a formula may call. It gets a row of values for each argument and fills the row of results.
-/// It must be pure, like a recipe.
-struct FormulaFunction {
-    std::string name;
-    int arguments = 1;
-    std::function<void(std::span<const double* const> arguments, std::span<double> results)> apply;
-};
 
 struct FormulaOptions {
     Kind kind = Kind::scalar;     ///< a mask is on where the formula is not zero

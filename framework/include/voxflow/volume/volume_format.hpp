@@ -52,6 +52,18 @@ struct VolumeFormat {
     std::function<void(const Volume&, const std::filesystem::path&, const VolumeWriteOptions&, Context&)> write;
     /// In place of `read`, for images: `read_volume` fetches the samples, from one file or from a glob or folder.
     std::function<StoredSlices(const File&, const VolumeReadOptions&)> locate = nullptr;
+
+    /// Throws an `Error` for options that the format cannot follow. It runs when the pipeline is checked.
+    std::function<void(const std::filesystem::path&, const VolumeWriteOptions&)> check_writing = nullptr;
+    /// Says whether the writer uses `write_samples` or `write_shares` for such a file, so that under MPI all ranks
+    /// write it together.
+    std::function<bool(const std::filesystem::path&, const VolumeWriteOptions&)> writes_shares = nullptr;
+    /// Says that files of bare samples go by this suffix too. `read_volume` takes a file for one if the user gives its
+    /// size and type.
+    bool may_be_raw = false;
+
+    bool can_read() const { return read != nullptr || locate != nullptr; }
+    bool can_write() const { return write != nullptr; }
 };
 
 } // namespace voxflow

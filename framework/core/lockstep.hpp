@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/running_node.hpp"
+
+#include <voxflow/core/work.hpp>
+
+#include <string>
+#include <utility>
+
+/// Under MPI every rank runs every node, in one order, and so they reach each loop over bricks together. There each
+/// makes the results of its own share of the volume, and they hand them round.
+namespace voxflow::core {
+
+/// Describes the steps of a loop that ranks may share.
+struct Steps {
+    std::size_t count = 0;
+    /// Gives the place of a step, as `Brick::place` does. Without it, each rank gets as many steps.
+    std::function<double(std::size_t)> place = nullptr;
+    /// If this is set, only the first rank takes the results.
+    bool first_rank_only = false;
+};
+
+using MakeResult = std::function<std::string(std::size_t step)>;
+using TakeResult = std::function<void(std::string_view result)>;
+
+/// Offers what the ranks of a run do together; distributed/ implements it. All ranks must make the same calls, and a
+/// call throws `Cancelled` when it finds that some rank has stopped.
+class Lockstep {
+public:
+    virtual ~Lockstep() = default;
+
+    virtual bool is_first() const = 0;
+    /// Makes the results of this rank's steps, and takes those of all ranks in order.
+    virtual void share(const Steps& steps, const MakeResult& make, const TakeResult& take) = 0;
+    /// Returns the first of this rank's steps, and the step after its last.
+    virtual std::pair<std::size_t, std::size_t> own_steps(const Steps& steps) = 0;
+    /// Returns the text that the first rank has given.
+    virtual std::string text_of_first(std::string own) = 0;
+    /// Returns whether all ranks have given the same number, which must not be negative.
+    virtual bool agree(std::int64_t number) = 0;
+};
+
+/// Works like `in_order`, but shares the steps among the ranks if they are in lockstep.
+inline void in_order_on_ranks(const Steps& steps, const MakeResult& make, const TakeResult& take) {
+    if (Lockstep* lockstep = current_lockstep()) lockstep->share(steps, make, take);
+    else in_order(steps.count, make, take);
+}
+
+} // namespace voxflow::core

@@ -1,0 +1,53 @@
+#include "core/running_node.hpp"
+#include "runtime/node_call.hpp"
+
+#include <voxflow/runtime/context.hpp>
+
+namespace voxflow {
+
+Context::Context(detail::NodeCall& call) : Arguments(call.arguments), call_(&call) {}
+
+const std::string& Context::name() const { return call_->node.name; }
+bool Context::facts_are_used() const { return call_->node.facts_used; }
+std::span<const Value> Context::linked(std::size_t input) const { return call_->inputs.at(input); }
+const std::vector<std::string>& Context::names_linked(std::size_t input) const { return call_->link_names.at(input); }
+bool Context::wanted(std::size_t output) const { return call_->wanted.at(output); }
+
+void Context::give(std::size_t output, Value value) {
+    const std::lock_guard lock(call_->mutex);
+    call_->outputs.at(output) = std::move(value);
+}
+
+void Context::fact(std::string_view name, Datum value) {
+    const detail::Declaration& declaration = *call_->node.declaration;
+    if (!declaration.facts_parameter && !core::index_named(declaration.facts, name))
+        throw Error("the operator has not declared the fact \"{}\"", name);
+    const std::lock_guard lock(call_->mutex);
+    if (const auto index = core::index_named(call_->facts, name)) call_->facts[*index].value = std::move(value);
+    else call_->facts.push_back({std::string(name), std::move(value)});
+}
+
+void Context::warn(std::string message) { call_->warn(std::move(message)); }
+
+void Context::say(std::string line) {
+    const std::lock_guard lock(call_->mutex);
+    call_->said.push_back(std::move(line));
+}
+
+File& Context::create(const std::filesystem::path& path) {
+    const std::lock_guard lock(call_->mutex);
+    call_->files_made.insert(path);
+    return call_->files.create(path);
+}
+
+void Context::depends_on(const std::filesystem::path& path) {
+    const std::lock_guard lock(call_->mutex);
+    call_->files_read.insert(path);
+}
+
+void Context::progress(double fraction) { // NOLINT(readability-convert-member-functions-to-static)
+    if (const auto node = core::current_node()) node->progress = std::clamp(fraction, 0.0, 1.0);
+    check_cancelled();
+}
+
+} // namespace voxflow

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "storage/memory_pool.hpp"
+
+namespace voxflow::storage {
+
+class Outputs;
+
+/// Holds the budgets for what a run keeps in memory. It is a part of the run's `core::RunEnvironment`.
+struct RunStorage {
+    /// Divides the run's memory limit. About a third stays free, for the bricks that the threads have in hand.
+    RunStorage(std::int64_t memory_limit, int threads)
+        : keep_budget(std::min<std::int64_t>(memory_limit / 10, 1 << 30)), stores(memory_limit / 2, memory_limit),
+          unpacked(std::min<std::int64_t>(memory_limit / 16, std::int64_t{threads} * (32 << 20))) {}
+
+    /// So many bytes are left for bricks that have several readers.
+    std::atomic<std::int64_t> keep_budget;
+    /// This pool has what operators keep between their passes.
+    MemoryPool stores;
+    /// This pool has the segments of archived volumes that were read last.
+    MemoryPool unpacked;
+
+    std::atomic<std::int64_t> spilled_bytes = 0;
+    /// These are the files that the run writes. The pointer is valid until the run is over.
+    Outputs* outputs = nullptr;
+};
+
+} // namespace voxflow::storage
