@@ -6,14 +6,14 @@
 
 #include <deque>
 
-/// What an operator's declaration records.
+/// These structs hold what an operator's declaration records.
 namespace voxflow::detail {
 
 struct InputSpec {
     std::string name, help;
-    std::vector<std::string> types; ///< empty for any
+    std::vector<std::string> types; ///< An empty list accepts any type.
     Arity arity = Arity::one;
-    std::vector<Kind> kinds = {}; ///< empty for any
+    std::vector<Kind> kinds = {}; ///< An empty list accepts any kind of volume.
 
     bool accepts(std::string_view type) const {
         return types.empty() || type.empty() || std::ranges::find(types, type) != types.end();
@@ -22,14 +22,14 @@ struct InputSpec {
 
 struct OutputSpec {
     std::string name, help;
-    std::string type; ///< empty if it is known only in the run
+    std::string type; ///< The type is empty if it is known only in the run.
     ValueCodec codec = {};
 };
 
 struct ParameterSpec {
     std::string name, help;
     ParameterType type;
-    Datum fallback = {}; ///< the default
+    Datum fallback = {}; ///< This is the default value, or null if there is none.
     std::optional<double> minimum = {}, maximum = {};
     bool minimum_excluded = false;
     Datum::List choices = {};
@@ -44,19 +44,19 @@ struct FactSpec {
 struct Declaration {
     std::string name, plugin, help;
     std::filesystem::path library;
-    // Handles point into these two while the declaration grows.
+    // These two are deques because handles point into them while the declaration grows.
     std::deque<InputSpec> inputs;
     std::deque<ParameterSpec> parameters;
     std::vector<OutputSpec> outputs;
     std::vector<FactSpec> facts;
-    std::optional<std::size_t> facts_parameter; ///< its keys name further facts
+    std::optional<std::size_t> facts_parameter; ///< The keys of this parameter name further facts.
     bool sink = false;
     std::function<bool(const Arguments&)> writes_shares;
     std::vector<std::function<void(const Arguments&)>> checks;
     std::function<void(Context&)> run;
 };
 
-/// "number", "list of index vectors".
+/// Returns the type as help shows it, such as "number" or "list of index vectors".
 std::string describe(const ParameterType& type);
 
 } // namespace voxflow::detail

@@ -18,7 +18,8 @@ bool has_suffix(const std::filesystem::path& path, std::string_view suffix) {
 }
 
 File File::open(const std::filesystem::path& path) {
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe would block here
+    // Without O_NONBLOCK, opening a pipe would wait for its writer.
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) throw Error("{}: cannot be read: {}", path.string(), std::strerror(errno));
     File file(descriptor, path.string());
     struct stat status {};
@@ -79,7 +80,8 @@ void File::write_at(std::uint64_t offset, std::string_view bytes) const {
 
 void File::reserve(std::uint64_t size) const {
     if (size == 0 || fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, off_t(size)) == 0) return;
-    if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT) // some file systems cannot reserve, which is no fault
+    // Other failures mean that the file system cannot reserve room, which is no fault.
+    if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT)
         throw Error("{}: cannot be written, as it takes {} bytes: {}", name_, size, std::strerror(errno));
 }
 

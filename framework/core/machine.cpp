@@ -15,7 +15,7 @@ std::int64_t machine_memory() {
          std::getline(groups, id, ':') && std::getline(groups, controllers, ':') && std::getline(groups, group);) {
         if (!controllers.empty() && controllers != "memory") continue;
         const bool version_1 = !controllers.empty();
-        // Each group above it binds too.
+        // The limit of each group above the process's own binds too.
         for (std::filesystem::path path = group;; path = path.parent_path()) {
             std::ifstream file((version_1 ? "/sys/fs/cgroup/memory" : "/sys/fs/cgroup") / path.relative_path() /
                                (version_1 ? "memory.limit_in_bytes" : "memory.max"));

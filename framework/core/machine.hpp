@@ -4,10 +4,10 @@
 
 namespace voxflow::core {
 
-/// The machine's memory, or the limit of the process's control group if that is lower.
+/// Returns the machine's memory, or the limit of the process's control group if that is lower.
 std::int64_t machine_memory();
 
-/// What the process has in memory now.
+/// Returns what the process has in memory now.
 std::int64_t resident_bytes();
 std::int64_t peak_resident_bytes();
 

@@ -7,7 +7,7 @@
 /// These functions work on any list whose items have a member `name`.
 namespace voxflow::core {
 
-/// The position of the item with this name.
+/// Returns the position of the item with this name.
 template <class Items>
 std::optional<std::size_t> index_named(const Items& items, std::string_view name) {
     for (std::size_t index = 0; index < items.size(); ++index)

@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <thread>
 
-/// The only code that calls MPI. It is a library of its own, so that other runs do not load MPI.
+/// This is the only code that calls MPI. It is a library of its own, so that other runs do not load MPI.
 namespace voxflow::distributed {
 namespace {
 
@@ -27,7 +27,8 @@ public:
         MPI_Comm_free(&machine);
     }
     ~MpiRanks() override {
-        // Without this call the launcher ends the other ranks, which would else wait for this one for ever.
+        // After an exception MPI is not finalised. The launcher then ends the other ranks, which would otherwise wait
+        // for this one for ever.
         if (std::uncaught_exceptions() == 0) MPI_Finalize();
     }
 
@@ -44,11 +45,11 @@ public:
     }
 
     void broadcast(std::span<char> bytes, int sender) override {
-        in_portions(bytes, [&](char* data, int size) { MPI_Bcast(data, size, MPI_BYTE, sender, MPI_COMM_WORLD); });
+        in_messages(bytes, [&](char* data, int size) { MPI_Bcast(data, size, MPI_BYTE, sender, MPI_COMM_WORLD); });
     }
 
     void send_to_first(std::span<char> bytes, int sender) override {
-        in_portions(bytes, [&](char* data, int size) {
+        in_messages(bytes, [&](char* data, int size) {
             if (own_ == sender) MPI_Send(data, size, MPI_BYTE, 0, data_tag, MPI_COMM_WORLD);
             else if (own_ == 0) MPI_Recv(data, size, MPI_BYTE, sender, data_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         });
@@ -80,7 +81,8 @@ public:
 private:
     static constexpr int data_tag = 1, alarm_tag = 2;
 
-    /// Waits asleep. MPI's own waiting would take a core from the ranks that are still at work.
+    /// Starts a request and sleeps until it is done. MPI's own waiting would take a core from the ranks that are still
+    /// at work.
     template <class Start>
     void complete(Start start) {
         using namespace std::chrono_literals;
@@ -88,7 +90,12 @@ private:
         std::unique_lock lock(mutex_);
         start(&request);
         const auto begun = std::chrono::steady_clock::now();
-        for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
+        const auto is_done = [&] {
+            int done = 0;
+            MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+            return done != 0;
+        };
+        while (!is_done()) {
             const auto waited = std::chrono::steady_clock::now() - begun;
             if (waited < 100us) continue;
             lock.unlock();
@@ -97,9 +104,9 @@ private:
         }
     }
 
-    /// MPI counts in int.
+    /// Moves the bytes in messages of at most 1 GiB, since MPI counts in int.
     template <class Move>
-    void in_portions(std::span<char> bytes, Move move) {
+    void in_messages(std::span<char> bytes, Move move) {
         const std::lock_guard lock(mutex_);
         for (std::size_t size = 0; !bytes.empty(); bytes = bytes.subspan(size)) {
             size = std::min<std::size_t>(bytes.size(), 1 << 30);

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t stop_signal = -1;
 
-/// The parts that wait for this rank's turn, in batches of which only the last is in memory.
+/// Holds the results that wait for this rank's turn to send. They are in batches, of which only the last is in memory.
 class Backlog {
 public:
     void add(const std::string& result) {
@@ -19,7 +19,7 @@ public:
         spilled_.push_back(spool_.append(last_));
         last_.clear();
     }
-    /// Empty at the end.
+    /// Returns an empty batch when none is left.
     std::string next_batch() {
         return taken_ < spilled_.size() ? spool_.read(spilled_[taken_++]) : std::exchange(last_, {});
     }
@@ -42,7 +42,7 @@ private:
     std::string last_;
 };
 
-/// The first step that belongs to a rank or a later one.
+/// Returns the first step that belongs to a rank or to a later one.
 std::size_t first_step(const core::Steps& steps, int rank, int ranks) {
     if (rank == ranks) return steps.count;
     if (!steps.place) return steps.count * std::size_t(rank) / std::size_t(ranks);
@@ -89,7 +89,8 @@ void RankLockstep::share(const core::Steps& steps, const core::MakeResult& make,
         if (steps.first_rank_only) ranks_.send_to_first(batch, sender);
         else ranks_.broadcast(batch, sender);
         if (takes)
-            core::run_as(core::current_node(), [&] { Backlog::take_each(batch, take); }); // out of step, as on rank 0
+            // The nested call leaves the lockstep, so `take` runs here as it does within the first rank's loop.
+            core::run_as(core::current_node(), [&] { Backlog::take_each(batch, take); });
     }
 }
 

@@ -8,11 +8,12 @@
 
 namespace voxflow::distributed {
 
-/// The processes that mpirun has started, as far as the runtime needs them. All but the alarm wait for the others,
-/// and are called by one thread.
+/// Stands for the processes that mpirun has started, as far as a run needs them. Only one thread may call the methods
+/// that move data, and they wait for the other ranks. Raising and checking an alarm does not wait.
 class Ranks {
 public:
-    /// Null, at no cost, unless a launcher has started this process as one of several. Loads MPI otherwise.
+    /// Loads MPI and joins the other ranks, if a launcher has started this process as one of several. Otherwise it
+    /// returns null, at no cost.
     static std::unique_ptr<Ranks> join();
     virtual ~Ranks() = default;
 
@@ -20,13 +21,13 @@ public:
     virtual int count() const = 0;
     virtual int count_on_this_machine() const = 0;
 
-    /// Each rank's number.
+    /// Gives a number to all ranks, and returns the number that each has given.
     virtual std::vector<std::int64_t> exchange(std::int64_t number) = 0;
-    /// Copies one rank's bytes to all others, or to rank 0 alone. All give as many.
+    /// These copy the sender's bytes to all other ranks, or to rank 0 alone. All ranks give a span of the same size.
     virtual void broadcast(std::span<char> bytes, int sender) = 0;
     virtual void send_to_first(std::span<char> bytes, int sender) = 0;
 
-    /// Tells the others to stop working, without waiting for them. At most once before `clear_alarms`.
+    /// Tells the others to stop working, without waiting for them. Call it at most once before `clear_alarms`.
     virtual void raise_alarm() = 0;
     virtual bool alarmed() = 0;
     /// Takes back the alarms of all ranks.

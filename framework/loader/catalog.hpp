@@ -8,8 +8,8 @@ namespace voxflow::loader {
 
 struct Plugin;
 
-/// The plugins in some folders. Their manifests are read at once; a library is loaded when one of its operators or
-/// formats is first asked for, and never unloaded. A plugin that cannot be used costs a warning and nothing else.
+/// Knows the plugins in some folders. Their manifests are read at once; a library is loaded when one of its operators
+/// or formats is first asked for, and never unloaded. A plugin that cannot be used costs a warning and nothing else.
 class Catalog {
 public:
     using Warn = std::function<void(const std::string&)>;
@@ -20,9 +20,9 @@ public:
     Catalog(const std::vector<std::filesystem::path>& folders, Warn warn);
     ~Catalog();
 
-    /// `name` or `plugin:name`. Null if there is none.
+    /// Returns the operator of a name, which may be written `plugin:name`, or null if there is none.
     const detail::Declaration* find(std::string_view name) const;
-    /// The shortest name of each operator, without loading any.
+    /// Returns the shortest name of each operator, without loading any plugin.
     std::vector<std::string> operator_names() const;
 
     /// Returns the first suitable format of this kind whose suffix fits the file, or null. Longer suffixes come first,
@@ -31,12 +31,12 @@ public:
                             std::string_view last_plugin) const;
     /// Returns the suffixes of the suitable formats of this kind, sorted. Without a test it loads no plugin.
     std::vector<std::string> suffixes(std::string_view kind, const FormatTest& is_suitable) const;
-    /// The libraries that offer any format.
+    /// Returns the libraries that offer any format.
     std::vector<std::filesystem::path> format_libraries() const;
 
 private:
     void add(const std::filesystem::path& library);
-    /// Whether the plugin is loaded now.
+    /// Loads a plugin unless that has been tried before. Returns whether it is loaded.
     bool load(Plugin& plugin) const;
     const void* suitable_format(Plugin& plugin, std::string_view kind, const std::string& suffix,
                                 const FormatTest& is_suitable) const;

@@ -24,7 +24,8 @@ std::vector<fs::path> plugin_folders(std::vector<fs::path> given) {
     const char* variable = std::getenv("VOXFLOW_PLUGIN_PATH");
     std::istringstream folders(variable != nullptr ? variable : "");
     for (std::string folder; std::getline(folders, folder, ':');)
-        if (!folder.empty()) given.emplace_back(folder); // an empty entry does not mean the current folder
+        // An empty entry does not mean the current folder, as it would in PATH.
+        if (!folder.empty()) given.emplace_back(folder);
     given.push_back(prefix() / "lib/voxflow");
     return given;
 }

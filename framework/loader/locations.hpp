@@ -5,13 +5,13 @@
 
 namespace voxflow::loader {
 
-/// The folder that holds bin/, lib/ and share/. The build tree is laid out like an installed one.
+/// Returns the folder that holds bin/, lib/ and share/. The build tree is laid out like an installed one.
 std::filesystem::path prefix();
 
-/// The file that libvoxflow was loaded from.
+/// Returns the file that libvoxflow was loaded from.
 std::filesystem::path own_library();
 
-/// The given folders, those of VOXFLOW_PLUGIN_PATH, and that of the shipped plugins.
+/// Returns the given folders, then those of VOXFLOW_PLUGIN_PATH, and then that of the shipped plugins.
 std::vector<std::filesystem::path> plugin_folders(std::vector<std::filesystem::path> given);
 
 } // namespace voxflow::loader

@@ -11,7 +11,7 @@
 namespace voxflow::loader {
 namespace {
 
-/// `count` items of a file, or nothing if it is too short for them.
+/// Reads `count` items of a file. Returns none if the file is too short for them.
 template <class Items>
 Items read_items(const File& file, std::uint64_t offset, std::uint64_t count) {
     Items items;

@@ -7,14 +7,15 @@
 
 namespace voxflow::loader {
 
-/// What `VOXFLOW_PLUGIN` wrote into a library: lines of a key, a space and a value.
+/// Holds what `VOXFLOW_PLUGIN` wrote into a library, where each line is a key, a space and a value.
 struct Manifest {
     struct Entry {
         std::string kind, name;
     };
 
     std::string name, version, sdk, openvdb, cxx;
-    std::vector<Entry> entries; ///< operators and formats
+    /// There is an entry for each operator, and for each suffix of a format.
+    std::vector<Entry> entries;
 
     static Manifest parse(std::string_view text);
     /// Reads the library's `.voxflow` section, and runs none of its code. Throws if it is no plugin.

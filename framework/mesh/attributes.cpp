@@ -41,7 +41,8 @@ Memberships::Memberships(const MeshData& mesh, Domain domain, std::size_t begin,
     for (std::size_t group = 0; group < mesh.groups.size(); ++group) {
         const auto& members = mesh.groups[group].members;
         if (mesh.groups[group].domain != domain) continue;
-        std::unordered_map<std::uint32_t, std::uint32_t> widened; // each set met so far, with this group added
+        // This maps each set that has been met so far to that set with this group added.
+        std::unordered_map<std::uint32_t, std::uint32_t> widened;
         for (auto member = std::ranges::lower_bound(members, begin); member != members.end() && *member < end;
              ++member) {
             set_of_.resize(end - begin);

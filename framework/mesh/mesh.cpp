@@ -1,15 +1,15 @@
 #include "core/running_node.hpp"
+#include "mesh/mesh_recipe.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/mesh/mesh.hpp>
 
-#include "mesh/mesh_recipe.hpp"
 #include <mutex>
 
 namespace voxflow {
 namespace {
 
-/// Vertices and faces in each chunk of a mesh that is in memory.
+/// A mesh that is in memory is cut into chunks of at most so many vertices and faces.
 constexpr std::size_t chunk_size = 1 << 15;
 
 bool same_layout(const MeshData& a, const MeshData& b) {
@@ -40,10 +40,11 @@ void append_chunk(const MeshChunk& chunk, MeshData& whole) {
 } // namespace
 
 struct Mesh::State {
-    std::vector<MeshCounts> starts; ///< of each chunk, and then the totals
+    std::vector<MeshCounts> starts; ///< This says where each chunk starts, and ends with the totals.
     Extent extent;
     MeshData layout;
-    std::function<MeshPart(std::size_t)> make; ///< empty for a mesh that was whole from the start
+    /// This is empty for a mesh that was whole from the start.
+    std::function<MeshPart(std::size_t)> make;
     std::vector<double> places;
     std::shared_ptr<core::RunningNode> defined_by;
 

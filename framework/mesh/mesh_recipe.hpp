@@ -4,12 +4,12 @@
 
 namespace voxflow::detail {
 
-/// What `Mesh::chunked` was given, but for what the mesh tells anyone.
+/// Holds those arguments of `Mesh::chunked` that the mesh's public methods do not tell.
 struct MeshRecipe {
     std::vector<MeshCounts> counts;
     std::vector<double> places;
 
-    /// Nothing for a mesh that was whole from the start.
+    /// Returns nothing for a mesh that was whole from the start.
     static std::optional<MeshRecipe> of(const Mesh& mesh);
 };
 

@@ -19,7 +19,8 @@ std::string CacheKeys::content_of(const std::filesystem::path& path) {
         const std::lock_guard lock(mutex_);
         if (const auto found = files_.find(path); found != files_.end()) return found->second.digest;
     }
-    Known known{stamp_of(path), "no file"}; // a folder or a glob counts by the files that its reader names
+    // A folder or a glob has no content of its own. It counts by the files that its reader names.
+    Known known{stamp_of(path), "no file"};
     if (known.stamp.front() != 0) {
         const File file = File::open(path);
         known.digest = storage::digest(file, file.size());

@@ -4,7 +4,7 @@
 
 namespace voxflow::runtime {
 
-/// The files that a node has named while it ran.
+/// Lists the files that a node has named while it ran.
 struct NodeFiles {
     std::set<std::filesystem::path> read, made;
 };

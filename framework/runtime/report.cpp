@@ -8,7 +8,7 @@ namespace voxflow::runtime {
 
 namespace {
 
-/// What the ranks tell each other.
+/// Each rank tells the others this much of its report.
 struct Summary {
     RankReport rank;
     Report::Status status = Report::Status::ok;
@@ -33,8 +33,10 @@ void Report::merge(distributed::Ranks& others) {
         const auto summary = from_bytes<Summary>(bytes);
         ranks.push_back(summary.rank);
         peak_memory_bytes = std::max(peak_memory_bytes, summary.rank.peak_memory_bytes);
-        if (status != Status::failed && summary.status != Status::ok)
-            std::tie(status, error) = std::tie(summary.status, summary.error);
+        if (status != Status::failed && summary.status != Status::ok) {
+            status = summary.status;
+            error = summary.error;
+        }
         for (std::size_t index = 0; index < std::min(nodes.size(), summary.node_seconds.size()); ++index) {
             nodes[index].seconds += summary.node_seconds[index];
             if (summary.node_errors[index].empty()) continue;

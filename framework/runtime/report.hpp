@@ -11,10 +11,11 @@ struct NodeReport {
 
     std::string name, op;
     Status status = Status::skipped;
-    double seconds = 0; ///< in the node's own code and its bricks, summed over threads
+    /// This is the time in the node's own code and in its bricks, summed over threads.
+    double seconds = 0;
     Datum::Object facts = {};
     std::vector<std::string> warnings = {};
-    std::vector<std::string> said = {}; ///< lines for standard output
+    std::vector<std::string> said = {}; ///< These lines go to standard output.
     std::string error = {};
 };
 
@@ -22,25 +23,26 @@ struct RankReport {
     std::int64_t bricks = 0;
     double seconds = 0;
     std::int64_t peak_memory_bytes = 0, spilled_bytes = 0, sent_bytes = 0;
-    std::int64_t merged_bytes = 0; ///< the parts of all global steps, which each rank merges
+    /// This counts the parts of all global steps, which each rank merges.
+    std::int64_t merged_bytes = 0;
 };
 
-/// What a run did.
+/// Tells what a run did.
 struct Report {
     enum class Status { ok, failed, interrupted };
 
     Status status = Status::ok;
     double seconds = 0;
-    std::int64_t peak_memory_bytes = 0; ///< of the largest rank
+    std::int64_t peak_memory_bytes = 0; ///< This is the peak of the rank that took the most.
     std::vector<RankReport> ranks;
     std::vector<NodeReport> nodes;
-    std::vector<std::string> written; ///< the output files
-    std::string error;                ///< with its file, line and node
+    std::vector<std::string> written; ///< These are the paths of the output files.
+    std::string error;                ///< The message starts with its file, line and node.
 
     /// Joins the reports of all ranks, on each of them. The first failure stands for the run.
     void merge(distributed::Ranks& others);
 
-    /// As `--report` writes it.
+    /// Returns the report as `--report` writes it.
     Datum datum() const;
     const NodeReport& node(std::string_view name) const;
 };

@@ -28,16 +28,18 @@ struct Task {
     std::size_t waiting_for = 0;
     std::vector<Value> outputs;
     std::vector<std::string> output_keys;
-    std::vector<std::size_t> consumers; ///< for each output, the links that have not taken it yet
+    /// This counts, for each output, the links that have not taken it yet.
+    std::vector<std::size_t> consumers;
     bool running = false;
 };
 
-/// Whether the node does nothing but write files.
+/// Returns whether the node does nothing but write files.
 bool only_writes(const Node& node) {
     return !node.output_paths().empty() && node.declaration->outputs.empty() && !node.facts_used;
 }
 
-/// Whether each rank can make only some of its chunks without doing the work of the others again.
+/// Returns whether the value is a mesh whose chunks come from bricks. Each rank can then make only its own chunks
+/// without doing the work of the others again.
 bool is_shared_out(const Value& value) {
     const auto recipe = value.is<Mesh>() ? detail::MeshRecipe::of(value.as<Mesh>()) : std::nullopt;
     return recipe && !recipe->places.empty();
@@ -134,7 +136,7 @@ private:
 
     bool is_first() const { return !lockstep_ || lockstep_->is_first(); }
 
-    /// As things stand on this rank. The caller holds the lock.
+    /// Returns the report as things stand on this rank. The caller holds the lock.
     Report own_report() const {
         Report report = report_;
         report.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
@@ -166,7 +168,7 @@ private:
     }
 
     void start(const std::vector<std::size_t>& ready, core::TaskGroup& group) {
-        // A thread takes its latest task first, and the file's order is the natural one.
+        // A thread takes its latest task first, so the nodes are started in reverse to run in the order of the file.
         for (auto index = ready.rbegin(); index != ready.rend(); ++index)
             group.start([this, node = *index, &group] {
                 std::vector<std::size_t> next;
@@ -175,7 +177,7 @@ private:
             });
     }
 
-    /// One node at a time, in an order that is the same on all ranks.
+    /// Runs one node at a time, in an order that is the same on all ranks.
     void run_in_lockstep(const std::vector<std::size_t>& first) {
         const auto listener = every_tick([&] {
             if (options_.ranks->alarmed()) environment_->cancelled = true;
@@ -190,7 +192,7 @@ private:
         }
     }
 
-    /// Runs a node's code. Its first failure stops the run.
+    /// Runs a node's code. The first failure of any node stops the run.
     void guarded(std::size_t index, const std::function<void()>& work) {
         std::optional<core::NodeFailure> failure;
         try {
@@ -244,7 +246,8 @@ private:
         if (is_first()) call.run();
     }
 
-    /// Readies an output for its consumers.
+    /// Readies an output for its consumers. A volume with several readers may keep its bricks for them. A mesh that
+    /// lies on several ranks is gathered, unless only writers take it.
     Value offered(const Value& value, const Task& task, std::size_t output) const {
         if (task.consumers[output] > 1 && value.is<Volume>()) return Value(storage::shared_volume(value.as<Volume>()));
         if (!lockstep_ || !is_shared_out(value)) return value;
@@ -253,7 +256,7 @@ private:
         return for_writers ? value : distributed::gathered(value, false);
     }
 
-    /// Returns the nodes that can start now.
+    /// Runs a node, and returns those that can start now.
     std::vector<std::size_t> run_node(std::size_t index) {
         const Node& node = pipeline_.nodes[index];
         const auto report_warning = [this, index](const std::string& message) { warn(index, message); };
@@ -354,7 +357,7 @@ private:
     storage::Outputs files_;
     Clock::time_point start_ = Clock::now();
 
-    mutable std::mutex mutex_; ///< for all below
+    mutable std::mutex mutex_; ///< This guards all members below.
     std::vector<Task> tasks_;
     Report report_;
     std::vector<NodeFiles> node_files_;

@@ -8,18 +8,20 @@ namespace voxflow::runtime {
 struct RunOptions {
     static constexpr std::int64_t least_memory = 64 << 20;
 
-    int threads = 0;                    ///< 0 for one on each core
-    std::int64_t memory = 0;            ///< of this process; 0 for most of what the machine allows
-    std::filesystem::path scratch = {}; ///< empty for the system's temporary folder
-    std::filesystem::path cache = {};   ///< empty for none
+    int threads = 0; ///< With 0, the run has one thread for each core.
+    /// This limits the process's memory, in bytes. With 0, it may take most of what the machine allows.
+    std::int64_t memory = 0;
+    std::filesystem::path scratch = {}; ///< If this is empty, the system's temporary folder is used.
+    std::filesystem::path cache = {};   ///< If this is empty, nothing is cached.
     std::int64_t cache_size = std::int64_t{10} << 30;
-    std::optional<std::filesystem::path> report = {}; ///< a file that no node may write
+    std::optional<std::filesystem::path> report = {}; ///< No node may write this file.
     /// Gets each warning as it arises, one at a time.
     std::function<void(const std::string&)> warn = nullptr;
-    distributed::Ranks* ranks = nullptr; ///< which all make the same run
+    /// All these ranks make the same run. It is null for a single process.
+    distributed::Ranks* ranks = nullptr;
 };
 
-/// One run of a pipeline. A node starts when those it depends on are done, independent ones run side by side, and
+/// Makes one run of a pipeline. A node starts when those it depends on are done, independent ones run side by side, and
 /// a value is dropped when its last consumer has taken it. All methods but `execute` are safe from other threads.
 class Run {
 public:
@@ -37,14 +39,14 @@ public:
 
     /// Asks the nodes to stop.
     void interrupt();
-    /// For a process that is about to end without waiting for its nodes: makes sure that no file appears.
-    /// Returns false if it is too late, as the files are being moved into place.
+    /// Makes sure that no file appears, for a process that is about to end without waiting for its nodes. Returns false
+    /// if it is too late, as the files are being moved into place.
     bool abandon();
 
     Report report() const;
-    /// The values that "$out" has taken, by name.
+    /// Returns the values that "$out" has taken, by name.
     std::map<std::string, Value> results() const;
-    /// The nodes that are running.
+    /// Returns the nodes that are running, with their progress.
     std::vector<Activity> activity() const;
 
 private:

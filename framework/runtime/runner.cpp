@@ -17,7 +17,8 @@ struct Runner::State {
               plugin_warnings.push_back(text);
           }) {}
 
-    /// A plugin that did not load is the likely cause of a fault, so the message ends with those.
+    /// Throws an error that ends with the warnings about plugins, since one that did not load is the likely cause of a
+    /// fault.
     [[noreturn]] void refuse(std::string message) {
         const std::lock_guard lock(mutex);
         for (const std::string& warning : plugin_warnings) message += "\nwarning: " + warning;
@@ -41,24 +42,24 @@ struct Runner::State {
             result.warnings = plugin_warnings;
         }
         if (settings.threads < 0 || settings.memory < 0) throw Error("threads and memory must not be negative");
-        runtime::Run job(pipeline, {.threads = settings.threads,
-                                    .memory = settings.memory,
-                                    .scratch = settings.scratch,
-                                    .cache = settings.cache,
-                                    .warn = [&](const std::string& text) { result.warnings.push_back(text); }});
+        runtime::Run running(pipeline, {.threads = settings.threads,
+                                        .memory = settings.memory,
+                                        .scratch = settings.scratch,
+                                        .cache = settings.cache,
+                                        .warn = [&](const std::string& text) { result.warnings.push_back(text); }});
         {
-            const std::stop_callback on_stop(settings.stop, [&] { job.interrupt(); });
+            const std::stop_callback on_stop(settings.stop, [&] { running.interrupt(); });
             const auto watcher = !settings.on_progress ? std::jthread() : runtime::every_tick([&] {
-                for (const auto& activity : job.activity()) settings.on_progress(activity.node, activity.fraction);
+                for (const auto& activity : running.activity()) settings.on_progress(activity.node, activity.fraction);
             });
-            job.execute();
+            running.execute();
         }
-        const runtime::Report report = job.report();
+        const runtime::Report report = running.report();
         if (report.status == runtime::Report::Status::interrupted) throw Cancelled();
         if (report.status == runtime::Report::Status::failed) throw Error("{}", report.error);
         for (const auto& node : report.nodes)
             result.printed.insert(result.printed.end(), node.said.begin(), node.said.end());
-        result.outputs = job.results();
+        result.outputs = running.results();
         result.report = report.datum();
         return result;
     }
@@ -66,8 +67,10 @@ struct Runner::State {
 
 const Datum& RunResult::fact(std::string_view node, std::string_view name) const {
     const Datum* found = &report;
-    for (const std::string_view key : std::initializer_list<std::string_view>{"nodes", node, "facts", name})
-        if (found = found->find(key); found == nullptr) throw Error("the run has no fact \"{}.{}\"", node, name);
+    for (const std::string_view key : std::initializer_list<std::string_view>{"nodes", node, "facts", name}) {
+        found = found->find(key);
+        if (found == nullptr) throw Error("the run has no fact \"{}.{}\"", node, name);
+    }
     return *found;
 }
 

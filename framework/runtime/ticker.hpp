@@ -8,7 +8,7 @@ namespace voxflow::runtime {
 
 constexpr std::chrono::milliseconds tick{50};
 
-/// A thread that calls `step` once a tick for as long as it lives.
+/// Starts a thread that calls `step` once a tick for as long as it lives.
 inline std::jthread every_tick(std::function<void()> step) {
     return std::jthread([step = std::move(step)](const std::stop_token& stop) {
         std::mutex mutex;

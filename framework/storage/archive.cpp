@@ -7,7 +7,7 @@
 namespace voxflow::storage {
 namespace {
 
-/// The plain size, and then an LZ4 block.
+/// Returns the plain size, followed by an LZ4 block.
 std::string compressed(std::string_view plain) {
     if (plain.size() > LZ4_MAX_INPUT_SIZE) throw Error("a slice of one brick is too large to be stored");
     std::string packed = to_bytes(int(plain.size()));

@@ -3,10 +3,11 @@
 #include "storage/spool.hpp"
 #include "storage/value_records.hpp"
 
-/// Values in a file, compressed segment by segment: in the cache, and on their way from all ranks to one.
+/// An archive holds values in a file, compressed segment by segment. The cache uses one, and so do values on their way
+/// from all ranks to one.
 namespace voxflow::storage {
 
-/// Where a file has the records of one value.
+/// Says where a file has the records of one value.
 struct ArchivedValue {
     std::string type, head;
     std::vector<std::string> notes = {};
@@ -15,7 +16,7 @@ struct ArchivedValue {
 
     auto fields() { return std::tie(type, head, notes, first_segment, segments); }
 
-    /// The value, which reads the file as it is needed.
+    /// Returns the value, which reads the file as it is needed.
     Value open(std::shared_ptr<const File> file, const detail::ValueCodec& codec) const;
 };
 

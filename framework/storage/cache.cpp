@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 namespace voxflow::storage {
 namespace {
 
-/// An entry is this line, the parts of its values, its `Contents`, their `Span`, and the digest of all that.
+/// An entry is this line, the segments of its values, its `Contents`, their `Span`, and the digest of all that.
 constexpr std::string_view entry_format = "voxflow cache 1\n", entry_suffix = ".vxcache";
 constexpr std::uint64_t digest_size = 32;
 
@@ -35,7 +35,7 @@ bool all_ranks_have(std::int64_t number) {
     return lockstep == nullptr || lockstep->agree(number);
 }
 
-/// Nothing for a file that is damaged or of another format.
+/// Returns nothing for a file that is damaged or of another format.
 std::optional<Contents> contents_of(const File& file) {
     if (file.size() < entry_format.size() + sizeof(Span) + digest_size) return std::nullopt;
     const std::uint64_t size = file.size() - digest_size;
@@ -68,7 +68,7 @@ public:
         return span;
     }
 
-    /// Returns the file, or null if there is none.
+    /// Moves the file into place and returns it. Returns null after a failure, and on the ranks that do not write.
     std::shared_ptr<const File> commit(const Contents& contents) {
         const Span place = append(to_bytes(contents));
         append(to_bytes(place));
@@ -158,7 +158,7 @@ std::string Cache::store(const std::string& key, CacheEntry& entry, const Codecs
 }
 
 void Cache::trim() const {
-    std::error_code error; // another run may be trimming too
+    std::error_code error; // Errors are ignored, since another run may be trimming too.
     std::vector<std::tuple<fs::file_time_type, fs::path, std::uintmax_t>> entries;
     std::uintmax_t total = 0;
     for (const auto& entry : fs::directory_iterator(folder_, error)) {

@@ -2,14 +2,16 @@
 #include <voxflow/storage/dense_samples.hpp>
 #include <voxflow/volume/brick_plan.hpp>
 
-#include <fcntl.h>
 #include <voxflow/storage/shared_output.hpp>
+
+#include <fcntl.h>
 
 namespace voxflow {
 namespace {
 
-/// Bricks of about 4 MiB, as wide as the volume, so that each of their slices is one write to the file. Thicker ones
-/// would make those writes too short for the page cache to take at full speed. A wider volume has bricks of one row.
+/// Cuts a volume into bricks of about 4 MiB that are as wide as the volume, so that each of their slices is one write
+/// to the file. Thicker ones would make those writes too short for the page cache to take at full speed. If a row is
+/// longer than a brick, each brick is a part of one row.
 class WideBricks {
 public:
     explicit WideBricks(const Volume& volume)
@@ -53,8 +55,9 @@ void write_bricks(const Volume& volume, const WideBricks& bricks, std::size_t fi
                           as_text(block.bytes().subspan(std::size_t(slice) * length, length)));
         return index;
     };
-    in_order(end - first, write_brick,
-             [](std::size_t) {}); // a source that is decoded from front to back needs this order
+    // There are no results to take, but a source that is decoded from front to back needs the bricks asked for in
+    // order.
+    in_order(end - first, write_brick, [](std::size_t) {});
 }
 
 File scratch_for(const std::string& output) {

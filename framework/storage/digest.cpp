@@ -13,7 +13,8 @@ std::string digest(std::string_view bytes) {
 }
 
 std::string digest(const File& file, std::uint64_t size) {
-    constexpr std::uint64_t step_bytes = 8 << 20, read_bytes = 256 << 10; // a read stays in the processor's cache
+    // Each read is small enough to stay in the processor's cache.
+    constexpr std::uint64_t step_bytes = 8 << 20, read_bytes = 256 << 10;
     std::string whole;
     core::in_order_on_ranks(
         {(size + step_bytes - 1) / step_bytes},

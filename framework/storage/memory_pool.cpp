@@ -12,8 +12,10 @@ void MemoryPool::admit(std::weak_ptr<Holder> holder, std::size_t item, std::int6
         queue_.emplace_back(std::move(holder), item);
     }
     held_ += bytes;
-    if (process_limit_ > 0 && (since_look_ += bytes) > process_limit_ / 32) {
-        since_look_ = 0;
+    // Asking the system for the size of the process is slow, so that is done only now and then.
+    admitted_since_check_ += bytes;
+    if (process_limit_ > 0 && admitted_since_check_ > process_limit_ / 32) {
+        admitted_since_check_ = 0;
         make_room(0);
     }
     evict_to_budget();
@@ -21,7 +23,7 @@ void MemoryPool::admit(std::weak_ptr<Holder> holder, std::size_t item, std::int6
 
 void MemoryPool::make_room(std::int64_t bytes) {
     const auto spare = [&] { return process_limit_ - bytes - core::resident_bytes(); };
-    if (spare() < 0) malloc_trim(0); // evicted items leave gaps that malloc would keep
+    if (spare() < 0) malloc_trim(0); // Evicted items leave gaps that malloc would keep.
     budget_ = std::clamp(held_ + spare(), full_budget_ / 4, full_budget_);
     const std::int64_t before = held_;
     evict_to_budget();

@@ -8,13 +8,15 @@
 
 namespace voxflow::storage {
 
-/// Memory for data that could also be on disk, or be made again. Past its budget, the pool has the items that came
-/// first give theirs up, but for those used since it last looked. Safe from any thread.
+/// Budgets the memory of data that could also be on disk, or be made again. Past the budget, the pool evicts the items
+/// that came first, but gives a second chance to those that were used since it last looked at them. It is safe from any
+/// thread.
 class MemoryPool {
 public:
     class Holder {
     public:
-        /// Frees an item and calls `release`, unless it is to have a second chance; then returns false.
+        /// Frees an item, calls `release` and returns true. Returns false instead if the item is to have a second
+        /// chance.
         virtual bool evict(std::size_t item) = 0;
         virtual ~Holder() = default;
     };
@@ -23,7 +25,7 @@ public:
     explicit MemoryPool(std::int64_t budget, std::int64_t process_limit = 0)
         : full_budget_(budget), process_limit_(process_limit), budget_(budget) {}
 
-    /// May evict any item, so the caller holds the lock of none that is in memory.
+    /// Counts a new item. This may evict any item, so the caller must hold the lock of none that is in memory.
     void admit(std::weak_ptr<Holder> holder, std::size_t item, std::int64_t bytes);
     void release(std::int64_t bytes) { held_ -= bytes; }
     /// Evicts what stands in the way of a large allocation.
@@ -33,7 +35,7 @@ private:
     void evict_to_budget();
 
     std::int64_t full_budget_, process_limit_;
-    std::atomic<std::int64_t> budget_, held_ = 0, since_look_ = 0;
+    std::atomic<std::int64_t> budget_, held_ = 0, admitted_since_check_ = 0;
     std::mutex mutex_;
     std::deque<std::pair<std::weak_ptr<Holder>, std::size_t>> queue_;
 };

@@ -34,8 +34,7 @@ fs::path linked_in(const fs::path& folder, const File& file) {
     return name;
 }
 
-/// That exists.
-fs::path nearest_folder(const fs::path& target) {
+fs::path nearest_existing_folder(const fs::path& target) {
     std::error_code error;
     fs::path folder = target.parent_path();
     while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
@@ -68,7 +67,7 @@ File& Outputs::create(const fs::path& path) {
     if (target.filename().native().size() > NAME_MAX) refuse(path, std::strerror(ENAMETOOLONG));
     for (const Draft& draft : drafts_)
         if (draft.target == target) refuse(path, "this run writes it twice");
-    const fs::path folder = nearest_folder(target);
+    const fs::path folder = nearest_existing_folder(target);
 
     fs::path hidden_name;
     int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
@@ -85,7 +84,7 @@ fs::path Outputs::name_for_others(const File& file) {
     const std::lock_guard lock(mutex_);
     const auto draft = std::ranges::find(drafts_, &file, [](const Draft& one) { return &one.file; });
     if (draft == drafts_.end() || draft->to_stream) return {};
-    if (draft->hidden_name.empty()) draft->hidden_name = linked_in(nearest_folder(draft->target), file);
+    if (draft->hidden_name.empty()) draft->hidden_name = linked_in(nearest_existing_folder(draft->target), file);
     return draft->hidden_name;
 }
 

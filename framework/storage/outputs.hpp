@@ -8,15 +8,16 @@
 
 namespace voxflow::storage {
 
-/// Files that appear whole or not at all. Each is written without a name on the file system of its destination,
+/// Makes files that appear whole or not at all. Each is written without a name on the file system of its destination,
 /// so that not even a killed process leaves a trace, and all get their names in `commit`. Where a file system has no
 /// nameless files (NFS), a hidden name stands in until then.
 class Outputs {
 public:
-    /// Safe from any thread. Throws if the path cannot be written or has been asked for before.
+    /// Starts a file, and is safe from any thread. Throws if the path cannot be written or has been asked for before.
     File& create(const std::filesystem::path& path);
 
-    /// Gives a file of `create` a hidden name, by which other ranks can open it. Empty if it can have none.
+    /// Gives a file of `create` a hidden name, by which other ranks can open it. Returns an empty name for a file that
+    /// is bound for a pipe or a device.
     std::filesystem::path name_for_others(const File& file);
 
     /// Has `create` refuse a path that something else will write.
@@ -38,8 +39,8 @@ private:
     struct Draft {
         File file;
         std::filesystem::path target;
-        std::filesystem::path hidden_name; ///< empty while the file has none
-        bool to_stream = false;            ///< the target is a pipe or a device, which is copied to and not replaced
+        std::filesystem::path hidden_name; ///< This is empty while the file has no name.
+        bool to_stream = false;            ///< A target that is a pipe or a device is copied to, and not replaced.
     };
 
     std::mutex mutex_;

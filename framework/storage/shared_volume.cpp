@@ -12,11 +12,12 @@
 namespace voxflow::storage {
 namespace {
 
-/// Keeping pays from this cost of making a byte. Fresh memory costs about a tenth of it; the margin favours
-/// a small process over a slightly faster one.
+/// Bricks are kept once making a byte of them takes this long. Fresh memory costs about a tenth of that; the difference
+/// favours a small process over a slightly faster one.
 constexpr std::int64_t keep_from_nanoseconds_per_byte = 5;
 
-/// Past the budget, bricks go to disk from this cost. A disk may take a fifth of it, and has to hold them all.
+/// When the budget is used up, bricks go to disk if making a byte takes this long. A disk may take a fifth of that, and
+/// has to hold them all.
 constexpr std::int64_t spill_from_nanoseconds_per_byte = 25;
 
 class SharedBricks {
@@ -58,12 +59,14 @@ private:
         Block block = source_.read(box);
         nanoseconds_ += (std::chrono::steady_clock::now() - start) / std::chrono::nanoseconds(1);
         bytes_made_ += bytes_of(box);
-        // The millisecond forgives a cold start, and still ends the doubling in a chain of diamonds.
+        // The added millisecond forgives a cold start. It is still short enough for a chain of diamonds, where each
+        // level would double the work if no brick were kept.
         if (nanoseconds_ > 1'000'000 + keep_from_nanoseconds_per_byte * bytes_made_) keeping_ = true;
         return block;
     }
 
-    /// The slot of a cell; null if it has none, and making it again is cheapest.
+    /// Returns the slot of a cell, which is added if the brick is worth keeping. Returns null if making the brick again
+    /// is cheapest.
     Slot* slot_of(Index3 cell) {
         const std::lock_guard lock(slots_mutex_);
         const auto key = std::tuple(cell.z, cell.y, cell.x);
@@ -79,7 +82,7 @@ private:
         return &slots_[key];
     }
 
-    /// The caller holds the slot's lock.
+    /// Returns the slot's brick, from memory, from disk or newly made. The caller holds the slot's lock.
     Block filled(Slot& slot, Index3 cell) {
         if (slot.block) return *slot.block;
         if (slot.made()) {
@@ -121,7 +124,7 @@ private:
         }
     }
 
-    /// A block that covers what `box` has of the cell.
+    /// Returns a block that covers what `box` has of the cell.
     Block part_of(Index3 cell, const Box& box) {
         Slot* slot = slot_of(cell);
         if (slot == nullptr) return source_.read(voxels_of(cell) & box);

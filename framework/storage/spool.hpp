@@ -1,11 +1,11 @@
 #pragma once
 
+#include <voxflow/core/error.hpp>
 #include <voxflow/core/files.hpp>
 
 #include <atomic>
 #include <mutex>
 #include <optional>
-#include <voxflow/core/error.hpp>
 
 namespace voxflow::storage {
 
@@ -19,7 +19,7 @@ inline std::string read_span(const File& file, const Span& span) {
     return bytes;
 }
 
-/// Bytes put aside in a scratch file, which is made when first needed. Safe from any thread.
+/// Puts bytes aside in a scratch file, which is made when first needed. It is safe from any thread.
 class Spool {
 public:
     Span append(std::string_view bytes) {

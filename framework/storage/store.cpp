@@ -1,4 +1,4 @@
-#include "storage/store.hpp"
+#include "storage/unpacked_slots.hpp"
 
 #include "core/running_node.hpp"
 #include "core/threads.hpp"
@@ -8,13 +8,13 @@
 namespace voxflow::detail {
 namespace {
 
-/// Smaller entries count as a cost of their brick: evicting them would free next to nothing.
+/// Smaller entries are never evicted, since that would free next to nothing.
 constexpr std::size_t least_evicted_bytes = 512;
 
 } // namespace
 
-/// An evicted entry of an operator's store goes to disk. It is a small digest of a brick, so reading it back is
-/// cheaper than making it again, and its inputs can be let go.
+/// Holds the entries of a `Store`. An evicted entry goes to disk: it is a small summary of a brick, so reading it back
+/// is cheaper than making it again, and its inputs can be let go. Slots that do not spill make an evicted entry again.
 class Slots : public storage::MemoryPool::Holder, public std::enable_shared_from_this<Slots> {
 public:
     using Make = std::function<std::shared_ptr<const void>(std::size_t)>;
@@ -62,13 +62,14 @@ private:
         std::mutex mutex;
         std::shared_ptr<const void> value;
         storage::Span spilled;
-        std::int64_t bytes = 0; ///< that the pool counts while the value is there
-        bool used = false;      ///< since it came or was last spared
+        std::int64_t bytes = 0; ///< The pool counts so many bytes while the value is in memory.
+        bool used = false;      ///< This says that the value was read since it came or was last spared.
     };
 
     std::shared_ptr<const void> made(std::size_t index) {
         auto value = core::compute_isolated([&] { return make_(index); });
-        if (spills_ && --missing_ == 0) make_ = nullptr; // frees the inputs that it holds
+        // Once all entries are made, dropping the function frees the inputs that it holds.
+        if (spills_ && --missing_ == 0) make_ = nullptr;
         return value;
     }
 

@@ -1,7 +1,7 @@
 #include "storage/value_records.hpp"
 
 #include "mesh/mesh_recipe.hpp"
-#include "storage/store.hpp"
+#include "storage/unpacked_slots.hpp"
 
 #include <voxflow/core/files.hpp>
 #include <voxflow/table/table.hpp>
@@ -10,7 +10,7 @@
 namespace voxflow::storage {
 namespace {
 
-/// A record that is only ever read whole.
+/// Cuts bytes that are only ever read whole into the segments of a record.
 Record record_of(std::string_view bytes) {
     constexpr std::size_t segment_bytes = 8 << 20;
     Record record;
@@ -155,7 +155,7 @@ Table table_from(const RecordReader& source) {
     });
 }
 
-/// A volume has a record for each brick. That of a dense brick has a segment for every few slices.
+/// A volume has this head and a record for each brick. The record of a dense brick has a segment for every few slices.
 struct VolumeHead {
     Lattice lattice;
     Kind kind = Kind::scalar;
@@ -171,6 +171,7 @@ struct BrickNote {
     double value = 0;
     int slices_per_segment = 0;
 
+    int segment_of(int z) const { return (z - box.min.z) / slices_per_segment; }
     Box segment(int index) const {
         const int first = box.min.z + index * slices_per_segment;
         return box & Box{{box.min.x, box.min.y, first}, {box.max.x, box.max.y, first + slices_per_segment - 1}};
@@ -221,12 +222,15 @@ struct StoredVolume {
         Block result(box, type);
         for (const Brick& brick : plan.overlapping(box)) {
             const BrickNote& note = bricks[brick.index];
-            if (note.uniform) result.fill(brick.box, note.value);
+            if (note.uniform) {
+                result.fill(brick.box, note.value);
+                continue;
+            }
             const Box common = box & brick.box;
-            for (int segment = note.uniform ? 0 : (common.min.z - note.box.min.z) / note.slices_per_segment;
-                 !note.uniform && note.box.min.z + segment * note.slices_per_segment <= common.max.z; ++segment)
-                result.paste(*std::static_pointer_cast<const Block>(
-                    detail::slot_value(*segments, first_segment[brick.index] + std::size_t(segment))));
+            for (int segment = note.segment_of(common.min.z); segment <= note.segment_of(common.max.z); ++segment) {
+                const auto block = detail::slot_value(*segments, first_segment[brick.index] + std::size_t(segment));
+                result.paste(*std::static_pointer_cast<const Block>(block));
+            }
         }
         return result;
     }

@@ -23,14 +23,14 @@ To clamped(From value) {
     }
 }
 
-/// The value as a sample of this type holds it.
+/// Returns the value as a sample of this type holds it.
 double representable(SampleType type, double value) {
     if (type == SampleType::bit) return value < 0 || value > 0 ? 1 : 0;
     return with_sample_type(type, [&]<class T>(T) { return double(clamped<T>(value)); });
 }
 
 /// Spreads the eight bits of a byte over the lowest bits of eight bytes.
-std::uint64_t spread(std::uint8_t bits) {
+std::uint64_t bits_to_bytes(std::uint8_t bits) {
     const std::uint64_t one_each = bits * 0x0101010101010101ULL & 0x8040201008040201ULL;
     return (one_each + 0x7f7f7f7f7f7f7f7fULL) >> 7 & 0x0101010101010101ULL;
 }
@@ -43,7 +43,7 @@ Block unpacked(const Block& mask) {
         const auto target = result.writable_row<std::uint8_t>(y, z);
         std::size_t x = 0;
         for (; x + 8 <= target.size(); x += 8) {
-            const std::uint64_t eight = spread(bits[x / 8]);
+            const std::uint64_t eight = bits_to_bytes(bits[x / 8]);
             std::memcpy(&target[x], &eight, 8);
         }
         for (; x < target.size(); ++x) target[x] = bits[x / 8] >> (x % 8) & 1;
@@ -66,7 +66,8 @@ Block Block::filled(const Box& box, SampleType type, double value) {
     Block block(Box{box.min, {box.max.x, box.min.y, box.min.z}} & box, type);
     block.fill(box, value);
     block.box_ = box;
-    block.row_stride_ = block.slice_stride_ = 0;
+    block.row_stride_ = 0;
+    block.slice_stride_ = 0;
     block.uniform_ = representable(type, value);
     return block;
 }
@@ -84,7 +85,8 @@ void Block::fill(const Box& region, double value) {
     const int begin = common.min.x - box_.min.x, count = common.size().x;
     if (type_ == SampleType::bit) {
         const bool on = representable(type_, value) != 0;
-        return for_each_row(common, [&](int y, int z) { fill_bits(writable_bits(y, z), begin, begin + count, on); });
+        for_each_row(common, [&](int y, int z) { fill_bits(writable_bits(y, z), begin, begin + count, on); });
+        return;
     }
     with_sample_type(type_, [&]<class T>(T) {
         const T sample = clamped<T>(value);
@@ -98,9 +100,10 @@ void Block::paste(const Block& source) {
     require_dense();
     const int from = common.min.x - source.box_.min.x, to = common.min.x - box_.min.x, count = common.size().x;
     const bool whole_rows = count == width_ && count == source.width_;
-    if (type_ == SampleType::bit && !whole_rows)
-        return for_each_row(common,
-                            [&](int y, int z) { copy_bits(source.bits(y, z), from, writable_bits(y, z), to, count); });
+    if (type_ == SampleType::bit && !whole_rows) {
+        for_each_row(common, [&](int y, int z) { copy_bits(source.bits(y, z), from, writable_bits(y, z), to, count); });
+        return;
+    }
     if (whole_rows && !source.uniform_) {
         for (int z = common.min.z; z <= common.max.z; ++z)
             std::memcpy(row_start(common.min.y, z, type_), source.row_start(common.min.y, z, type_),
@@ -164,7 +167,8 @@ Block Block::extended(const Box& box) const {
         if (type_ == SampleType::bit) {
             Word* row = result.writable_bits(y, z);
             fill_bits(row, 0, first, bit_at(row, first));
-            return fill_bits(row, end, result.width_, bit_at(row, end - 1));
+            fill_bits(row, end, result.width_, bit_at(row, end - 1));
+            return;
         }
         with_sample_type(type_, [&]<class T>(T) {
             T* row = result.writable_row<T>(y, z).data();

@@ -14,8 +14,8 @@ namespace {
                 bounds.size().y, bounds.size().z, BrickPlan::max_bricks);
 }
 
-/// The share of the bounds that comes before a brick's middle, if its layer and its row are cut as it is.
-/// Plans that cut one volume differently then give a rank much the same voxels.
+/// Returns the share of the bounds that comes before a brick's middle, if its layer and its row are cut as it is. Plans
+/// that cut one volume differently then give a rank much the same voxels.
 double place_of(const Box& brick, const Box& bounds) {
     double place = 0.5;
     for (int axis = 0; axis < 3; ++axis)
@@ -23,7 +23,7 @@ double place_of(const Box& brick, const Box& bounds) {
     return place;
 }
 
-/// The number in (low, high] with the most trailing zeros: cuts there follow the nodes of an OpenVDB tree.
+/// Returns the number in (low, high] with the most trailing zeros. Cuts there follow the nodes of an OpenVDB tree.
 int roundest(int low, int high) {
     if (low < 0 && high >= 0) return 0;
     return high & -int(std::bit_floor(unsigned(low ^ high)));
@@ -31,29 +31,34 @@ int roundest(int low, int high) {
 
 } // namespace
 
-/// A k-d tree whose leaves are the bricks.
+/// This is a k-d tree, in which each node without children is a brick.
 struct BrickPlan::Tree {
     struct Node {
         Box box;
-        std::uint32_t second_child = 0; ///< zero in a leaf; the first child follows its parent
+        /// This is zero in a brick. The first child follows its parent.
+        std::uint32_t second_child = 0;
         std::uint32_t brick = 0;
     };
 
     std::vector<Node> nodes;
     std::vector<Brick> bricks;
 
-    /// `tiling` applies to indices less `origin`.
+    /// The cells of `tiling` are counted from `origin`.
     Tree(const Box& bounds, const Tiling& tiling, Index3 origin, const std::function<bool(const Box&)>& is_tile) {
         if (bounds.empty()) return;
         if (!is_tile && std::size_t(tiling.cells_of({bounds.min - origin, bounds.max - origin}).count()) > max_bricks)
             refuse(bounds);
         split(bounds, tiling, origin, is_tile);
         std::ranges::sort(bricks, {}, [](const Brick& b) { return std::tuple(b.box.min.z, b.box.min.y, b.box.min.x); });
-        for (std::size_t index = 0; index < bricks.size(); ++index)
-            nodes[std::exchange(bricks[index].index, index)].brick = std::uint32_t(index);
         double place = 0;
-        for (Brick& brick : bricks)
-            brick.place = place = brick.tile ? place : std::max(place, place_of(brick.box, bounds));
+        for (std::size_t index = 0; index < bricks.size(); ++index) {
+            Brick& brick = bricks[index];
+            // Until here, a brick's index has been that of its node.
+            nodes[brick.index].brick = std::uint32_t(index);
+            brick.index = index;
+            if (!brick.tile) place = std::max(place, place_of(brick.box, bounds));
+            brick.place = place;
+        }
     }
 
     void split(const Box& box, const Tiling& tiling, Index3 origin, const std::function<bool(const Box&)>& is_tile) {
@@ -63,7 +68,8 @@ struct BrickPlan::Tree {
         const bool tile = is_tile && is_tile(box);
         if (tile || cells.count() == 1) {
             if (bricks.size() == max_bricks) refuse(nodes.front().box);
-            return bricks.push_back({node, box, tile});
+            bricks.push_back({node, box, tile});
+            return;
         }
         check_cancelled();
         const auto length = [&](int axis) { return cells.size()[axis] > 1 ? box.size()[axis] : 0; };
@@ -105,7 +111,10 @@ bool BrickPlan::all_overlapping(const Box& box, const std::function<bool(const B
 
 std::vector<Brick> BrickPlan::overlapping(const Box& box) const {
     std::vector<Brick> found;
-    all_overlapping(box, [&](const Brick& brick) { return found.push_back(brick), true; });
+    all_overlapping(box, [&](const Brick& brick) {
+        found.push_back(brick);
+        return true;
+    });
     return found;
 }
 

@@ -8,7 +8,8 @@
 namespace voxflow {
 namespace {
 
-/// Where thin boxes are cheap, a map reads about this many bytes at a time, which then stay in the processor's cache.
+/// A map makes its brick in portions. Where thin boxes are cheap, it reads about this many bytes for each, which then
+/// stay in the processor's cache.
 constexpr std::int64_t portion_bytes = 256 << 10;
 
 /// Any other map reads no more than about this many samples at a time, where the margins leave the choice.
@@ -25,7 +26,7 @@ void require_inputs(const std::vector<Volume>& inputs, const Halo& halo) {
 
 bool all_sparse(const std::vector<Volume>& inputs) { return std::ranges::all_of(inputs, &Volume::sparse); }
 
-/// The source's shape, made thicker where most of what a brick reads would be its halo.
+/// Returns the source's brick shape, made thicker where most of what a brick reads would be its halo.
 Index3 shape_for(const Volume& source, const Halo& halo) {
     const Index3 shape = source.brick_shape();
     Index3 thick = shape;
@@ -52,7 +53,7 @@ struct LocalOperator {
     BrickMap map;
     Index3 margin = margin_of(inputs, options.halo);
 
-    /// The result for uniform inputs, from one voxel. `value_of(i)` gives input i's value, if it has one.
+    /// Works out the result for uniform inputs from one voxel. `value_of(i)` gives input i's value, if it has one.
     template <class ValueOf>
     std::optional<double> uniform_result(Index3 voxel, ValueOf&& value_of) const {
         const Box one{voxel, voxel};
@@ -67,7 +68,7 @@ struct LocalOperator {
 
     std::optional<double> uniform(const Box& box) const {
         return uniform_result(box.min, [&](std::size_t input) {
-            return inputs[input].uniform(box.grown(options.halo.voxels), options.halo.edge);
+            return inputs[input].uniform_value(box.grown(options.halo.voxels), options.halo.edge);
         });
     }
 
@@ -81,7 +82,8 @@ struct LocalOperator {
         return result.converted(options.type);
     }
 
-    /// The axis along which to halve a box; nothing if it is small, or its halves would be mostly margin.
+    /// Returns the axis along which to halve a box. Returns nothing if the box is small, or if its halves would be
+    /// mostly margin.
     std::optional<int> axis_to_halve(const Box& box) const {
         const Index3 size = box.size();
         const auto room = [&](int axis) { return size[axis] >= std::max(2, 8 * margin[axis]) ? size[axis] : 0; };
@@ -143,7 +145,7 @@ BrickPlan plan_bricks(const std::vector<Volume>& inputs, const Halo& halo) {
     if (all_sparse(inputs))
         is_tile = [&](const Box& box) {
             return std::ranges::all_of(inputs, [&](const Volume& input) {
-                return input.uniform(box.grown(halo.voxels), halo.edge).has_value();
+                return input.uniform_value(box.grown(halo.voxels), halo.edge).has_value();
             });
         };
     return {inputs.front().bounds(), inputs.front().brick_shape(), is_tile};
@@ -159,7 +161,7 @@ std::vector<Block> read_brick(const std::vector<Volume>& inputs, const Brick& br
     std::vector<Block> blocks;
     blocks.reserve(inputs.size());
     for (const Volume& input : inputs)
-        blocks.push_back(brick.tile ? Block::filled(box, input.type(), input.uniform(box, halo.edge).value())
+        blocks.push_back(brick.tile ? Block::filled(box, input.type(), input.uniform_value(box, halo.edge).value())
                                     : input.read(box, halo.edge));
     return blocks;
 }

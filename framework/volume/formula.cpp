@@ -12,8 +12,9 @@ namespace {
 using core::Arithmetic;
 using core::RowCalculator;
 
-constexpr std::size_t first_input = 3; // among the variables, after x, y and z
-constexpr int longest_row = 512;       // so that the rows of all steps stay in the processor's cache
+constexpr std::size_t first_input = 3; // The inputs follow x, y and z among the variables.
+// Longer rows are cut, so that the rows of all steps stay in the processor's cache.
+constexpr int longest_row = 512;
 
 Arithmetic compiled(const std::string& text, Vec3 middle, std::size_t inputs, const FormulaOptions& options) {
     if (inputs > max_formula_inputs)
@@ -43,20 +44,23 @@ void load_row(const Block& block, Index3 first, std::span<double> target) {
     });
 }
 
-struct Field {
+/// Makes the blocks of a formula.
+struct FormulaRecipe {
     Arithmetic arithmetic;
     Affine map;
-    std::vector<std::pair<std::size_t, Volume>> inputs = {}; ///< those that are used, each with its variable
+    /// These are the inputs that the formula uses, each with the number of its variable.
+    std::vector<std::pair<std::size_t, Volume>> inputs = {};
     SampleType type = SampleType::float32;
 
-    /// Whether the position that the formula uses changes along an axis of the lattice.
+    /// Returns whether the position that the formula uses changes along an axis of the lattice.
     bool moves_along(std::size_t axis) const {
         return (arithmetic.needed[0] && map.axes[axis].x != 0) || (arithmetic.needed[1] && map.axes[axis].y != 0) ||
                (arithmetic.needed[2] && map.axes[axis].z != 0);
     }
     bool uses_position() const { return arithmetic.needed[0] || arithmetic.needed[1] || arithmetic.needed[2]; }
 
-    /// For a formula that does not use the position, given the one value of each input, if it has one.
+    /// Works out a formula that does not use the position, for uniform inputs. `value_of(i)` gives input i's value, if
+    /// it has one.
     template <class ValueOf>
     std::optional<double> single(ValueOf value_of) const {
         RowCalculator calculator(arithmetic, 1);
@@ -68,19 +72,20 @@ struct Field {
         return Block::filled({{}, {}}, type, calculator.result()[0]).uniform();
     }
 
-    /// `opening` is set for the first row of a portion.
-    void set_position(RowCalculator& calculator, Index3 first, bool opening) const {
+    /// Sets x, y and z for the row that starts at `first`. A coordinate that is the same in all rows of a portion is
+    /// set only for the first.
+    void set_position(RowCalculator& calculator, Index3 first, bool is_first_row) const {
         const Vec3 start = map.to_world(to_vec3({0, first.y, first.z}));
         for (int axis = 0; axis < 3; ++axis) {
             const double step = map.axes[0][axis];
             if (step == 0) calculator.set(std::size_t(axis), start[axis]);
-            if (step == 0 || (!opening && map.axes[1][axis] == 0 && map.axes[2][axis] == 0)) continue;
+            if (step == 0 || (!is_first_row && map.axes[1][axis] == 0 && map.axes[2][axis] == 0)) continue;
             int x = first.x;
             for (double& position : calculator.row(std::size_t(axis))) position = start[axis] + step * x++;
         }
     }
 
-    /// Fills a part of `result` whose rows are short.
+    /// Fills one portion of `result`.
     void fill(const Box& portion, const std::vector<Block>& blocks, Block& result) const {
         RowCalculator calculator(arithmetic, std::size_t(portion.size().x));
         for (int z = portion.min.z; z <= portion.max.z; ++z) {
@@ -98,7 +103,10 @@ struct Field {
             const Block stored = slice.converted(type);
             result.paste(stored);
             if (!inputs.empty() || moves_along(2)) continue;
-            while (z < portion.max.z) result.paste(stored.moved_to({portion.min.x, portion.min.y, ++z}));
+            // Nothing changes along z, so all other slices are copies of this one.
+            for (int copy = z + 1; copy <= portion.max.z; ++copy)
+                result.paste(stored.moved_to({portion.min.x, portion.min.y, copy}));
+            return;
         }
     }
 
@@ -124,30 +132,32 @@ void check_formula(const std::string& text, std::size_t inputs, const FormulaOpt
 Volume from_formula(const std::string& text, const Lattice& lattice, const std::vector<Volume>& inputs,
                     const FormulaOptions& options) {
     const Vec3 middle = lattice.map.to_world((to_vec3(lattice.bounds.min) + to_vec3(lattice.bounds.max)) / 2);
-    const auto field = std::make_shared<Field>(Field{compiled(text, middle, inputs.size(), options), lattice.map});
-    bool sparse = !field->uses_position();
+    const auto formula =
+        std::make_shared<FormulaRecipe>(FormulaRecipe{compiled(text, middle, inputs.size(), options), lattice.map});
+    bool sparse = !formula->uses_position();
     for (std::size_t input = 0; input < inputs.size(); ++input) {
-        if (!field->arithmetic.needed[first_input + input]) continue;
-        const Volume& used = field->inputs.emplace_back(first_input + input, on_lattice(inputs[input], lattice)).second;
+        if (!formula->arithmetic.needed[first_input + input]) continue;
+        const Volume& used =
+            formula->inputs.emplace_back(first_input + input, on_lattice(inputs[input], lattice)).second;
         sparse = sparse && used.sparse();
-        if (size_of(used.type()) > 2 && used.type() != SampleType::float32) field->type = SampleType::float64;
+        if (size_of(used.type()) > 2 && used.type() != SampleType::float32) formula->type = SampleType::float64;
     }
-    field->type = options.kind == Kind::mask ? SampleType::bit : options.type.value_or(field->type);
+    formula->type = options.kind == Kind::mask ? SampleType::bit : options.type.value_or(formula->type);
 
     RecipeOptions recipe{.margin = {}};
-    for (const auto& input : field->inputs) recipe.margin = highest(recipe.margin, input.second.margin());
+    for (const auto& input : formula->inputs) recipe.margin = highest(recipe.margin, input.second.margin());
     if (!inputs.empty()) recipe.brick_shape = inputs.front().brick_shape();
-    if (!field->uses_position() && options.kind != Kind::mask) {
+    if (!formula->uses_position() && options.kind != Kind::mask) {
         const double background =
-            *field->single([&](std::size_t input) { return field->inputs[input].second.background(); });
+            *formula->single([&](std::size_t input) { return formula->inputs[input].second.background(); });
         if (std::isfinite(background) && (options.kind != Kind::sdf || background > 0)) recipe.background = background;
     }
     if (sparse)
-        recipe.uniform = [field](const Box& box) {
-            return field->single([&](std::size_t input) { return field->inputs[input].second.uniform(box); });
+        recipe.uniform = [formula](const Box& box) {
+            return formula->single([&](std::size_t input) { return formula->inputs[input].second.uniform(box); });
         };
     return Volume::recipe(
-        lattice, options.kind, field->type, [field](const Box& box) { return field->make(box); }, recipe);
+        lattice, options.kind, formula->type, [formula](const Box& box) { return formula->make(box); }, recipe);
 }
 
 } // namespace voxflow

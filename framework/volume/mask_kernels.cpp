@@ -61,10 +61,13 @@ Block test_block(const Block& samples, const Test test) {
     const T* const end = source + samples.box().count();
     Word* target = reinterpret_cast<Word*>(result.writable_bytes().data());
     while (source != end) {
-        for (int word = 0; word < whole; ++word, source += word_bits) *target++ = test_word(source, test);
+        for (int word = 0; word < whole; ++word) {
+            *target++ = test_word(source, test);
+            source += word_bits;
+        }
         if (rest == 0) continue;
         Word last = 0;
-        if (end - source >= word_bits) { // reading on into the next row is harmless
+        if (end - source >= word_bits) { // Reading on into the next row is harmless.
             last = test_word(source, test);
         } else {
             std::array<T, word_bits> padded{};
@@ -102,7 +105,8 @@ ValueRange range_as(const Block& samples) {
     std::size_t index = 0;
     for (; index + hn::Lanes(lanes) <= count; index += hn::Lanes(lanes)) {
         const auto next = hn::LoadU(lanes, values + index);
-        least = hn::IfThenElse(hn::Lt(next, least), next, least); // Min treats NaN differently on each target
+        // Highway's Min is not used, since it treats NaN differently on each target.
+        least = hn::IfThenElse(hn::Lt(next, least), next, least);
         most = hn::IfThenElse(hn::Gt(next, most), next, most);
     }
     std::array<T, 32> lows{}, highs{};
@@ -111,7 +115,8 @@ ValueRange range_as(const Block& samples) {
     ValueRange range;
     for (std::size_t lane = 0; lane < hn::Lanes(lanes); ++lane) range.add({double(lows[lane]), double(highs[lane])});
     for (; index < count; ++index) range.add({double(values[index]), double(values[index])});
-    return {range.min + 0.0, range.max + 0.0}; // -0 becomes 0, whichever lane met it first
+    // Adding zero turns -0 into 0, so it does not matter which lane met which first.
+    return {range.min + 0.0, range.max + 0.0};
 }
 
 Block within_block(const Block& samples, double low, double high) {

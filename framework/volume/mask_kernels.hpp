@@ -2,7 +2,7 @@
 
 #include <voxflow/volume/masks.hpp>
 
-/// The SIMD loops behind <voxflow/volume/masks.hpp>. Blocks here are dense, not empty, and not bits.
+/// These are the SIMD loops behind <voxflow/volume/masks.hpp>. Their blocks are dense, not empty, and not bits.
 namespace voxflow::volume {
 
 Block dense_within(const Block& samples, double low, double high);

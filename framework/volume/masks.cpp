@@ -8,7 +8,7 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// A mask that is `if_off` where `mask` is off and `if_on` where it is on.
+/// Returns a mask that is `if_off` where `mask` is off and `if_on` where it is on.
 Block remapped(const Block& mask, bool if_off, bool if_on) {
     if (if_off == if_on) return Block::filled(mask.box(), SampleType::bit, if_on ? 1 : 0);
     return if_on ? mask : inverted(mask);
@@ -27,7 +27,10 @@ Block tested(const Block& samples, Test&& test) {
 
 Block within(const Block& samples, double low, double high) {
     if (samples.type() == SampleType::bit) return remapped(samples, low <= 0 && 0 <= high, low <= 1 && 1 <= high);
-    if (samples.type() == SampleType::float32) low = double(float(low)), high = double(float(high));
+    if (samples.type() == SampleType::float32) {
+        low = double(float(low));
+        high = double(float(high));
+    }
     return tested(samples, [&](const Block& dense) { return volume::dense_within(dense, low, high); });
 }
 

@@ -7,10 +7,10 @@
 namespace voxflow {
 namespace {
 
-constexpr double coincidence = 1e-3; // voxels
+constexpr double coincidence = 1e-3; // Centres that are within this share of a voxel count as one.
 constexpr std::int64_t max_source_voxels = 4 << 20;
 
-/// From the indices of one map to those of another.
+/// Returns the map from the indices of one lattice to those of another.
 Affine between(const Affine& from, const Affine& to) {
     const Affine linear{to.axes, {}};
     return {{linear.to_index(from.axes[0]), linear.to_index(from.axes[1]), linear.to_index(from.axes[2])},
@@ -25,7 +25,7 @@ Extent image_of(const Affine& map, Vec3 low, Vec3 high) {
     return extent;
 }
 
-/// The whole number of voxels by which a map moves a box, if that is all it does.
+/// Returns the whole number of voxels by which a map moves a box, if that is all it does.
 std::optional<Index3> shift_of(Affine map, const Box& box) {
     for (int axis = 0; axis < 3; ++axis) map.axes[std::size_t(axis)][axis] -= 1;
     const Extent moves = image_of(map, to_vec3(box.min) - Vec3::all(0.5), to_vec3(box.max) + Vec3::all(0.5));
@@ -45,7 +45,7 @@ Volume shifted(const Volume& volume, const Lattice& lattice, Index3 shift, doubl
     const auto source_of = [shift](const Box& box) { return Box{box.min + shift, box.max + shift}; };
     RecipeOptions options{volume.brick_shape(), background, nullptr, volume.margin()};
     if (volume.sparse() || !volume.bounds().contains(source_of(lattice.bounds)))
-        options.uniform = [=](const Box& box) { return volume.uniform(source_of(box), background); };
+        options.uniform = [=](const Box& box) { return volume.uniform_value(source_of(box), background); };
     const auto make = [=](const Box& box) {
         const Box source = source_of(box), inner = source & volume.bounds();
         if (inner.empty()) return Block::filled(box, volume.type(), background);
@@ -54,7 +54,7 @@ Volume shifted(const Volume& volume, const Lattice& lattice, Index3 shift, doubl
     return Volume::recipe(lattice, volume.kind(), volume.type(), make, options);
 }
 
-/// The two samples on one axis between which a voxel lies, as offsets into a block.
+/// A tap holds the two samples on one axis between which a voxel lies, as offsets into a block.
 struct Tap {
     std::size_t low = 0, high = 0;
     double share = 0;
@@ -65,9 +65,10 @@ struct Resampler {
     Volume source;
     Affine to_source;
     bool linear;
-    SampleType type; ///< of the result
+    SampleType type; ///< This is the type of the result.
 
-    /// The voxels that a box needs, and one beyond the bounds where it reaches past them.
+    /// Returns the source's voxels that a box needs. Where it reaches past the source's bounds, one more layer shows
+    /// that.
     Box source_of(const Box& box) const {
         const Extent image = image_of(to_source, to_vec3(box.min), to_vec3(box.max));
         const Box room = source.bounds().grown(1);
@@ -80,7 +81,9 @@ struct Resampler {
         return needed;
     }
 
-    std::optional<double> uniform(const Box& box) const { return source.uniform(source_of(box), EdgeRule::background); }
+    std::optional<double> uniform(const Box& box) const {
+        return source.uniform_value(source_of(box), EdgeRule::background);
+    }
 
     Tap tap(const Box& held, int axis, double at) const {
         const Box& bounds = source.bounds();
@@ -92,7 +95,7 @@ struct Resampler {
         return {offset, at > low ? offset + stride : offset, at - low, beyond};
     }
 
-    /// `sample(x, y, z)` gets a tap for each axis.
+    /// Fills a block with `sample(x, y, z)`, which gets a tap for each axis.
     template <class T, class Sample>
     Block gather(const Box& held, const Box& box, Sample sample) const {
         const auto& axes = to_source.axes;
@@ -179,7 +182,8 @@ Volume on_lattice(const Volume& volume, const Lattice& lattice, Interpolation me
     const bool keeps_type = !linear || volume.type() == SampleType::bit || volume.type() == SampleType::float64;
     const Resampler resampler{volume, to_source, linear, keeps_type ? volume.type() : SampleType::float32};
     RecipeOptions options{volume.brick_shape(), volume.background()};
-    for (int axis = 0; axis < 3; ++axis) { // coarser voxels make smaller bricks, so that all threads have work
+    // Coarser voxels get smaller bricks, so that all threads have work.
+    for (int axis = 0; axis < 3; ++axis) {
         const double step = std::max(1.0, length(to_source.axes[std::size_t(axis)]));
         options.margin[axis] = std::max(options.margin[axis], int(volume.margin()[axis] / step));
         options.brick_shape[axis] = std::max(16, int(options.brick_shape[axis] / step) / 8 * 8);

@@ -84,13 +84,13 @@ std::optional<double> Volume::uniform(const Box& box) const {
     return core::compute_as(state_->defined_by, [&] { return state_->options.uniform(box); });
 }
 
-std::optional<double> Volume::uniform(const Box& box, EdgeRule edge) const {
-    if (edge == EdgeRule::background) return uniform(box, background());
+std::optional<double> Volume::uniform_value(const Box& box, EdgeRule edge) const {
+    if (edge == EdgeRule::background) return uniform_value(box, background());
     const Box inner = box & bounds();
     return inner.empty() ? std::nullopt : uniform(inner);
 }
 
-std::optional<double> Volume::uniform(const Box& box, double beyond) const {
+std::optional<double> Volume::uniform_value(const Box& box, double beyond) const {
     const Box inner = box & bounds();
     if (inner.empty()) return beyond;
     const auto value = uniform(inner);

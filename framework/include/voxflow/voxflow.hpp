@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a plugin needs but <voxflow/vdb/vdb.hpp>, which takes long to compile.
+// This includes all that a plugin needs except <voxflow/vdb/vdb.hpp>, which takes long to compile.
 #include <voxflow/core/random.hpp>
 #include <voxflow/geometry/inside_test.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>

@@ -6,10 +6,11 @@
 
 namespace voxflow {
 
-/// An affine map from a voxel's index to the world position of its centre. It may be oblique or mirrored.
+/// Maps a voxel's index to the world position of its centre. The map may be oblique or mirrored.
 struct Affine {
-    std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}; ///< one step along each index axis
-    Vec3 origin;                                                 ///< the centre of voxel (0, 0, 0)
+    /// Each of these is the step from one voxel to the next along an index axis.
+    std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    Vec3 origin; ///< This is the centre of voxel (0, 0, 0).
 
     static Affine scaled(Vec3 spacing, Vec3 origin = {}) {
         return {{{{spacing.x, 0, 0}, {0, spacing.y, 0}, {0, 0, spacing.z}}}, origin};
@@ -19,7 +20,7 @@ struct Affine {
     Vec3 to_index(Vec3 world) const;
     /// Turns a gradient along the index axes into one along the world's.
     Vec3 gradient_to_world(Vec3 gradient) const;
-    /// Negative for a mirrored map.
+    /// The determinant is negative for a mirrored map.
     double determinant() const { return dot(axes[0], cross(axes[1], axes[2])); }
     double voxel_volume() const { return std::abs(determinant()); }
 

@@ -14,7 +14,8 @@ namespace voxflow {
 
 struct Member;
 
-/// A parameter's value or a fact: what JSON can hold. Objects keep their order, and a vector is a list of three.
+/// Holds a parameter's value or a fact, which may be anything that JSON can hold. Objects keep their order, and a
+/// vector is a list of three numbers.
 class Datum {
 public:
     using List = std::vector<Datum>;
@@ -41,7 +42,7 @@ public:
 
     bool is_null() const { return value_.index() == 0; }
 
-    /// The value if it is a T (bool, std::int64_t, double, std::string, List or Object), else null.
+    /// Returns the value if it is a T (bool, std::int64_t, double, std::string, List or Object), and null otherwise.
     template <class T>
     const T* get_if() const {
         return std::get_if<T>(&value_);
@@ -50,20 +51,20 @@ public:
     T* get_if() {
         return std::get_if<T>(&value_);
     }
-    /// The value, which must be a T.
+    /// Returns the value, which must be a T.
     template <class T>
     const T& get() const {
         return std::get<T>(value_);
     }
 
-    /// The value of an integer or a double.
+    /// Returns the value if it is an integer or a double.
     std::optional<double> number() const;
-    /// An object's member; null if there is none.
+    /// Returns the member of an object, or null if this is no object or has no such member.
     const Datum* find(std::string_view name) const;
 
-    /// As JSON, on one line unless `indent` is given. NaN and infinity become null.
+    /// Returns the datum as JSON, on one line unless `indent` is given. NaN and infinity become null.
     std::string json(int indent = -1) const;
-    /// Text as it is, and anything else as JSON.
+    /// Returns a text as it is, and anything else as JSON.
     std::string text() const;
 
 private:

@@ -6,7 +6,7 @@
 
 namespace voxflow {
 
-/// Union-find with path halving. A set's root is its lowest member, whatever the order of the joins.
+/// Implements union-find with path halving. A set's root is its lowest member, whatever the order of the joins.
 template <class Index>
 class DisjointSets {
 public:
@@ -16,7 +16,11 @@ public:
 
     [[gnu::always_inline]] Index root(Index member) {
         Index* const parents = parents_.data();
-        while (parents[member] != parents[parents[member]]) member = parents[member] = parents[parents[member]];
+        while (parents[member] != parents[parents[member]]) {
+            const Index grandparent = parents[parents[member]];
+            parents[member] = grandparent;
+            member = grandparent;
+        }
         return parents[member];
     }
 
@@ -27,7 +31,7 @@ public:
     }
 
     struct Numbering {
-        std::vector<Index> set_of; ///< for each member
+        std::vector<Index> set_of; ///< This has the number of each member's set.
         Index count = 0;
     };
 
@@ -37,7 +41,8 @@ public:
         for (std::size_t member = 0; member < parents_.size(); ++member) {
             const Index parent = parents_[member];
             parents_[member] = count;
-            parents_[member] = parents_[parent]; // a root reads the number just written, which spares a branch
+            // A root reads the number that was just written, which spares a branch.
+            parents_[member] = parents_[parent];
             count += parent == member ? 1 : 0;
         }
         return {std::move(parents_), count};

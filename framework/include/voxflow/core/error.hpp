@@ -7,7 +7,7 @@
 
 namespace voxflow {
 
-/// A failure that the user can act on. The message says what, where and what to do.
+/// Reports a failure that the user can act on. The message says what went wrong, where, and what to do.
 class Error : public std::runtime_error {
 public:
     template <class... Values>

@@ -8,22 +8,23 @@
 
 namespace voxflow {
 
-/// The type of a parameter that names a file to read.
+/// A parameter of this type names a file to read.
 struct InputPath : std::filesystem::path {};
-/// The type of a parameter that names a file to write.
+/// A parameter of this type names a file to write.
 struct OutputPath : std::filesystem::path {};
 
-/// Whether the file's name ends in `suffix`, such as ".nii.gz", in any letter case.
+/// Returns whether the file's name ends in `suffix`, such as ".nii.gz", in any letter case.
 bool has_suffix(const std::filesystem::path& path, std::string_view suffix);
 
-/// An open file. Every failure is an `Error` that names it. Reading and writing at an offset is safe from any thread.
+/// Holds an open file. Every failure is an `Error` that names it. Reading and writing at an offset is safe from any
+/// thread.
 class File {
 public:
     /// Takes over a descriptor. `name` is for messages.
     File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
     /// Opens a regular file for reading.
     static File open(const std::filesystem::path& path);
-    /// A new file without a name in the run's scratch folder, gone when it is closed.
+    /// Makes a file without a name in the run's scratch folder. It is gone when it is closed.
     static File scratch();
 
     File(File&& other) noexcept;
@@ -32,7 +33,7 @@ public:
 
     const std::string& name() const { return name_; }
     int descriptor() const { return descriptor_; }
-    /// A path that opens this very file, for libraries that want one.
+    /// Returns a path that opens this very file, for libraries that want a path.
     std::filesystem::path path() const;
     std::uint64_t size() const;
 

@@ -6,7 +6,7 @@
 
 namespace voxflow {
 
-/// A function that a formula may call. It gets a row of values for each argument and fills the row of results.
+/// Defines a function that a formula may call. It gets a row of values for each argument and fills the row of results.
 /// It must be pure, like a recipe.
 struct FormulaFunction {
     std::string name;

@@ -5,7 +5,7 @@
 
 namespace voxflow {
 
-/// What a volume's samples mean. An sdf is negative inside. A mask, and only a mask, is stored as bits.
+/// Says what a volume's samples mean. An sdf is negative inside. A mask, and only a mask, is stored as bits.
 enum class Kind { scalar, sdf, mask, labels };
 
 std::string_view name_of(Kind kind);

@@ -15,8 +15,8 @@ namespace detail {
 struct Declaration;
 } // namespace detail
 
-/// The one declaration of an operator, from which its checks and help are made. The first input and the first output
-/// are the default ones. The handles are small: capture them by value.
+/// Takes the one declaration of an operator, from which its checks and help are made. The first input and the first
+/// output are the default ones. The handles that it returns are small: capture them by value.
 class Operator {
 public:
     explicit Operator(detail::Declaration& declaration) : declaration_(&declaration) {}
@@ -45,14 +45,14 @@ public:
 
     /// Makes the operator run although no node takes its outputs. One with an `OutputPath` is a sink already.
     void sink();
-    /// Under MPI a writer runs on the first rank alone, which gathers its inputs. If this holds, it runs on all ranks
-    /// instead, so that it can use `write_shares` or `write_samples`. It changes the speed, never the result.
+    /// Under MPI a writer runs on the first rank alone, which gathers its inputs. If `test` holds, it runs on all ranks
+    /// instead, so that it can use `write_shares` or `write_samples`. That changes the speed, never the result.
     void writes_shares(std::function<bool(const Arguments&)> test);
 
-    /// A test of the parameters together, which throws an `Error`. It runs before any node does, or, where a
-    /// parameter waits for a fact, just before this one.
+    /// Adds a test of the parameters together, which throws an `Error` if they do not fit. It runs before any node
+    /// does, or, where a parameter waits for a fact, just before this node.
     void check(std::function<void(const Arguments&)> test);
-    /// The work. Nodes run side by side, so it must not change what it captures.
+    /// Gives the operator its work. Nodes run side by side, so `work` must not change what it captures.
     void run(std::function<void(Context&)> work);
 
 private:

@@ -15,7 +15,8 @@ struct ParameterType {
     bool optional = false;
 };
 
-/// How a C++ type is declared, and taken from a datum that has been checked against that declaration.
+/// Says how a C++ type is declared as a parameter, and how it is taken from a datum that has been checked against that
+/// declaration.
 template <class T>
 struct ParameterTraits;
 
@@ -82,20 +83,35 @@ void set_choices(ParameterSpec& spec, Datum::List choices);
 
 } // namespace detail
 
-/// A declared parameter; `context[parameter]` is its value. T is bool, std::int64_t, double, std::string, Vec3,
-/// Index3, InputPath, OutputPath, Datum::Object, or a std::vector of one. It is required, unless it has a default or
-/// T is wrapped in std::optional. Limits apply to each number of a vector or list.
+/// Stands for a declared parameter, whose value is `context[parameter]`. T is bool, std::int64_t, double, std::string,
+/// Vec3, Index3, InputPath, OutputPath, Datum::Object, or a std::vector of one. The parameter is required, unless it
+/// has a default or T is wrapped in std::optional. Limits apply to each number of a vector or list.
 template <class T>
 class Parameter {
 public:
     Parameter(detail::ParameterSpec& spec, std::size_t index) : spec_(&spec), index_(index) {}
 
-    Parameter or_default(const Datum& value) const { return detail::set_default(*spec_, value), *this; }
-    Parameter at_least(double least) const { return detail::set_minimum(*spec_, least, false), *this; }
-    Parameter above(double bound) const { return detail::set_minimum(*spec_, bound, true), *this; }
-    Parameter at_most(double most) const { return detail::set_maximum(*spec_, most), *this; }
+    Parameter or_default(const Datum& value) const {
+        detail::set_default(*spec_, value);
+        return *this;
+    }
+    Parameter at_least(double least) const {
+        detail::set_minimum(*spec_, least, false);
+        return *this;
+    }
+    Parameter above(double bound) const {
+        detail::set_minimum(*spec_, bound, true);
+        return *this;
+    }
+    Parameter at_most(double most) const {
+        detail::set_maximum(*spec_, most);
+        return *this;
+    }
     /// Text is matched in any letter case, and arrives as it is spelled here.
-    Parameter one_of(std::initializer_list<Datum> choices) const { return detail::set_choices(*spec_, choices), *this; }
+    Parameter one_of(std::initializer_list<Datum> choices) const {
+        detail::set_choices(*spec_, choices);
+        return *this;
+    }
 
     std::size_t index() const { return index_; }
 

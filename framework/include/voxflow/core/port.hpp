@@ -13,7 +13,7 @@ namespace detail {
 
 enum class Arity { one, optional, many };
 
-/// How a C++ type is declared as an input, and taken from the values linked to it.
+/// Says how a C++ type is declared as an input, and how it is taken from the values that are linked to it.
 template <class T>
 struct InputTraits {
     static constexpr Arity arity = Arity::one;
@@ -27,7 +27,11 @@ struct InputTraits<std::variant<T...>> {
     static std::vector<std::string_view> types() { return {T::type_name...}; }
     static std::variant<T...> from(std::span<const Value> values) {
         std::optional<std::variant<T...>> found;
-        ((values.front().is<T>() ? void(found.emplace(values.front().as<T>())) : void()), ...);
+        const Value& value = values.front();
+        const auto take_if = [&]<class Type>(std::type_identity<Type>) {
+            if (value.is<Type>()) found.emplace(value.as<Type>());
+        };
+        (take_if(std::type_identity<T>()), ...);
         return std::move(found).value();
     }
 };
@@ -57,15 +61,18 @@ void set_kinds(InputSpec& spec, std::vector<Kind> kinds);
 
 } // namespace detail
 
-/// A declared input; `context[input]` is its value. T is a value type, a std::variant of several,
-/// a std::optional of either (it need not be linked) or a std::vector of either (it takes one link or more).
+/// Stands for a declared input, whose value is `context[input]`. T is a value type, a std::variant of several, a
+/// std::optional of either (it need not be linked) or a std::vector of either (it takes one link or more).
 template <class T>
 class Input {
 public:
     Input(detail::InputSpec& spec, std::size_t index) : spec_(&spec), index_(index) {}
 
     /// Fails the node if a volume of another kind arrives.
-    Input of_kind(std::initializer_list<Kind> kinds) const { return detail::set_kinds(*spec_, kinds), *this; }
+    Input of_kind(std::initializer_list<Kind> kinds) const {
+        detail::set_kinds(*spec_, kinds);
+        return *this;
+    }
 
     std::size_t index() const { return index_; }
 
@@ -74,7 +81,7 @@ private:
     std::size_t index_;
 };
 
-/// A declared output; `context.set(output, value)` gives it its value.
+/// Stands for a declared output, which gets its value from `context.set(output, value)`.
 template <ValueType T>
 class Output {
 public:

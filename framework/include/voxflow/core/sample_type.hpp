@@ -13,7 +13,7 @@ enum class SampleType { bit, uint8, int8, uint16, int16, uint32, int32, uint64, 
 std::string_view name_of(SampleType type);
 std::optional<SampleType> sample_type_named(std::string_view name);
 
-/// The type that stands for the C++ number type T.
+/// Returns the sample type that stands for the C++ number type T.
 template <class T>
 constexpr SampleType sample_type_of() {
     static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>);
@@ -44,7 +44,7 @@ decltype(auto) with_sample_type(SampleType type, Visit&& visit) {
     return visit(0.0);
 }
 
-/// The bytes of one unpacked sample.
+/// Returns the bytes of one sample. A bit counts as the byte that it unpacks to.
 inline std::size_t size_of(SampleType type) {
     return with_sample_type(type, [](auto zero) { return sizeof zero; });
 }

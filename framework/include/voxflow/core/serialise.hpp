@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-/// Turns data into bytes for the same build of the same code to read back. Not a file format.
+/// These functions turn data into bytes for the same build of the same code to read back. The bytes are no file format.
 namespace voxflow {
 
 namespace detail {
@@ -21,8 +21,8 @@ template <>
 struct IsSequence<std::string> : std::true_type {};
 } // namespace detail
 
-/// Plain data without pointers, a string, a vector of serialisable items, or a struct that lists its members:
-/// `auto fields() { return std::tie(a, b); }`.
+/// A serialisable type is plain data without pointers, a string, a vector of serialisable items, or a struct that lists
+/// its members: `auto fields() { return std::tie(a, b); }`.
 template <class T>
 concept Serialisable = std::is_default_constructible_v<T> &&
     (std::is_trivially_copyable_v<T> || detail::IsSequence<T>::value || requires(T value) { value.fields(); });
@@ -43,7 +43,7 @@ void serialise(const T& value, std::string& bytes) {
     }
 }
 
-/// How many bytes `serialise` would append, which is about what the value takes in memory.
+/// Returns how many bytes `serialise` would append, which is about what the value takes in memory.
 template <Serialisable T>
 std::size_t serialised_size(const T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {

@@ -8,12 +8,12 @@
 
 namespace voxflow {
 
-/// What can flow along a link: any class with `static constexpr std::string_view type_name`.
-/// One that lists its members in `fields()`, as `Serialisable` describes, can also be cached.
+/// Any class with a `static constexpr std::string_view type_name` can flow along a link. One that lists its members in
+/// `fields()`, as `Serialisable` describes, can also be cached.
 template <class T>
 concept ValueType = std::convertible_to<decltype(T::type_name), std::string_view>;
 
-/// An immutable value of any such type, shared between its consumers.
+/// Holds an immutable value of any such type, which its consumers share.
 class Value {
 public:
     Value() = default;
@@ -40,7 +40,7 @@ private:
 
 namespace detail {
 
-/// How a plugin's own value type is stored. Empty for one that cannot be.
+/// Says how a plugin's own value type is stored. The functions are null for a type that cannot be.
 struct ValueCodec {
     std::string (*save)(const Value&) = nullptr;
     Value (*load)(std::string_view) = nullptr;

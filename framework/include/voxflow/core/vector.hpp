@@ -27,9 +27,9 @@ struct Vector3 {
     constexpr Vector3& operator+=(Vector3 other) { return *this = *this + other; }
 };
 
-/// A position or a direction.
+/// This is a position or a direction.
 using Vec3 = Vector3<double>;
-/// A voxel's index, or a number of voxels along each axis.
+/// This is a voxel's index, or a number of voxels along each axis.
 using Index3 = Vector3<int>;
 
 constexpr Vec3 to_vec3(Index3 index) { return {double(index.x), double(index.y), double(index.z)}; }
@@ -49,13 +49,13 @@ constexpr Vec3 cross(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x 
 inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
 inline bool is_finite(Vec3 a) { return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z); }
 
-/// The vector at length one; zero stays zero.
+/// Returns the vector scaled to length one. A zero vector stays zero.
 inline Vec3 normalized(Vec3 a) {
     const double size = length(a);
     return size > 0 ? a / size : a;
 }
 
-/// Of an angle in degrees; exact at the multiples of 90.
+/// Returns the cosine and the sine of an angle in degrees. They are exact at the multiples of 90.
 inline std::pair<double, double> cosine_and_sine(double degrees) {
     int quarters = 0;
     const double rest = std::remquo(degrees, 90.0, &quarters) * (std::numbers::pi / 180);
@@ -64,7 +64,7 @@ inline std::pair<double, double> cosine_and_sine(double degrees) {
     return result;
 }
 
-/// A bounding box in world units, empty until it has been given a point.
+/// Bounds points in world units. It is empty until it has been given a point.
 struct Extent {
     Vec3 min = Vec3::all(std::numeric_limits<double>::infinity());
     Vec3 max = Vec3::all(-std::numeric_limits<double>::infinity());

@@ -6,8 +6,8 @@
 #include <memory>
 #include <string_view>
 
-/// Parallel loops that know which node they serve: they report its progress, charge it their time, and stop
-/// between steps when the run is cancelled. They work outside a run too.
+/// These parallel loops know which node they serve: they report its progress, add to its time, and stop between steps
+/// when the run is cancelled. They work outside a run too.
 namespace voxflow {
 
 /// Throws `Cancelled` if the run is being stopped. Call it at least every tenth of a second in long loops of your own.
@@ -19,7 +19,7 @@ void require_memory(double bytes, std::string_view what);
 /// Calls `step(i)` for each i below `count`, on all threads.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& step);
 
-/// Calls `step(begin, end)` for stretches of at most `grain` that cover 0 to `count`, on all threads.
+/// Calls `step(begin, end)` for ranges of at most `grain` that cover 0 to `count`, on all threads.
 template <class Step>
 void parallel_ranges(std::size_t count, std::size_t grain, Step&& step) {
     parallel_for((count + grain - 1) / grain,

@@ -11,7 +11,7 @@ namespace detail {
 struct NodeArguments;
 } // namespace detail
 
-/// A node's parameters, converted and within their limits.
+/// Gives a node's parameters, which have been converted and are within their limits.
 class Arguments {
 public:
     explicit Arguments(const detail::NodeArguments& arguments) : arguments_(&arguments) {}
@@ -23,7 +23,7 @@ public:
         return detail::ParameterTraits<T>::from(argument(parameter.index()));
     }
 
-    /// Whether the pipeline links anything to this input.
+    /// Returns whether the pipeline links anything to this input.
     template <class T>
     bool is_linked(const Input<T>& input) const {
         return link_count(input) > 0;

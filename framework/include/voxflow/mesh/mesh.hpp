@@ -17,7 +17,7 @@ struct MeshCounts {
     std::size_t operator[](Domain domain) const {
         return domain == Domain::vertex ? vertices : domain == Domain::face ? faces : corners;
     }
-    /// How many triangles the faces would make.
+    /// Returns how many triangles the faces would make.
     std::size_t triangles() const { return corners - 2 * faces; }
 
     friend MeshCounts operator+(const MeshCounts& a, const MeshCounts& b) {
@@ -26,36 +26,37 @@ struct MeshCounts {
     friend bool operator==(const MeshCounts&, const MeshCounts&) = default;
 };
 
-/// What a chunked mesh is made from: a stretch of its vertices and one of its faces, as a mesh that stands alone.
-/// The part's own vertices come first. After them come copies of those that its faces use and other parts own.
+/// Holds one chunk as its maker returns it: a range of the mesh's vertices and one of its faces, as a mesh that stands
+/// alone. The part's own vertices come first. After them come copies of those that its faces use and other parts own.
 struct MeshPart {
     MeshData data;
-    std::vector<VertexIndex> borrowed = {}; ///< the number in the whole mesh of each copy
+    std::vector<VertexIndex> borrowed = {}; ///< This has the number in the whole mesh of each copy.
 };
 
-/// What a mesh is read by: the elements of `data` from `begin` to before `end`. `data` may hold others.
+/// Shows one chunk to a reader: it is the elements of `data()` from `begin` to before `end`. The data may hold other
+/// elements too.
 struct MeshChunk {
     std::shared_ptr<const MeshPart> part;
     MeshCounts begin, end;
-    MeshCounts before; ///< what earlier chunks hold
+    MeshCounts before; ///< This counts what the earlier chunks hold.
 
     const MeshData& data() const { return part->data; }
     MeshCounts counts() const {
         return {end.vertices - begin.vertices, end.faces - begin.faces, end.corners - begin.corners};
     }
-    /// The number in the whole mesh of any vertex of `data`.
+    /// Returns the number in the whole mesh of any vertex of `data()`.
     VertexIndex global(VertexIndex vertex) const {
         const std::size_t own = part->data.points.size() - part->borrowed.size();
         return vertex < own ? VertexIndex(vertex + before.vertices - begin.vertices) : part->borrowed[vertex - own];
     }
-    /// The members of a group of `data` that are in this chunk.
+    /// Returns those members of a group of `data()` that are in this chunk.
     std::span<const std::size_t> members(const Group& group) const {
         return {std::ranges::lower_bound(group.members, begin[group.domain]),
                 std::ranges::lower_bound(group.members, end[group.domain])};
     }
 };
 
-/// An immutable polygon mesh or point cloud. Writers take it chunk by chunk, so it need never be in memory whole.
+/// Holds an immutable polygon mesh or point cloud. Writers take it chunk by chunk, so it need never be in memory whole.
 class Mesh {
 public:
     static constexpr std::string_view type_name = "mesh";
@@ -64,23 +65,24 @@ public:
     /// Throws if the arrays do not fit together.
     explicit Mesh(MeshData data = {});
 
-    /// A mesh whose chunks are made on demand. `counts` has each chunk's own elements, `layout` is a mesh without
-    /// elements that names the attributes and groups of every chunk, and `make` must be pure, like a volume's recipe.
+    /// Returns a mesh whose chunks are made on demand. `counts` has each chunk's own elements, `layout` is a mesh
+    /// without elements that names the attributes and groups of every chunk, and `make` must be pure, like a volume's
+    /// recipe.
     /// Give `places` if each chunk comes from a `Brick`: under MPI, the rank that has the brick then makes the chunk.
     static Mesh chunked(const std::vector<MeshCounts>& counts, const Extent& extent, MeshData layout,
                         std::function<MeshPart(std::size_t)> make, std::vector<double> places = {});
 
     const MeshCounts& counts() const;
     const Extent& extent() const;
-    /// The attributes and groups, without their values.
+    /// Returns the attributes and groups, without their values.
     const MeshData& layout() const;
 
     std::size_t chunk_count() const;
     MeshChunk chunk(std::size_t index) const;
-    /// How far through the mesh a chunk lies, as `Brick::place`.
+    /// Returns how far through the mesh a chunk lies, in the sense of `Brick::place`.
     double place(std::size_t index) const;
 
-    /// All of the mesh, put together once.
+    /// Returns all of the mesh, which is put together on the first call.
     const MeshData& whole() const;
 
 private:

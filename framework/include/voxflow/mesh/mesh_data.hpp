@@ -11,16 +11,17 @@ namespace voxflow {
 
 using VertexIndex = std::uint32_t;
 
-/// What an attribute or a group has one entry for. A corner is a vertex as one face uses it.
+/// Says what an attribute or a group has one entry for. A corner is a vertex as one face uses it.
 enum class Domain { vertex, face, corner };
 
-/// Numbers on each element of a mesh. Writers know "normal" (3 wide), "uv" (2) and "color" (3 or 4, from 0 to 1).
+/// Holds numbers for each element of a mesh. Writers know "normal" (3 wide), "uv" (2) and "color" (3 or 4, from 0 to
+/// 1).
 struct Attribute {
     std::string name;
     Domain domain = Domain::vertex;
     int width = 1;
-    SampleType stored_as = SampleType::float32; ///< the type that binary files give it
-    std::vector<double> values = {};            ///< `width` for each element
+    SampleType stored_as = SampleType::float32; ///< Binary files store the values as this type.
+    std::vector<double> values = {};            ///< Each element has `width` values.
 
     std::span<double> operator[](std::size_t element) {
         return {values.data() + element * std::size_t(width), std::size_t(width)};
@@ -30,18 +31,20 @@ struct Attribute {
     }
 };
 
-/// A named set of vertices or faces.
+/// Names a set of vertices or faces.
 struct Group {
     std::string name;
     Domain domain = Domain::face;
-    std::vector<std::size_t> members = {}; ///< in rising order
+    std::vector<std::size_t> members = {}; ///< The members are in rising order.
 };
 
-/// Polygons in plain arrays, counter-clockwise from outside. Without faces it is a point cloud.
+/// Holds polygons in plain arrays. They run counter-clockwise as seen from outside. Without faces this is a point
+/// cloud.
 struct MeshData {
     std::vector<Vec3> points;
-    std::vector<VertexIndex> corners; ///< the vertices of all faces, face after face
-    /// Where each face starts in `corners`, and then their number. May be left empty if all faces are triangles.
+    std::vector<VertexIndex> corners; ///< This lists the vertices of all faces, face after face.
+    /// This says where each face starts in `corners`, and ends with the number of corners. It may be left empty if all
+    /// faces are triangles.
     std::vector<std::size_t> face_starts;
     std::vector<Attribute> attributes;
     std::vector<Group> groups;
@@ -58,15 +61,15 @@ struct MeshData {
     void add_face(std::span<const VertexIndex> vertices);
     void add_face(std::initializer_list<VertexIndex> vertices) { add_face({vertices.begin(), vertices.size()}); }
 
-    /// Null if there is none.
+    /// Returns the attribute of this name and domain, or null if there is none.
     const Attribute* attribute(std::string_view name, Domain domain) const;
     Attribute* attribute(std::string_view name, Domain domain);
 
     const Group* group(std::string_view name, Domain domain) const;
-    /// The group of this name, which is added if there is none.
+    /// Returns the group of this name, which is added if there is none.
     Group& ensure_group(std::string_view name, Domain domain);
 
-    /// The attributes and groups, without any element.
+    /// Returns a mesh with the same attributes and groups, but without any element.
     MeshData layout() const;
 
     /// Throws if the arrays do not fit together.

@@ -11,7 +11,9 @@ namespace detail {
 struct NodeCall;
 } // namespace detail
 
-/// What a running operator gets and gives. It lasts until the operator returns: recipes must not hold it.
+/// Gives a running operator its inputs, and takes its results. It lasts until the operator returns, so recipes must not
+/// hold it. Its methods may be called from a parallel loop; lines, warnings and new facts then stand in the order in
+/// which the threads came.
 class Context : public Arguments {
 public:
     explicit Context(detail::NodeCall& call);
@@ -22,13 +24,13 @@ public:
         return detail::InputTraits<T>::from(linked(input.index()));
     }
 
-    /// The links of an input, in the order of its values: "node" for a node's first output, else "node.output".
+    /// Returns the links of an input, in the order of its values: "node" for a node's first output, else "node.output".
     template <class T>
     const std::vector<std::string>& link_names(const Input<T>& input) const {
         return names_linked(input.index());
     }
 
-    /// Whether some node takes this output. Others may be left unset.
+    /// Returns whether some node takes this output. An output that none takes may be left unset.
     template <class T>
     bool wants(const Output<T>& output) const {
         return wanted(output.index());
@@ -40,24 +42,24 @@ public:
 
     /// Records a declared fact for the report and for `$expr`.
     void fact(std::string_view name, Datum value);
-    /// Whether an `$expr` uses this node's facts.
+    /// Returns whether an `$expr` uses this node's facts.
     bool facts_are_used() const;
     void warn(std::string message);
-    /// A line for standard output. What nodes say is printed when the run ends, in the order of the pipeline file.
+    /// Adds a line to standard output. What nodes say is printed when the run ends, in the order of the pipeline file.
     void say(std::string line);
-    /// The node's name in the pipeline.
+    /// Returns the node's name in the pipeline.
     const std::string& name() const;
 
-    /// How far the node is, from 0 to 1. Throws `Cancelled` if the run is being stopped.
-    /// The SDK's loops over bricks and chunks do this themselves.
+    /// Reports how far the node is, from 0 to 1, and throws `Cancelled` if the run is being stopped. The SDK's loops
+    /// over bricks and chunks do this themselves.
     void progress(double fraction);
 
-    /// A new, empty file, which takes its place at `path` when the whole run has succeeded.
+    /// Makes a new, empty file, which takes its place at `path` when the whole run has succeeded.
     File& create(const std::filesystem::path& path);
     /// Names a file that the node reads, beside its `InputPath` parameters.
     void depends_on(const std::filesystem::path& path);
 
-    /// Data to keep for each of `count` bricks.
+    /// Makes a `Store` of data for each of `count` bricks.
     template <class Make>
     auto store(std::size_t count, Make make) const {
         return Store<decltype(make(count))>(count, std::move(make));

@@ -8,37 +8,41 @@
 #include <map>
 #include <stop_token>
 
-/// Running pipelines, and single operators, from a program of your own or from a test.
+/// A program of your own, or a test, runs pipelines and single operators through this header.
 namespace voxflow {
 
 struct RunSettings {
     Datum::Object parameters = {};
-    /// Values for the pipeline's `inputs`, by name.
+    /// These are the values for the pipeline's `inputs`, by name.
     std::vector<std::pair<std::string, Value>> inputs = {};
 
-    int threads = 0;         ///< 0 for one on each core
-    std::int64_t memory = 0; ///< in bytes; 0 for most of what the machine allows
+    /// The run has an arena of so many threads, or of one for each core if this is 0. They come from the process's TBB
+    /// pool, which a run neither limits nor enlarges.
+    int threads = 0;
+    /// The limit is in bytes. With 0, the run may take most of what the machine allows.
+    std::int64_t memory = 0;
     std::filesystem::path scratch = {}, cache = {};
 
     /// Gets each running node with its progress from 0 to 1, about twenty times a second, on a thread of its own.
     /// It must not throw.
     std::function<void(const std::string& node, double fraction)> on_progress = nullptr;
-    /// Cancels the run.
+    /// A request to stop cancels the run.
     std::stop_token stop = {};
 };
 
 struct RunResult {
-    /// The pipeline's `outputs`, by name. They stay usable, and a volume's voxels may be made only when you read them.
+    /// These are the pipeline's `outputs`, by name. They stay usable after the run, and a volume's voxels may be made
+    /// only when you read them.
     std::map<std::string, Value> outputs;
     std::vector<std::string> printed, warnings;
-    Datum report; ///< as `--report` writes it
+    Datum report; ///< This is what `--report` writes.
 
-    /// Throws if there is none.
+    /// Returns a fact of a node. Throws if the run has not recorded it.
     const Datum& fact(std::string_view node, std::string_view name) const;
 };
 
-/// A set of plugins to run with. Several threads may use one at a time. Every method throws an `Error` with the
-/// runner's message if the pipeline is faulty or a node fails, and `Cancelled` if the run was stopped.
+/// Runs pipelines with one set of plugins. Several threads may use a runner at a time. Every method throws an `Error`
+/// with the command's message if the pipeline is faulty or a node fails, and `Cancelled` if the run was stopped.
 class Runner {
 public:
     /// Looks in these folders, then in those of VOXFLOW_PLUGIN_PATH, then among the shipped plugins.

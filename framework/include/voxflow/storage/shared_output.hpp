@@ -6,11 +6,12 @@
 
 namespace voxflow {
 
-/// The parts of a file, whose positions in it are known beforehand.
+/// Describes the parts of a file, whose positions in it are known beforehand.
 struct FileParts {
     std::uint64_t file_size = 0;
     std::size_t count = 0;
-    std::function<double(std::size_t)> place; ///< of a part, as `Brick::place` or `Mesh::place` gives it
+    /// Gives the place of a part, as `Brick::place` or `Mesh::place` does.
+    std::function<double(std::size_t)> place;
 };
 
 /// Reserves room in a file from `context.create`, and calls `write(file, begin, end)` once, to put the parts from

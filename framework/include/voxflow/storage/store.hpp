@@ -10,7 +10,7 @@ namespace voxflow {
 namespace detail {
 class Slots;
 
-/// What the runtime must know of a type to keep its values.
+/// Holds what the runtime must know of a type to keep its values.
 struct SlotType {
     std::size_t (*size)(const void*);
     std::string (*save)(const void*);
@@ -31,10 +31,9 @@ std::shared_ptr<Slots> make_slots(std::size_t count, SlotType type,
 std::shared_ptr<const void> slot_value(Slots& slots, std::size_t index);
 } // namespace detail
 
-/// Data that an operator keeps for each brick between its passes, or for the recipes that it returns.
-/// `make(index)` must be pure, like a recipe: the runtime decides whether an entry stays in memory, goes to disk
-/// or is made again.
-/// T is `Serialisable`. Copies share the entries.
+/// Holds data that an operator keeps for each brick between its passes, or for the recipes that it returns.
+/// `make(index)` must be pure, like a recipe: the runtime decides whether an entry stays in memory, goes to disk or is
+/// made again. T must be `Serialisable`. Copies of a store share its entries.
 template <class T>
 class Store {
 public:
@@ -43,7 +42,7 @@ public:
               return std::make_shared<T>(make(index));
           })) {}
 
-    /// The entry, made on first use. Hold it only while you work on it.
+    /// Returns an entry, which is made on first use. Hold it only while you work on it.
     std::shared_ptr<const T> operator[](std::size_t index) const {
         return std::static_pointer_cast<const T>(detail::slot_value(*slots_, index));
     }

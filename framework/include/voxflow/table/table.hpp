@@ -24,7 +24,8 @@ struct Column {
 
 using Columns = std::vector<Column>;
 
-/// Immutable named, typed columns. Writers take the rows chunk by chunk, so they need never be in memory whole.
+/// Holds immutable columns, each with a name and a type. Writers take the rows chunk by chunk, so they need never be in
+/// memory whole.
 class Table {
 public:
     static constexpr std::string_view type_name = "table";
@@ -32,18 +33,18 @@ public:
     /// Throws if the columns differ in length or two have one name.
     explicit Table(Columns columns = {});
 
-    /// A table whose rows are made on demand. `make(begin, end)` returns the same columns for any range of rows,
-    /// an empty one too, and must be pure, like a volume's recipe.
+    /// Returns a table whose rows are made on demand. `make(begin, end)` returns the same columns for any range of
+    /// rows, an empty one too, and must be pure, like a volume's recipe.
     static Table chunked(std::size_t rows, std::function<Columns(std::size_t begin, std::size_t end)> make);
 
     std::size_t row_count() const;
-    /// The columns, without rows.
+    /// Returns the columns, without rows.
     const Columns& layout() const;
 
     std::size_t chunk_count() const;
     Columns chunk(std::size_t index) const;
 
-    /// All rows, made on each call.
+    /// Returns all rows, which are made anew on each call.
     Columns whole() const;
 
 private:

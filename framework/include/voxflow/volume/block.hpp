@@ -10,7 +10,7 @@
 
 namespace voxflow {
 
-/// The samples of one box of a volume, in rows along x. Rows are asked for by their y and z index in the volume,
+/// Holds the samples of one box of a volume, in rows along x. Rows are asked for by their y and z index in the volume,
 /// and start at `box().min.x`.
 ///
 /// A uniform block holds one row, which stands for all of them: code that reads blocks need not know, and may ask
@@ -18,14 +18,14 @@ namespace voxflow {
 class Block {
 public:
     Block() = default;
-    /// A block to write to. Bits start off; other samples start unset.
+    /// Makes a block to write to. Bits start off; other samples start unset.
     Block(const Box& box, SampleType type);
-    /// A uniform block, which cannot be written to.
+    /// Makes a uniform block, which cannot be written to.
     static Block filled(const Box& box, SampleType type, double value);
 
     const Box& box() const { return box_; }
     SampleType type() const { return type_; }
-    /// The value of every sample, where that is known without looking.
+    /// Returns the value of every sample, where that is known without looking at them.
     std::optional<double> uniform() const { return uniform_; }
 
     template <class T>
@@ -38,7 +38,7 @@ public:
         return {reinterpret_cast<T*>(row_start(y, z, sample_type_of<T>())), std::size_t(width_)};
     }
 
-    /// A row of a block of bits, of `words()` words. Leave the bits past its end off.
+    /// Returns a row of a block of bits, which has `words()` words. A writer leaves the bits past its end off.
     const Word* bits(int y, int z) const { return reinterpret_cast<const Word*>(row_start(y, z, SampleType::bit)); }
     Word* writable_bits(int y, int z) {
         require_dense();
@@ -46,14 +46,14 @@ public:
     }
     int words() const { return words_for(width_); }
 
-    /// All that the block stores. Unless it is uniform, that is its rows in file order with no gaps.
+    /// Returns all that the block stores. Unless it is uniform, that is its rows in file order with no gaps.
     std::span<const std::byte> bytes() const { return {samples_.get(), byte_count_}; }
     std::span<std::byte> writable_bytes() {
         require_dense();
         return {samples_.get(), byte_count_};
     }
 
-    /// One sample. Convenient and slow.
+    /// Returns one sample. This is convenient, and too slow for a loop over voxels.
     double at(Index3 voxel) const;
 
     /// Sets the samples in `region`, as far as it overlaps this block.
@@ -61,15 +61,16 @@ public:
     /// Copies the samples that the two blocks, of one type, have in common.
     void paste(const Block& source);
 
-    /// The same samples with every row stored.
+    /// Returns the same samples with every row stored.
     Block dense() const;
-    /// The samples as another type: rounded towards zero and clamped for integers, non-zero for bits; NaN becomes 0.
+    /// Returns the samples as another type. For integers they are rounded towards zero and clamped, and bits are on
+    /// where they are not zero. In both cases NaN becomes 0.
     Block converted(SampleType type) const;
-    /// The samples on another box; those beyond this block are `beyond`.
+    /// Returns the samples on another box. Those outside this block get the value `beyond`.
     Block reframed(const Box& box, double beyond = 0) const;
-    /// The same samples, shared, on a box that starts at `first`.
+    /// Returns a block that shares these samples, on a box that starts at `first`.
     Block moved_to(Index3 first) const;
-    /// The samples on a box that holds this one; those beyond this block repeat the nearest one.
+    /// Returns the samples on a box that holds this one. Those outside this block repeat the nearest one.
     Block extended(const Box& box) const;
 
 private:

@@ -7,7 +7,7 @@
 
 namespace voxflow {
 
-/// The voxels from `min` to `max`, both included.
+/// A box has the voxels from `min` to `max`, both included.
 struct Box {
     Index3 min = Index3::all(0);
     Index3 max = Index3::all(-1);
@@ -34,9 +34,9 @@ struct Box {
     /// Cuts the box in the middle of an axis. If its size there is odd, the second half is the larger.
     constexpr std::array<Box, 2> halves(int axis) const { return cut(axis, min[axis] + size()[axis] / 2); }
 
-    /// The overlap.
+    /// Returns the overlap of two boxes.
     friend constexpr Box operator&(const Box& a, const Box& b) { return {highest(a.min, b.min), lowest(a.max, b.max)}; }
-    /// The least box that holds both.
+    /// Returns the least box that holds both.
     friend constexpr Box operator|(const Box& a, const Box& b) {
         return a.empty() ? b : b.empty() ? a : Box{lowest(a.min, b.min), highest(a.max, b.max)};
     }
@@ -59,10 +59,10 @@ void for_each_voxel(const Box& box, Visit&& visit) {
     });
 }
 
-/// Division that rounds down, for negative indices too. The divisor is positive.
+/// Divides and rounds down, for negative indices too. The divisor must be positive.
 constexpr int floor_divide(int value, int divisor) { return value / divisor - (value % divisor < 0 ? 1 : 0); }
 
-/// Space cut into equal cells, of which one starts at index zero.
+/// Cuts space into equal cells, of which one starts at index zero.
 struct Tiling {
     Index3 shape;
 

@@ -13,11 +13,12 @@ struct Brick {
     Box box;
     /// A tile has one value throughout and may be of any size. Other bricks are no larger than the plan's shape.
     bool tile = false;
-    /// How far through the bounds it lies, from 0 to below 1, never falling. Under MPI this decides its rank.
+    /// This says how far through the bounds the brick lies, from 0 to below 1. It never falls from one brick to the
+    /// next. Under MPI it decides which rank makes the brick.
     double place = 0;
 };
 
-/// Bounds cut into bricks, ordered by their first voxel in z, y, x. Copies share the bricks.
+/// Cuts bounds into bricks, which are ordered by their first voxel in z, y, x. Copies of a plan share its bricks.
 class BrickPlan {
 public:
     static constexpr std::size_t max_bricks = std::size_t{1} << 24;
@@ -26,13 +27,13 @@ public:
     /// Throws if that takes more than `max_bricks`.
     BrickPlan(const Box& bounds, Index3 shape, const std::function<bool(const Box&)>& is_tile = nullptr);
 
-    /// Bricks of about `voxels` each whose samples follow one another in a file with x fastest.
+    /// Cuts the bounds into bricks of about `voxels` each, whose samples follow one another in a file with x fastest.
     static BrickPlan in_file_order(const Box& bounds, std::int64_t voxels);
 
     std::size_t size() const;
     const Brick& operator[](std::size_t index) const;
 
-    /// Whether `test` holds for every brick that overlaps `box`. Stops at the first for which it does not.
+    /// Returns whether `test` holds for every brick that overlaps `box`. It stops at the first for which it does not.
     bool all_overlapping(const Box& box, const std::function<bool(const Brick&)>& test) const;
     std::vector<Brick> overlapping(const Box& box) const;
 

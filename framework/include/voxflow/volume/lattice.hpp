@@ -5,10 +5,10 @@
 
 namespace voxflow {
 
-/// What the world's axes mean for a patient, where a file has said so.
+/// Says what the world's axes mean for a patient, where a file has said so.
 enum class Space { none, lps, ras };
 
-/// Where a volume's voxels are.
+/// Says which voxels a volume has, and where they are in the world.
 struct Lattice {
     static constexpr int max_index = 1 << 30;
     static constexpr int max_size = 1 << 24;
@@ -22,7 +22,7 @@ struct Lattice {
     void validate() const;
 };
 
-/// Bounds from numbers that a file or a user gave. Throws past the limits of a lattice.
+/// Makes bounds from numbers that a file or a user gave. Throws if they are past the limits of a lattice.
 Box checked_bounds(Vec3 size, Vec3 first = {});
 
 } // namespace voxflow

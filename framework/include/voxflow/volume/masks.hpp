@@ -2,27 +2,28 @@
 
 #include <voxflow/volume/volume.hpp>
 
-/// Samples to bits, in the samples' own type and with the widest SIMD that the processor has.
-/// NaN is always off. A bound is first rounded to the nearest float32 where the samples are float32, so that 0.1
+/// These functions turn samples into bits, working in the samples' own type and with the widest SIMD that the processor
+/// has. NaN is always off. A bound is first rounded to the nearest float32 where the samples are float32, so that 0.1
 /// means the sample that prints as 0.1.
 namespace voxflow {
 
-/// On where low ≤ sample ≤ high.
+/// Returns a mask that is on where low ≤ sample ≤ high.
 Block within(const Block& samples, double low, double high);
-/// On where sample < level.
+/// Returns a mask that is on where sample < level.
 Block below(const Block& samples, double level);
-/// On where sample ≠ 0.
+/// Returns a mask that is on where sample ≠ 0.
 Block nonzero(const Block& samples);
-/// On where a block of bits is off.
+/// Returns a mask that is on where a block of bits is off.
 Block inverted(const Block& mask);
-/// How many bits are on.
+/// Counts the bits that are on.
 std::int64_t count_on(const Block& mask);
 
-/// What samples of a kind count as where a mask is wanted: the inside of an sdf, else the non-zero voxels.
+/// Returns what samples of a kind count as where a mask is wanted: the inside of an sdf, and otherwise the voxels that
+/// are not zero.
 Block as_mask(const Block& samples, Kind kind);
 Volume as_mask(const Volume& volume);
 
-/// The least and the greatest sample, NaN aside.
+/// Holds the least and the greatest sample. NaN does not count.
 struct ValueRange {
     double min = std::numeric_limits<double>::infinity();
     double max = -std::numeric_limits<double>::infinity();

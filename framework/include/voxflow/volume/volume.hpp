@@ -9,25 +9,25 @@
 
 namespace voxflow {
 
-/// What a reader sees beyond the bounds.
+/// Says what a reader sees beyond the bounds.
 enum class EdgeRule {
-    background, ///< the volume's background: off, zero, or the outside of an sdf
-    repeat,     ///< the nearest voxel within the bounds
+    background, ///< It sees the volume's background: off, zero, or the outside of an sdf.
+    repeat,     ///< It sees the nearest voxel within the bounds.
 };
 
 struct RecipeOptions {
-    /// The boxes that the source makes best. Work is cut at multiples of this, so it must not depend on the machine.
+    /// The source makes boxes of this shape best. Work is cut at multiples of it, so it must not depend on the machine.
     Index3 brick_shape = {256, 64, 64};
     double background = 0;
-    /// For sparse sources: the value of all voxels of a box, if it is quick to tell that they have one.
-    /// Such boxes are skipped whole, however large.
+    /// A sparse source sets this. It returns the value of all voxels of a box, if it is quick to tell that they have
+    /// one. Such boxes are skipped whole, however large.
     std::function<std::optional<double>(const Box&)> uniform = nullptr;
-    /// About how far beyond a box the source works to make it. Readers avoid boxes that are thin beside this.
-    /// Zero says that a single slice costs only its share, as in a raw file.
+    /// The source works about this far beyond a box to make it, so readers avoid boxes that are thin beside this. Zero
+    /// says that a single slice costs only its share, as in a raw file.
     Index3 margin = Index3::all(4);
 };
 
-/// An immutable 3D image that makes any box of itself on demand, so it need never be in memory whole.
+/// A volume is an immutable 3D image that makes any box of itself on demand, so it need never be in memory whole.
 class Volume {
 public:
     static constexpr std::string_view type_name = "volume";
@@ -37,7 +37,7 @@ public:
     using Recipe = std::function<Block(const Box&)>;
 
     static Volume recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe make, RecipeOptions options = {});
-    /// A volume that is held in memory as one block.
+    /// Returns a volume that is held in memory as one block.
     static Volume resident(const Block& block, Kind kind, const Affine& map = {});
 
     const Lattice& lattice() const;
@@ -48,31 +48,31 @@ public:
     Index3 brick_shape() const;
     Index3 margin() const;
 
-    /// The samples of any box, in the stored type.
+    /// Returns the samples of any box, in the stored type.
     Block read(const Box& box, EdgeRule edge = EdgeRule::background) const;
-    /// The one value of a box within the bounds, if the source can tell without making it.
+    /// Returns the one value of a box within the bounds, if the source can tell without making it.
     std::optional<double> uniform(const Box& box) const;
     /// Returns the one value that `read(box, edge)` would hold, if the source can tell. The box may reach beyond the
     /// bounds.
-    std::optional<double> uniform(const Box& box, EdgeRule edge) const;
+    std::optional<double> uniform_value(const Box& box, EdgeRule edge) const;
     /// Does the same for a reader that takes all voxels beyond the bounds to be `beyond`.
-    std::optional<double> uniform(const Box& box, double beyond) const;
-    /// Whether `uniform` can ever answer.
+    std::optional<double> uniform_value(const Box& box, double beyond) const;
+    /// Returns whether `uniform` can ever answer.
     bool sparse() const;
-    /// What another recipe on this lattice needs, to be cut and skipped as this one is.
+    /// Returns the options with which another recipe on this lattice is cut and skipped as this one is.
     RecipeOptions options() const;
 
-    /// The same samples at other places in the world.
+    /// Returns the same samples at other places in the world.
     Volume placed(const Affine& map, Space space) const;
 
-    /// The whole volume as an OpenVDB grid, built once. Include <voxflow/vdb/vdb.hpp>.
+    /// Returns the whole volume as an OpenVDB grid, which is built once. Include <voxflow/vdb/vdb.hpp> to use it.
     template <class Grid>
     std::shared_ptr<const Grid> grid() const;
-    /// One region as a new OpenVDB grid. Include <voxflow/vdb/vdb.hpp>.
+    /// Returns one region as a new OpenVDB grid. Include <voxflow/vdb/vdb.hpp> to use it.
     template <class Grid>
     std::shared_ptr<Grid> grid(const Box& region) const;
 
-    /// Another form of this volume, which `make` builds the first time that `name` is asked for.
+    /// Returns another form of this volume, which `make` builds the first time that `name` is asked for.
     std::shared_ptr<const void> form(std::string_view name,
                                      const std::function<std::shared_ptr<const void>()>& make) const;
 

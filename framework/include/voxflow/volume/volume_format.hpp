@@ -11,46 +11,50 @@ namespace voxflow {
 class Context;
 
 struct VolumeReadOptions {
-    std::optional<std::string> grid;   ///< a name or an index, for files that hold several volumes
-    std::optional<std::int64_t> frame; ///< of a time series
+    /// This name or index chooses one of the volumes of a file that holds several.
+    std::optional<std::string> grid;
+    std::optional<std::int64_t> frame; ///< This chooses one volume of a time series.
 };
 
 struct VolumeWriteOptions {
-    bool compress = false;                ///< where the format leaves the choice
-    std::optional<std::string> grid = {}; ///< the volume's name, where the format stores one
+    bool compress = false;                ///< This applies where the format leaves the choice.
+    std::optional<std::string> grid = {}; ///< This names the volume, where the format stores a name.
 };
 
-/// Where a file has some whole samples that follow one another, x fastest.
+/// A stretch is some whole samples that follow one another in a file, x fastest.
 struct Stretch {
     using Sink = std::function<void(std::span<const std::byte>)>;
 
     std::string file;
-    std::uint64_t size = 0;   ///< in bytes, once decoded
-    std::uint64_t offset = 0; ///< in the file, unless there is a `decode`
+    std::uint64_t size = 0;   ///< The size is in bytes, once they are decoded.
+    std::uint64_t offset = 0; ///< The samples start here in the file, unless there is a `decode`.
     std::endian endian = std::endian::native;
-    /// For samples that are not stored as they are: hands all of them to the sink, in order and in parts of any size.
-    /// It runs on any thread when the stretch is first needed, and what it gives is kept in a scratch file.
+    /// Set this for samples that are not stored as they are. It hands all of them to the sink, in order and in parts of
+    /// any size. It runs on any thread when the stretch is first needed, and what it gives is kept in a scratch file.
     std::function<void(const File&, const Sink&)> decode = nullptr;
 };
 
-/// What an image file holds. It keeps no file open, so that thousands can be stacked.
+/// Says what an image file holds. It keeps no file open, so that thousands can be stacked.
 struct StoredSlices {
-    Lattice lattice; ///< its bounds start at zero
+    Lattice lattice; ///< The bounds start at zero.
     SampleType type = SampleType::uint8;
-    std::vector<Stretch> stretches = {};    ///< all samples, in order
-    bool gives_slice_distance = false;      ///< or else the lattice has 1 for it
-    std::vector<std::string> warnings = {}; ///< without the file's name, so that a stack gives each one once
+    std::vector<Stretch> stretches = {}; ///< These hold all samples, in order.
+    /// If the file gives no distance between its slices, the lattice has 1 for it.
+    bool gives_slice_distance = false;
+    /// The warnings lack the file's name, so that a stack of files gives each one once.
+    std::vector<std::string> warnings = {};
 };
 
-/// A file format for `read_volume` and `write_volume`. Offer it with `file_format` in `VOXFLOW_PLUGIN`.
-/// Errors name the file. A reader leaves anatomical coordinates as the file has them, and says so in the lattice.
+/// Describes a file format to `read_volume` and `write_volume`. A plugin offers it with `file_format` in
+/// `VOXFLOW_PLUGIN`. Any function may be left empty. Errors name the file. A reader leaves anatomical coordinates as
+/// the file has them, and says so in the lattice.
 struct VolumeFormat {
     static constexpr std::string_view kind = "volume_format";
 
-    /// Any may be left empty.
     std::function<Volume(const std::filesystem::path&, const VolumeReadOptions&, Context&)> read;
     std::function<void(const Volume&, const std::filesystem::path&, const VolumeWriteOptions&, Context&)> write;
-    /// In place of `read`, for images: `read_volume` fetches the samples, from one file or from a glob or folder.
+    /// An image format sets this in place of `read`. `read_volume` then fetches the samples itself, from one file or
+    /// from a glob or folder of them.
     std::function<StoredSlices(const File&, const VolumeReadOptions&)> locate = nullptr;
 
     /// Throws an `Error` for options that the format cannot follow. It runs when the pipeline is checked.
