@@ -58,11 +58,16 @@ foreach(name ${scripts})
                          ENVIRONMENT "VOXFLOW=$<TARGET_FILE:voxflow_runner>;VOXFLOW_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
 
-# The install test builds these as projects of their own. These targets only offer them to the linter.
-file(GLOB outside_sources ${PROJECT_SOURCE_DIR}/plugins/example/*.cpp)
-add_library(voxflow_outside OBJECT ${outside_sources})
-add_library(voxflow_outside_1 OBJECT release_1/plugin/survey.cpp)
-target_link_libraries(voxflow_outside PRIVATE voxflow::vdb)
-target_link_libraries(voxflow_outside_1 PRIVATE voxflow::sdk)
+# Tests build these folders as projects of their own. The targets here only offer their sources to the linter.
+function(voxflow_outside_sources name)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_library(outside_${name} OBJECT ${sources})
+    target_link_libraries(outside_${name} PRIVATE voxflow::vdb)
+endfunction()
+
+voxflow_outside_sources(example ${PROJECT_SOURCE_DIR}/plugins/example/*.cpp)
+foreach(project example plugin sdk witness)
+    voxflow_outside_sources(release_1_${project} release_1/${project}/*.cpp)
+endforeach()
 
 add_subdirectory(fuzz)

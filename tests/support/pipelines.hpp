@@ -7,20 +7,23 @@ namespace voxflow::test {
 
 using Settings = std::vector<graph::Setting>;
 
-/// The shipped plugins and the probe.
+/// Returns the catalog of the shipped plugins and the probe.
 const loader::Catalog& catalog();
 
-/// A pipeline of these nodes and parameters, with ' for ". Line 1 has the parameters and the first node.
+/// Returns a pipeline of these nodes and parameters, in which ' stands for ".
+/// Line 1 has the parameters and the first node.
 std::string graph(std::string_view nodes, std::string_view params = "");
 
-/// What `voxflow check` would say.
+/// Returns what `voxflow check` would say.
 std::string faults_in(const std::string& text, const Settings& settings = {});
 /// Runs a pipeline, whatever comes of it.
 runtime::Report attempt(const std::string& text, const Settings& settings = {}, int threads = 0);
 /// Runs a pipeline that must succeed.
 runtime::Report run(const std::string& text, const Settings& settings = {}, int threads = 0);
+/// Does the same with any options.
+runtime::Report run_with(const std::string& text, const runtime::RunOptions& options);
 
-/// "node.fact".
+/// Returns a fact, which is named "node.fact".
 Datum fact(const runtime::Report& report, std::string_view name);
 inline double number(const runtime::Report& report, std::string_view name) {
     return fact(report, name).number().value();

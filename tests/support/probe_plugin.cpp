@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <mutex>
+#include <set>
 #include <thread>
 
 using namespace voxflow;
@@ -9,14 +11,14 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// A value type of the plugin's own, whose copies are counted.
+/// This is a value type of the plugin's own, whose copies are counted.
 struct Token {
     static constexpr std::string_view type_name = "token";
     std::shared_ptr<int> life;
 };
 
 void declare_token(Operator& op) {
-    auto before = op.input<std::optional<Token>>("before", "");
+    op.input<std::optional<Token>>("before", "");
     auto result = op.output<Token>("token", "");
     op.fact("alive", "tokens that existed when the node began");
     op.fact("serial", "how many had been made");
@@ -25,7 +27,6 @@ void declare_token(Operator& op) {
         context.fact("alive", life.use_count() - 1);
         context.fact("serial", (*life)++);
         context.set(result, Token{life});
-        (void)before;
     });
 }
 
@@ -66,7 +67,7 @@ void declare_misbehave(Operator& op) {
     });
 }
 
-/// Writes part of a file, says so, and then waits, with or without an ear for cancellation.
+/// Writes part of a file, says so, and then waits, either checking for cancellation or not.
 void declare_stall(Operator& op) {
     auto path = op.param<OutputPath>("path", "");
     auto listens = op.param<bool>("listens", "");
@@ -78,7 +79,7 @@ void declare_stall(Operator& op) {
     });
 }
 
-/// As a VDB file without voxels gives.
+/// Gives a volume without voxels, as an empty VDB file does.
 void declare_nothing(Operator& op) {
     auto result = op.output<Volume>("volume", "");
     op.run([=](Context& context) { context.set(result, Volume::resident(Block({}, SampleType::float32), Kind::sdf)); });
@@ -91,7 +92,7 @@ void declare_doom(Operator& op) {
     op.run([](Context&) {});
 }
 
-/// A mask whose voxels are slow to make and counted; `made` tells the count.
+/// The operator `costly` gives a mask whose voxels are slow to make, and counts them here. `made` tells the count.
 std::atomic<std::int64_t> voxels_made = 0;
 
 void declare_costly(Operator& op) {
@@ -154,10 +155,91 @@ void declare_echo(Operator& op) {
     });
 }
 
+/// Calls each method of the context that changes something, from all threads at once.
+void declare_chatter(Operator& op) {
+    op.sink();
+    auto steps = op.param<std::int64_t>("steps", "");
+    op.fact("even", "");
+    op.fact("odd", "");
+    op.run([=](Context& context) {
+        parallel_for(std::size_t(context[steps]), [&](std::size_t step) {
+            const std::string name = fmt::format("{}.txt", step);
+            std::this_thread::sleep_for(100us);
+            context.say(name);
+            context.fact(step % 2 == 0 ? "even" : "odd", step);
+            context.depends_on("in_" + name);
+            context.create(name).append(name);
+            context.warn(name);
+        });
+    });
+}
+
+/// Fills a store with entries of 128 KiB, and reads each several times, in a scattered order and from all threads.
+void declare_hoard(Operator& op) {
+    op.sink();
+    auto entries = op.param<std::int64_t>("entries", "");
+    op.fact("made", "how many entries were made");
+    op.fact("wrong", "how many were read with the wrong content");
+    op.run([=](Context& context) {
+        const auto count = std::size_t(context[entries]);
+        const auto content = [](std::size_t index) { return std::string(128 << 10, char(index)); };
+        std::atomic<int> made = 0, wrong = 0;
+        const auto store = context.store(count, [&](std::size_t index) {
+            ++made;
+            return content(index);
+        });
+        parallel_for(3 * count, [&](std::size_t step) {
+            const std::size_t index = step < count ? step : scrambled(step) % count;
+            wrong += *store[index] == content(index) ? 0 : 1;
+        });
+        context.fact("made", made.load());
+        context.fact("wrong", wrong.load());
+    });
+}
+
+/// Counts the threads that take part in a parallel loop within a recipe, below so many further recipes.
+void declare_crowd(Operator& op) {
+    op.sink();
+    auto depth = op.param<std::int64_t>("depth", "");
+    op.fact("threads", "");
+    op.run([=](Context& context) {
+        std::mutex mutex;
+        std::set<std::thread::id> seen;
+        const Box one = Box::of_size({1, 1, 1});
+        Volume volume = Volume::recipe({one}, Kind::mask, SampleType::bit, [&](const Box& box) {
+            parallel_for(200, [&](std::size_t) {
+                std::this_thread::sleep_for(200us);
+                const std::lock_guard lock(mutex);
+                seen.insert(std::this_thread::get_id());
+            });
+            return Block(box, SampleType::bit);
+        });
+        for (std::int64_t level = 0; level < context[depth]; ++level)
+            volume = Volume::recipe({one}, Kind::mask, SampleType::bit,
+                                    [volume](const Box& box) { return volume.read(box); });
+        volume.read(one);
+        context.fact("threads", seen.size());
+    });
+}
+
+/// Writes the options that it was given. It cannot read, and it refuses doubles.
+MeshFormat note_format() {
+    MeshFormat format;
+    format.write_with = [](const Mesh&, const std::filesystem::path& path, const MeshWriteOptions& options,
+                           Context& context) { context.create(path).append(options.ascii ? "text" : "binary"); };
+    format.check_writing = [](const std::filesystem::path& path, const MeshWriteOptions& options) {
+        if (options.precision == MeshWriteOptions::Precision::doubles)
+            throw Error("{}: a note has no doubles", path.string());
+    };
+    return format;
+}
+
 } // namespace
 
 VOXFLOW_PLUGIN("probe", "0.1", operation("token", declare_token), operation("drain", declare_drain),
                operation("meet", declare_meet), operation("misbehave", declare_misbehave),
                operation("stall", declare_stall), operation("costly", declare_costly), operation("made", declare_made),
                operation("sum", declare_sum), operation("echo", declare_echo), operation("doom", declare_doom),
-               operation("nothing", declare_nothing))
+               operation("nothing", declare_nothing), operation("chatter", declare_chatter),
+               operation("hoard", declare_hoard), operation("crowd", declare_crowd),
+               file_format(std::array{".note", ".memo", ".own.off"}, note_format))

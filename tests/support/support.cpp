@@ -1,11 +1,10 @@
-#include "support/pipelines.hpp"
+#include "support/support.hpp"
 
+#include <fmt/format.h>
 #include <hwy/highway.h>
 
-#include <sys/wait.h>
-
 #include <fstream>
-#include <map>
+#include <set>
 #include <sstream>
 
 namespace fs = std::filesystem;
@@ -15,7 +14,8 @@ namespace voxflow::test {
 InScratchFolder::InScratchFolder() : before_(fs::current_path()) {
     std::string name = fs::temp_directory_path() / "voxflow-test-XXXXXX";
     REQUIRE(mkdtemp(name.data()) != nullptr);
-    fs::current_path(folder_ = name);
+    folder_ = name;
+    fs::current_path(folder_);
 }
 
 InScratchFolder::~InScratchFolder() {
@@ -31,7 +31,7 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-    fs::remove(path); // ext4 flushes a file that is truncated and written again
+    fs::remove(path); // ext4 would flush a file that is truncated and written again.
     std::ofstream(path, std::ios::binary) << content;
 }
 
@@ -139,50 +139,6 @@ double volume_in(const MeshData& mesh) {
             sum += dot(at(0), cross(at(corner - 1), at(corner)));
     }
     return sum / 6;
-}
-
-const loader::Catalog& catalog() {
-    static const loader::Catalog plugins({BUILD_DIR "/lib/voxflow", BUILD_DIR "/tests/probe"},
-                                         [](const std::string& warning) { FAIL_CHECK(warning); });
-    return plugins;
-}
-
-std::string graph(std::string_view nodes, std::string_view params) {
-    std::string text = fmt::format("{{'voxflow': 1, 'params': {{{}}}, 'nodes': {{{}}}}}", params, nodes);
-    std::ranges::replace(text, '\'', '"');
-    return text;
-}
-
-std::string faults_in(const std::string& text, const Settings& settings) {
-    return error_of([&] { graph::Pipeline::load({"g.json", text}, {.settings = settings}, catalog()); });
-}
-
-runtime::Report attempt(const std::string& text, const Settings& settings, int threads) {
-    const auto pipeline = graph::Pipeline::load({"g.json", text, "/graphs"}, {.settings = settings}, catalog());
-    runtime::Run job(pipeline, {threads});
-    job.execute();
-    return job.report();
-}
-
-runtime::Report run(const std::string& text, const Settings& settings, int threads) {
-    runtime::Report report = attempt(text, settings, threads);
-    REQUIRE(report.error == "");
-    return report;
-}
-
-Datum fact(const runtime::Report& report, std::string_view name) {
-    const Datum facts = report.node(name.substr(0, name.find('.'))).facts;
-    const Datum* found = facts.find(name.substr(name.find('.') + 1));
-    REQUIRE_MESSAGE(found != nullptr, std::string(name));
-    return *found;
-}
-
-Outcome shell(const std::string& line) {
-    const File out = File::scratch(), err = File::scratch();
-    const auto path = [](const File& file) { return fmt::format("/proc/{}/fd/{}", getpid(), file.descriptor()); };
-    const int status =
-        std::system(fmt::format("PATH='{}/bin':$PATH; ({}) >{} 2>{}", BUILD_DIR, line, path(out), path(err)).c_str());
-    return {WEXITSTATUS(status), read_file(out.path()), read_file(err.path())};
 }
 
 } // namespace voxflow::test

@@ -1,7 +1,7 @@
-#include "loader/manifest.hpp"
 #include "support/pipelines.hpp"
 
 #include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/mesh_format.hpp>
 
 namespace voxflow::test {
 namespace {
@@ -25,14 +25,6 @@ struct Loaded {
     explicit Loaded(const std::vector<std::filesystem::path>& folders)
         : plugins(folders, [this](const std::string& warning) { warnings += warning + "\n"; }) {}
 };
-
-TEST_CASE("the manifest is plain bytes in the library") {
-    const auto manifest = loader::Manifest::read(probe);
-    CHECK(manifest.name == "probe");
-    CHECK(manifest.version == "0.1");
-    CHECK(manifest.sdk == VOXFLOW_SDK_VERSION);
-    CHECK(manifest.entries.front().name == "token");
-}
 
 TEST_CASE("a plugin for another version is refused with both versions") {
     const InScratchFolder here;
@@ -68,6 +60,36 @@ TEST_CASE("in a clash the earlier plugin keeps the bare name") {
     CHECK(loaded.plugins.find("token")->plugin == "other");
     CHECK(loaded.plugins.find("probe:token")->plugin == "probe");
     CHECK(loaded.plugins.find("io:token") == nullptr);
+}
+
+TEST_CASE("a format is chosen by its longest suffix and its abilities") {
+    const Loaded loaded({BUILD_DIR "/lib/voxflow", BUILD_DIR "/tests/probe"});
+    const auto can_read = [](const void* format) { return static_cast<const MeshFormat*>(format)->can_read(); };
+    const auto find = [&](const char* file, const loader::Catalog::FormatTest& test, std::string_view last_plugin) {
+        return loaded.plugins.find_format(MeshFormat::kind, file, test, last_plugin);
+    };
+    // The probe has one format for .note, .memo and .own.off, which only writes.
+    const void* of_probe = find("a.note", nullptr, "");
+    REQUIRE(of_probe != nullptr);
+    CHECK(find("A.MEMO", nullptr, "") == of_probe);
+    CHECK(find("a.note", can_read, "") == nullptr);
+    CHECK(find("a.own.off", nullptr, "probe") == of_probe);
+    REQUIRE(find("a.off", nullptr, "") != nullptr);
+    CHECK(find("a.own.off", can_read, "") == find("a.off", nullptr, ""));
+    CHECK(std::ranges::count(loaded.plugins.suffixes(MeshFormat::kind, nullptr), ".note") == 1);
+    CHECK(std::ranges::count(loaded.plugins.suffixes(MeshFormat::kind, can_read), ".note") == 0);
+}
+
+TEST_CASE("of two formats for one suffix the earlier wins, unless its plugin is to come last") {
+    const InScratchFolder here;
+    save_patched("twin.so", "name probe", "name other");
+    const Loaded loaded({".", BUILD_DIR "/tests/probe"});
+    const auto find = [&](std::string_view last_plugin) {
+        return loaded.plugins.find_format(MeshFormat::kind, "a.note", nullptr, last_plugin);
+    };
+    CHECK(find("") == find("probe"));
+    CHECK(find("") != find("other"));
+    CHECK(find("other") != nullptr);
 }
 
 TEST_CASE("a run loads only the plugins that it uses") {

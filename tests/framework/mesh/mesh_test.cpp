@@ -1,8 +1,6 @@
 #include "support/support.hpp"
 
-#include <voxflow/core/serialise.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
-#include <voxflow/table/table.hpp>
 
 namespace voxflow::test {
 namespace {
@@ -36,8 +34,10 @@ TEST_CASE("a mesh survives being cut into chunks and put together") {
         for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex)
             builder.copy_vertex(vertex);
         for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face)
-            builder.copy_face(
-                face, [&](VertexIndex vertex) { return part.borrowed.push_back(vertex), builder.copy_vertex(vertex); });
+            builder.copy_face(face, [&](VertexIndex vertex) {
+                part.borrowed.push_back(vertex);
+                return builder.copy_vertex(vertex);
+            });
         part.data = std::move(builder).finish();
         return part;
     });
@@ -60,38 +60,6 @@ TEST_CASE("arrays that do not fit are refused") {
     check_words(error_of([&] { const Mesh mesh(data); }), {"heat"});
     const Mesh liar = Mesh::chunked({{5, 0, 0}}, {}, {}, [](std::size_t) { return MeshPart{}; });
     check_words(error_of([&] { liar.chunk(0); }), {"promised"});
-    check_words(error_of([] { Table({{"a", Column::Integers{1}}, {"b", Column::Numbers{}}}); }), {"\"b\"", "rows"});
-}
-
-TEST_CASE("a table's chunks hold its rows") {
-    Column::Integers cells(40000);
-    cells.back() = 7;
-    const Table table({{"a", cells}});
-    Column::Integers joined;
-    for (std::size_t index = 0; index < table.chunk_count(); ++index)
-        std::ranges::copy(std::get<Column::Integers>(table.chunk(index)[0].values), std::back_inserter(joined));
-    CHECK(table.chunk_count() > 1);
-    CHECK(joined == cells);
-}
-
-struct Part {
-    std::vector<std::string> names;
-    std::vector<Box> boxes;
-    double weight = 0;
-    auto fields() { return std::tie(names, boxes, weight); }
-};
-
-TEST_CASE("serialised data come back, and cut ones are refused") {
-    Part part{{"a", "", "ccc"}, {Box::of_size({1, 2, 3})}, 0.5}, copy;
-    std::string bytes;
-    serialise(part, bytes);
-    for (std::size_t length = 0; length < bytes.size(); ++length) {
-        std::string_view cut(bytes.data(), length);
-        CHECK_THROWS_AS(deserialise(cut, copy), Error);
-    }
-    std::string_view all = bytes;
-    deserialise(all, copy);
-    CHECK((all.empty() && copy.fields() == part.fields()));
 }
 
 } // namespace

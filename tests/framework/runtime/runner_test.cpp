@@ -2,6 +2,8 @@
 
 #include <voxflow/runtime/runner.hpp>
 
+#include <oneapi/tbb/global_control.h>
+
 #include <thread>
 
 namespace voxflow::test {
@@ -46,12 +48,40 @@ TEST_CASE("a program sees progress and cancels") {
     const RunSettings settings{.parameters = {{"path", "out.txt"}, {"listens", true}},
                                .on_progress =
                                    [&](const std::string& node, double fraction) {
-                                       if (fraction == 0.5) seen = node, source.request_stop();
+                                       if (fraction == 0.5) {
+                                           seen = node;
+                                           source.request_stop();
+                                       }
                                    },
                                .stop = source.get_token()};
     CHECK_THROWS_AS(runner().run_operator("stall", settings), Cancelled);
     CHECK(seen == "stall");
     CHECK(listing() == "");
+}
+
+TEST_CASE("a run on one thread leaves the threads of its host alone") {
+    const InScratchFolder here;
+    const auto pool = [] { return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism); };
+    const std::size_t before = pool();
+    std::size_t during = 0;
+    std::stop_source source;
+    const auto look = [&](const std::string&, double) {
+        during = pool();
+        source.request_stop();
+    };
+    const RunSettings settings{.parameters = {{"path", "out.txt"}, {"listens", true}},
+                               .threads = 1,
+                               .on_progress = look,
+                               .stop = source.get_token()};
+    CHECK_THROWS_AS(runner().run_operator("stall", settings), Cancelled);
+    CHECK(during == before);
+}
+
+TEST_CASE("a run keeps to its threads, at the end of a chain that needs a fresh stack too") {
+    for (const int depth : {0, 600}) {
+        const RunResult result = runner().run_operator("crowd", {.parameters = {{"depth", depth}}, .threads = 1});
+        CHECK(result.fact("crowd", "threads").number() == 1);
+    }
 }
 
 TEST_CASE("several threads share a runner") {

@@ -5,7 +5,7 @@ namespace fs = std::filesystem;
 namespace voxflow::test {
 namespace {
 
-/// Has a cached mask, labels, a table and meshes of both sorts.
+/// This pipeline has a cached mask, labels, a table and meshes of both sorts.
 void save_job() {
     write_file("g.json", graph(R"('scan': {'op': 'read_volume', 'path': 'scan.nhdr'},
         'solid': {'op': 'threshold', 'in': 'scan', 'min': '${level}'}, 'fill': {'op': 'fill_holes', 'in': 'solid'},
@@ -24,7 +24,7 @@ void save_scan(int seed) {
                           seed)));
 }
 
-/// All that a run says and writes.
+/// Returns all that a run says and writes.
 std::string outcome_of(const std::string& options) {
     const Outcome outcome = shell("voxflow run g.json --quiet --report r.json " + options);
     REQUIRE_MESSAGE(outcome.status == 0, outcome.err);

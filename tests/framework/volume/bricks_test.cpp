@@ -1,7 +1,5 @@
 #include "support/support.hpp"
 
-#include <voxflow/core/work.hpp>
-#include <voxflow/storage/store.hpp>
 #include <voxflow/volume/bricks.hpp>
 #include <voxflow/volume/formula.hpp>
 #include <voxflow/volume/masks.hpp>
@@ -51,7 +49,10 @@ TEST_CASE("bricks cover the bounds once, and a local operator does not notice th
 TEST_CASE("a wide halo does not multiply what is read from thin bricks") {
     const Box bounds = Box::of_size({1024, 256, 256});
     std::atomic<std::int64_t> read = 0;
-    const auto make = [&](const Box& box) { return read += box.count(), Block::filled(box, SampleType::bit, 1); };
+    const auto make = [&](const Box& box) {
+        read += box.count();
+        return Block::filled(box, SampleType::bit, 1);
+    };
     const Volume thin = Volume::recipe({bounds}, Kind::mask, SampleType::bit, make, {{1024, 8, 8}});
     const Volume same = map_bricks({thin}, {.kind = Kind::mask, .halo = {30}},
                                    [](const Box& box, std::span<const Block> in) { return in[0].reframed(box); });
@@ -81,19 +82,6 @@ TEST_CASE("a map does not cut the map before it into slices that are mostly halo
     }
 }
 
-TEST_CASE("slabs follow one another in a file") {
-    const Box bounds = Box::of_size({7, 5, 3}, {-3, 2, -1});
-    std::vector<Index3> expected;
-    for_each_voxel(bounds, [&](Index3 voxel) { expected.push_back(voxel); });
-    for (int voxels = 1; voxels < 120; ++voxels) {
-        const BrickPlan plan = BrickPlan::in_file_order(bounds, voxels);
-        std::vector<Index3> found;
-        for (std::size_t index = 0; index < plan.size(); ++index)
-            for_each_voxel(plan[index].box, [&](Index3 voxel) { found.push_back(voxel); });
-        CHECK(found == expected);
-    }
-}
-
 TEST_CASE("empty space costs nothing, and too much full space is refused") {
     const Box huge = Box::of_size(Index3::all(1000000), Index3::all(-500000));
     const Volume volume =
@@ -101,32 +89,13 @@ TEST_CASE("empty space costs nothing, and too much full space is refused") {
     std::int64_t on = 0, bricks = 0;
     reduce_bricks(
         {volume}, {}, [](const Box&, std::span<const Block> in) { return count_on(in[0]); },
-        [&](std::int64_t part) { on += part, ++bricks; });
+        [&](std::int64_t part) {
+            on += part;
+            ++bricks;
+        });
     CHECK(on == 35);
     CHECK(bricks < 200);
     check_words(error_of([&] { BrickPlan(huge, {64, 64, 64}); }), {"limit"});
-}
-
-TEST_CASE("results arrive in order, and an error ends the loop") {
-    std::size_t next = 0;
-    in_order(
-        5000, [](std::size_t index) { return index; }, [&](std::size_t index) { next += index == next ? 1 : 0; });
-    CHECK(next == 5000);
-    CHECK(error_of([] {
-              parallel_for(1000, [](std::size_t index) {
-                  if (index == 77) throw Error("late");
-              });
-          }) == "late");
-}
-
-TEST_CASE("a store makes each entry once, and then lets go of its inputs") {
-    auto calls = std::make_shared<std::atomic<int>>(0);
-    const Store<std::size_t> squares(50, [calls](std::size_t index) { return ++*calls, index * index; });
-    std::atomic<std::size_t> sum = 0;
-    parallel_for(500, [&](std::size_t index) { sum += *squares[index % 50]; });
-    CHECK(sum == 404250);
-    CHECK(*calls == 50);
-    CHECK(calls.use_count() == 1);
 }
 
 } // namespace

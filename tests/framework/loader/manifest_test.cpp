@@ -1,0 +1,20 @@
+#include "loader/manifest.hpp"
+#include "support/support.hpp"
+
+#include <voxflow/loader/plugin.hpp>
+
+namespace voxflow::test {
+namespace {
+
+TEST_CASE("the manifest is plain bytes in the library") {
+    const auto manifest = loader::Manifest::read(BUILD_DIR "/tests/probe/probe.so");
+    CHECK(manifest.name == "probe");
+    CHECK(manifest.version == "0.1");
+    CHECK(manifest.sdk == VOXFLOW_SDK_VERSION);
+    CHECK(manifest.entries.front().name == "token");
+    for (const std::string suffix : {".note", ".memo"})
+        CHECK(std::ranges::count(manifest.entries, suffix, &loader::Manifest::Entry::name) == 1);
+}
+
+} // namespace
+} // namespace voxflow::test

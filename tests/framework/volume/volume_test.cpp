@@ -1,0 +1,42 @@
+#include "framework/volume/samples.hpp"
+
+namespace voxflow::test {
+namespace {
+
+TEST_CASE("reading past the bounds follows the edge rule") {
+    Random random(2);
+    for (const SampleType type : all_types())
+        for (int round = 0; round < 20; ++round) {
+            Block block =
+                block_of(random_box(random, {150, 6, 6}), type, [&](Index3) { return between(random, 0, 2); });
+            if (round % 5 == 0) block = Block::filled(block.box(), type, 1);
+            const Box bounds = block.box(), box = random_box(random, {150, 12, 12});
+            const Volume volume = Volume::resident(block, type == SampleType::bit ? Kind::mask : Kind::scalar);
+            CHECK(same_samples(volume.read(box),
+                               block_of(box, type, [&](Index3 at) { return bounds.contains(at) ? block.at(at) : 0; })));
+            CHECK(same_samples(volume.read(box, EdgeRule::repeat), block_of(box, type, [&](Index3 at) {
+                                   return block.at(lowest(highest(at, bounds.min), bounds.max));
+                               })));
+        }
+}
+
+TEST_CASE("a box that reaches past the bounds has a uniform value only if reading it gives that value throughout") {
+    Random random(4);
+    int answers = 0;
+    for (int round = 0; round < 400; ++round) {
+        const Box bounds = random_box(random, {90, 12, 12}), box = random_box(random, {40, 9, 9});
+        const Volume volume = boxes_in(bounds, {round % 2 == 0 ? bounds : random_box(random, {40, 9, 9})});
+        const auto check = [&](std::optional<double> value, const Block& read) {
+            if (!value) return;
+            ++answers;
+            CHECK(same_samples(read, Block::filled(box, SampleType::bit, *value)));
+        };
+        for (const EdgeRule edge : {EdgeRule::background, EdgeRule::repeat})
+            check(volume.uniform_value(box, edge), volume.read(box, edge));
+        check(volume.uniform_value(box, 1.0), volume.read(box & bounds).reframed(box, 1));
+    }
+    CHECK(answers > 400);
+}
+
+} // namespace
+} // namespace voxflow::test

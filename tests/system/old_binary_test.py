@@ -1,0 +1,49 @@
+"""Compiles sources against the headers of release 1, and runs them on today's library without compiling them again.
+
+A plugin of SDK 1.0 is loaded by every runner of SDK 1.x, so its symbols and the layouts of its types must still fit.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["VOXFLOW_BUILD"])
+SOURCE = Path(__file__).resolve().parents[2]
+RELEASE_1 = "3403802"
+
+
+class OldBinaryTest(unittest.TestCase):
+    def setUp(self) -> None:
+        if re.search(r"^CMAKE_CXX_FLAGS:.*-fsanitize", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE):
+            self.skipTest("an outside project cannot link a library that was built with sanitizers")
+        headers = subprocess.run(["git", "archive", RELEASE_1, "framework/include"], cwd=SOURCE, capture_output=True)
+        if headers.returncode != 0:
+            self.skipTest("this copy of the project lacks its history, which has the headers of release 1")
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        subprocess.run(["tar", "-x"], cwd=self.folder, input=headers.stdout, check=True)
+
+    def output_of(self, *words: str | Path) -> str:
+        return subprocess.check_output(words, cwd=self.folder, text=True)
+
+    def compile(self, *words: str | Path) -> None:
+        library = [f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-Wl,--no-undefined", "-lvoxflow", "-lfmt"]
+        self.output_of("c++", "-std=c++20", "-Iframework/include", *words, *library)
+
+    def test_each_released_symbol_is_there(self) -> None:
+        self.compile(SOURCE / "tests/release_1/sdk/names.cpp", "-o", "names")
+        self.assertEqual(subprocess.run([self.folder / "names"]).returncode, 0)
+
+    def test_a_plugin_with_operators_formats_and_a_value_type_works(self) -> None:
+        shutil.copytree(SOURCE / "tests/release_1/plugin", self.folder, dirs_exist_ok=True)
+        self.compile("-shared", "-fPIC", "survey.cpp", "-o", "survey.so")
+        self.assertIn(b"\nsdk 1.0\n", (self.folder / "survey.so").read_bytes())
+        printed = self.output_of(os.environ["VOXFLOW"], "run", "pipeline.json", "--plugin-path", ".")
+        self.assertEqual(printed, (self.folder / "printed.txt").read_text())
+
+
+if __name__ == "__main__":
+    unittest.main()
