@@ -5,7 +5,7 @@
 namespace voxflow::test {
 namespace {
 
-/// Returns a volume of bytes that tell where they are.
+/// Returns a block of bytes that tell where they are.
 Block numbered_bytes(const Box& box) {
     Block block(box, SampleType::uint8);
     for_each_row(box, [&](int y, int z) {
