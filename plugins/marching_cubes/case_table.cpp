@@ -9,6 +9,7 @@
 namespace voxflow::plugins::marching_cubes {
 namespace {
 
+/// Returns the edge that joins two neighbouring corners.
 int edge_between(int a, int b) {
     int edge = 4 * std::countr_zero(unsigned(a ^ b));
     while (edge_start(edge) != (a & b)) ++edge;
@@ -29,8 +30,9 @@ bool share_a_face(int a, int b) {
     return false;
 }
 
-/// For each crossed edge, the next one round its loop; -1 for the others. On each face, walked counter-clockwise from
-/// outside the cell, the surface leads from where a stretch of inside corners begins to where it ends.
+/// The surface meets the faces of a cell in closed loops. Returns the next edge round the loop for each crossed edge,
+/// and -1 for the others. Each face is walked counter-clockwise as seen from outside the cell, and the loop leads from
+/// the edge where a run of inside corners begins to the edge where it ends.
 std::array<int, 12> successors(unsigned inside) {
     std::array<int, 12> next{};
     next.fill(-1);
@@ -51,7 +53,9 @@ std::array<int, 12> successors(unsigned inside) {
     return next;
 }
 
-/// The triangulation of a loop with the shortest diagonals, none of them in a face of the cell.
+/// Finds the triangulation of a loop that has the shortest diagonals, none of them in a face of the cell. It works by
+/// dynamic programming: `best_[first][last]` is the cheapest way to fill the polygon of the points from `first` to
+/// `last`.
 class LoopTriangulation {
 public:
     explicit LoopTriangulation(std::vector<int> loop) : loop_(std::move(loop)) {
@@ -74,7 +78,7 @@ private:
         std::size_t apex = 0;
     };
 
-    /// Exact in floating point, so that ties fall alike everywhere.
+    /// Returns a cost that is exact in floating point, so that ties are broken alike on every machine.
     static double diagonal_cost(int a, int b) {
         const Vec3 step = middle_of(a) - middle_of(b);
         return share_a_face(a, b) ? 1000 : dot(step, step);
@@ -83,7 +87,8 @@ private:
     void add(std::size_t first, std::size_t last, CellCase& cell) const {
         if (last - first < 2) return;
         const std::size_t apex = best_[first][last].apex;
-        std::size_t slot = std::size_t{3} * cell.triangles++;
+        std::size_t slot = std::size_t{3} * cell.triangles;
+        ++cell.triangles;
         for (const std::size_t corner : {first, apex, last}) cell.edges.at(slot++) = std::uint8_t(loop_[corner]);
         add(first, apex, cell);
         add(apex, last, cell);
@@ -93,13 +98,16 @@ private:
     std::array<std::array<Choice, 12>, 12> best_{};
 };
 
-CellCase derive(unsigned inside) {
+CellCase derive_case(unsigned inside) {
     CellCase cell;
     std::array<int, 12> next = successors(inside);
     for (int start = 0; start < 12; ++start) {
         std::vector<int> loop;
-        for (int edge = start; next[std::size_t(edge)] >= 0; edge = std::exchange(next[std::size_t(edge)], -1))
+        // An edge's successor is wiped once it has been followed, so that each loop is found only once.
+        for (int edge = start; next[std::size_t(edge)] >= 0;) {
             loop.push_back(edge);
+            edge = std::exchange(next[std::size_t(edge)], -1);
+        }
         if (!loop.empty()) LoopTriangulation(std::move(loop)).add_to(cell);
     }
     return cell;
@@ -110,7 +118,7 @@ CellCase derive(unsigned inside) {
 const std::array<CellCase, 256>& case_table() {
     static const auto table = [] {
         std::array<CellCase, 256> cases;
-        for (unsigned inside = 0; inside < cases.size(); ++inside) cases[inside] = derive(inside);
+        for (unsigned inside = 0; inside < cases.size(); ++inside) cases[inside] = derive_case(inside);
         return cases;
     }();
     return table;

@@ -6,21 +6,21 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// Compiled for each target, for the sake of its bit-counting instructions.
+// This code is compiled for each SIMD target, so that it can use that target's bit-counting instructions.
 HWY_BEFORE_NAMESPACE();
 namespace voxflow::plugins::marching_cubes::HWY_NAMESPACE {
 namespace {
 
-/// A growing list of keys that takes a word's set bits at a time.
+/// Collects keys, taking all set bits of a word at a time.
 class KeyList {
 public:
-    /// Makes room for `count` more.
+    /// Makes room for `count` more keys. `add` does not check that there is room.
     HWY_INLINE void expect(int count) {
         if (size_ + std::size_t(count) + batch > keys_.size())
             keys_.resize(2 * keys_.size() + std::size_t(count) + batch);
     }
 
-    /// Adds `first` moved along x to each set bit.
+    /// Adds a key for each set bit: `first`, moved along x by the bit's position.
     HWY_INLINE void add(Key first, Word bits) {
         Key* next = keys_.data() + size_;
         size_ += std::size_t(std::popcount(bits));
@@ -33,11 +33,15 @@ public:
     std::span<const Key> keys() const { return {keys_.data(), size_}; }
 
 private:
-    static constexpr std::size_t batch = 4; // written whether or not there are as many, which spares most branches
+    // Keys are written this many at a time, whether or not there are as many, which spares most branches.
+    static constexpr std::size_t batch = 4;
     std::vector<Key> keys_;
     std::size_t size_ = 0;
 };
 
+/// Finds the crossed edges and cells of a block of inside bits, 64 samples at a time. An edge is crossed where the bits
+/// at its ends differ, so an XOR of two rows, or of a row with itself shifted by one, marks all such edges. A cell is
+/// crossed unless its eight corners are alike.
 class Sweep {
 public:
     Sweep(const Block& inside, const Box& owned)
@@ -46,11 +50,11 @@ public:
         fill_bits(owned_bits_.data(), 0, owned_.x, true);
     }
 
-    /// False if it gave up.
+    /// Visits all rows. Gives up and returns false as soon as the patch owns more than `max_vertices`.
     bool run(std::size_t max_vertices) {
         for (int z = 0; z < size_.z; ++z)
             for (int y = 0; y < size_.y; ++y) {
-                // A missing row is stood in for by this one, which crosses nothing.
+                // Where there is no next row, this row stands in for it, so that no edge is crossed in that direction.
                 const int next_y = std::min(y + 1, size_.y - 1), next_z = std::min(z + 1, size_.z - 1);
                 const std::array rows{row(y, z), row(next_y, z), row(y, next_z), row(next_y, next_z)};
                 if (!find_busy_words(rows)) continue;
@@ -61,6 +65,7 @@ public:
         return true;
     }
 
+    /// Copies the vertices and cells into the patch, and works out the case of each cell.
     void store(Patch& patch) const {
         patch.own_count = own_.keys().size();
         patch.vertices.reserve(patch.own_count + borrowed_.keys().size());
@@ -85,10 +90,15 @@ public:
     }
 
 private:
+    /// These are the four rows round a row of cells: the row itself, and the next one along y, along z and along both.
     using Rows = std::array<const Word*, 4>;
 
+    /// A word is busy if the surface passes through it.
     struct BusyWord {
-        Word along_x, cells; ///< the crossed edges of the first row, and the crossed cells
+        /// These bits mark the crossed edges within the first row.
+        Word along_x;
+        /// These bits mark the crossed cells.
+        Word cells;
         int word;
     };
 
@@ -96,14 +106,16 @@ private:
         return inside_.bits(inside_.box().min.y + y, inside_.box().min.z + z);
     }
 
-    /// Bits x and x + 1.
+    /// Returns bits x and x + 1 of a row.
     static HWY_INLINE unsigned pair_at(const Word* row, int x) {
         const auto* bytes = reinterpret_cast<const std::uint8_t*>(row);
         return (unsigned(bytes[x >> 3]) | unsigned(bytes[(x + 1) >> 3]) << 8) >> (x & 7) & 3;
     }
 
-    /// Lists the words in which the rows are not all alike, without a branch. Returns whether there are any.
+    /// Lists the busy words in `busy_`, and returns whether there are any. To avoid a branch, every word is written to
+    /// the list, and the end of the list moves on only past a busy one.
     HWY_INLINE bool find_busy_words(const Rows& rows) {
+        // A bit is mixed where the four rows do not all agree.
         const auto mixed_at = [&](int word) {
             return (rows[0][word] ^ rows[1][word]) | (rows[0][word] ^ rows[2][word]) | (rows[0][word] ^ rows[3][word]);
         };
@@ -111,21 +123,23 @@ private:
         const int last = words_ - 1;
         Word mixed = mixed_at(0);
         for (int word = 0; word < last; ++word) {
-            const Word after = mixed_at(word + 1),
-                       along_x = rows[0][word] ^ (rows[0][word] >> 1 | rows[0][word + 1] << 63);
+            const Word after = mixed_at(word + 1);
+            const Word along_x = rows[0][word] ^ (rows[0][word] >> 1 | rows[0][word + 1] << 63);
             const Word cells = mixed | mixed >> 1 | after << 63 | along_x;
             *next = {along_x, cells, word};
             next += cells != 0 ? 1 : 0;
             mixed = after;
         }
-        const Word within = low_bits(size_.x - 1 - last * word_bits),
-                   along_x = (rows[0][last] ^ rows[0][last] >> 1) & within;
+        // No edge along x, and no cell, starts at the last sample of a row.
+        const Word within = low_bits(size_.x - 1 - last * word_bits);
+        const Word along_x = (rows[0][last] ^ rows[0][last] >> 1) & within;
         *next = {along_x, ((mixed | mixed >> 1) & within) | along_x, last};
         next += (mixed | along_x) != 0 ? 1 : 0;
         busy_ = {words_found_.data(), next};
         return !busy_.empty();
     }
 
+    /// Adds the crossed edges that start in row (y, z). Those that start beyond the owned box are borrowed.
     HWY_INLINE void add_edges(const Rows& rows, int y, int z) {
         KeyList& list = y < owned_.y && z < owned_.z ? own_ : borrowed_;
         own_.expect(3 * size_.x);

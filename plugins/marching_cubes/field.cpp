@@ -3,7 +3,7 @@
 namespace voxflow::plugins::marching_cubes {
 namespace {
 
-/// Random access to a block.
+/// Gives quick access to any sample of a block, which must be dense and not of bits.
 template <class T>
 class Field {
 public:
@@ -20,7 +20,7 @@ public:
         return first_ + offset.x + offset.y * strides_[1] + offset.z * strides_[2];
     }
 
-    /// Central differences, and one-sided ones at the border.
+    /// Returns the gradient from central differences, or from one-sided ones at the border of the block.
     Vec3 gradient(Index3 sample) const {
         const T* centre = at(sample);
         Vec3 result;
@@ -62,8 +62,8 @@ template <class T>
 void add_normals_in(const Field<T>& field, const Block& inside, double outward, const Affine& map, Patch& patch) {
     patch.normals.reserve(patch.vertices.size());
     for (std::size_t vertex = 0; vertex < patch.vertices.size(); ++vertex) {
-        const Index3 step = steps[std::size_t(patch.vertices[vertex].axis())], from = patch.sample(vertex),
-                     to = from + step;
+        const Index3 step = steps[std::size_t(patch.vertices[vertex].axis())];
+        const Index3 from = patch.sample(vertex), to = from + step;
         const Vec3 way_out = to_vec3(inside.at(from) != 0 ? step : -step);
         Vec3 normal;
         if (field.box().contains(Box{from, to})) {
@@ -72,6 +72,7 @@ void add_normals_in(const Field<T>& field, const Block& inside, double outward, 
             // On a feature one voxel thin, the differences reach across it and may point inwards.
             if (dot(gradient, way_out) > 0) normal = normalized(map.gradient_to_world(gradient));
         }
+        // Where the gradient gave no unit normal, the direction of the edge stands in for it.
         if (!(dot(normal, normal) > 0.5)) normal = normalized(map.gradient_to_world(way_out));
         patch.normals.push_back({float(normal.x), float(normal.y), float(normal.z)});
     }

@@ -12,8 +12,10 @@ struct Assembler {
     Lattice lattice;
     Patches patches;
     MeshData layout;
-    std::vector<std::size_t> first_vertex = std::vector<std::size_t>(patches.counts().size()); ///< for each patch
-    std::vector<std::size_t> patch_of = {};                                                    ///< for each chunk
+    /// Gives, for each patch, the number in the whole mesh of its first vertex.
+    std::vector<std::size_t> first_vertex = std::vector<std::size_t>(patches.counts().size());
+    /// Gives the number of each chunk's patch. An empty patch has no chunk.
+    std::vector<std::size_t> patch_of = {};
 
     MeshPart part(std::size_t index) const {
         const auto patch = patches[patch_of[index]];
@@ -26,18 +28,20 @@ struct Assembler {
         for (const auto& normal : patch->normals)
             data.attributes.front().values.insert(data.attributes.front().values.end(), {normal.x, normal.y, normal.z});
         data.corners = triangles_of(*patch);
+        // A mirroring map turns the triangles inside out, so they are turned back.
         if (map.determinant() < 0)
             for (std::size_t first = 0; first < data.corners.size(); first += 3)
                 std::swap(data.corners[first], data.corners[first + 1]);
         return part;
     }
 
-    /// Finds each borrowed vertex among its owner's.
+    /// Returns the number in the whole mesh of each vertex that a patch borrows, by finding it among its owner's.
     std::vector<VertexIndex> borrowed_numbers(const Patch& patch) const {
         std::vector<VertexIndex> numbers(patch.vertices.size() - patch.own_count);
         const auto borrow_from = [&](std::size_t number) {
             const auto owner = patches[number];
             if (owner->own_count == 0 || owner->owned == patch.owned) return;
+            // Both lists are sorted, so the vertex after the last one found is usually the right one.
             const Key *first = owner->vertices.data(), *last = first + owner->own_count, *next = first;
             for (std::size_t vertex = patch.own_count; vertex < patch.vertices.size(); ++vertex) {
                 const Index3 sample = patch.sample(vertex);
@@ -45,7 +49,8 @@ struct Assembler {
                 const Key key = Key::of(sample - owner->owned.min, patch.vertices[vertex].axis());
                 if (next == last || *next != key) next = std::lower_bound(next, last, key);
                 if (next == last || *next != key) throw Error("the volume gave other samples when it was read again");
-                numbers[vertex - patch.own_count] = VertexIndex(first_vertex[number] + std::size_t(next++ - first));
+                numbers[vertex - patch.own_count] = VertexIndex(first_vertex[number] + std::size_t(next - first));
+                ++next;
             }
         };
         const Box reach{patch.owned.min, patch.owned.max + Index3::all(1)};
@@ -60,7 +65,8 @@ Mesh marching_cubes(const Volume& volume, const SurfaceOptions& options) {
     MeshData layout;
     if (options.normals) layout.attributes.push_back({"normal", Domain::vertex, 3});
     const Index3 size = volume.bounds().size();
-    if (!options.closed && std::min({size.x, size.y, size.z}) < 2) return Mesh(layout); // there is no cell
+    // Without the layer of outside samples, a flat volume has no cell.
+    if (!options.closed && std::min({size.x, size.y, size.z}) < 2) return Mesh(layout);
 
     const auto assembler = std::make_shared<Assembler>(Assembler{volume.lattice(), {volume, options}, layout});
     const Patches& patches = assembler->patches;
@@ -75,7 +81,8 @@ Mesh marching_cubes(const Volume& volume, const SurfaceOptions& options) {
             counts.push_back(patches.counts()[number]);
             places.push_back(plan[index].place);
             assembler->patch_of.push_back(number);
-            assembler->first_vertex[number] = std::exchange(vertices, vertices + counts.back().vertices);
+            assembler->first_vertex[number] = vertices;
+            vertices += counts.back().vertices;
         });
     return Mesh::chunked(
         counts, patches.extent(), layout, [assembler](std::size_t index) { return assembler->part(index); },

@@ -5,22 +5,26 @@
 
 namespace voxflow::plugins::marching_cubes {
 
-/// A sample that equals the level is above it. NaN is outside either way.
+/// Says which side of the level is inside. A sample that equals the level is above it, and NaN is outside either way.
 enum class Inside { above, below };
 
 struct SurfaceOptions {
     double level = 0;
     Inside inside = Inside::above;
-    bool closed = true; ///< shut the surface half a voxel beyond the bounds
+    /// A closed surface is shut half a voxel beyond the bounds.
+    bool closed = true;
     bool normals = false;
-    double snap = 0; ///< in voxels, up to ½
-    /// A brick with more vertices is cut into pieces, so that noise takes no more memory than a smooth surface.
+    /// A vertex that is nearer than this to a sample moves onto it. The distance is in voxels, and at most ½.
+    double snap = 0;
+    /// A brick with more vertices than this is cut into portions, so that noise takes no more memory than a smooth
+    /// surface.
     std::size_t chunk_vertices = 1 << 17;
 };
 
-/// The surface where the volume crosses a level (Lorensen and Cline, 1987), with one vertex on each crossed edge.
-/// With `closed`, each edge of the mesh has two faces for any input. Faces point outwards on mirrored lattices too.
-/// The volume is read once, or twice where bricks are cut; the mesh's chunks are made later from a compact form.
+/// Returns the surface where the volume crosses a level (Lorensen and Cline, 1987), with one vertex on each crossed
+/// edge. With `closed`, each edge of the mesh has two faces, whatever the input. Faces point outwards, on mirrored
+/// lattices too. The volume is read once, or twice where bricks are cut into portions. The mesh's chunks are made
+/// later, from a compact form.
 Mesh marching_cubes(const Volume& volume, const SurfaceOptions& options);
 
 } // namespace voxflow::plugins::marching_cubes

@@ -1,16 +1,15 @@
 #include "marching_cubes/patches.hpp"
 
 #include "marching_cubes/field.hpp"
-#include "marching_cubes/pieces.hpp"
+#include "marching_cubes/portions.hpp"
 #include "marching_cubes/snap.hpp"
 
 #include <voxflow/volume/bricks.hpp>
 #include <voxflow/volume/masks.hpp>
 
 namespace voxflow::plugins::marching_cubes {
-namespace {
 
-/// Makes each brick's patch.
+/// Makes the patch of any box of one volume.
 struct Extractor {
     Volume volume;
     SurfaceOptions options;
@@ -21,6 +20,8 @@ struct Extractor {
                    : within(samples, options.level, std::numeric_limits<double>::infinity());
     }
 
+    /// Returns whether the box is known to hold no surface, without making its samples. A box that is all inside still
+    /// has one where a closed surface is shut at the bounds.
     bool has_no_surface(const Box& box) const {
         const auto value = volume.uniform(box.grown(1) & volume.bounds());
         if (!value) return false;
@@ -28,22 +29,26 @@ struct Extractor {
         return !capped || inside_of(Block::filled({box.min, box.min}, volume.type(), *value)).at(box.min) == 0;
     }
 
-    /// The samples whose edges a box of voxels owns. A closed surface has a layer of outside samples all round.
+    /// Returns the samples whose edges a box of voxels owns. A closed surface has a layer of outside samples all round
+    /// the bounds, and the boxes on the low sides own the edges that lead in from it.
     Box owned_by(Box box) const {
-        for (int axis = 0; options.closed && axis < 3; ++axis)
+        if (!options.closed) return box;
+        for (int axis = 0; axis < 3; ++axis)
             if (box.min[axis] == volume.bounds().min[axis]) --box.min[axis];
         return box;
     }
 
-    /// The patch of a box, or the pieces of the box if that would own more than `max_vertices`.
+    /// Returns the patch of a box. If that would own more than `max_vertices`, it holds only the portions to cut the
+    /// box into.
     Patch patch_of(const Box& box, std::size_t max_vertices) const {
         const Box owned = owned_by(options.snap == 0 ? box : box.grown(snap_halo) & volume.bounds());
         const Box reach = Box{owned.min, owned.max + Index3::all(1)} & volume.bounds().grown(options.closed ? 1 : 0);
         const Block samples = volume.read(reach.grown(options.normals ? 1 : 0) & volume.bounds());
         const Block inside = inside_of(samples).reframed(reach);
         std::optional<Patch> found = find_crossings(inside, owned, max_vertices);
-        if (!found) return {.owned = owned, .pieces = pieces_of(inside, box, max_vertices)};
+        if (!found) return {.owned = owned, .portions = portions_of(inside, box, max_vertices)};
         Patch patch = std::move(*found);
+        // The level 0.5 of a mask lies halfway along every edge, which is where the vertices are already.
         if (!patch.vertices.empty() && (volume.kind() != Kind::mask || options.level != 0.5))
             interpolate(samples, options.level, patch);
         if (!patch.vertices.empty() && options.normals)
@@ -53,61 +58,69 @@ struct Extractor {
     }
 };
 
-BrickPlan plan_for(const Volume& volume, const SurfaceOptions& options) {
-    const Extractor extractor{volume, options};
+namespace {
+
+BrickPlan plan_for(const Extractor& extractor) {
+    const Volume& volume = extractor.volume;
     std::function<bool(const Box&)> is_tile;
     if (volume.sparse()) is_tile = [&](const Box& box) { return extractor.has_no_surface(box); };
     return {volume.bounds(), lowest(volume.brick_shape(), Patch::max_shape), is_tile};
 }
 
+/// An outline is what must be known of every patch before any chunk of the mesh can be made.
 struct Outline {
     MeshCounts counts;
     Extent extent;
-    std::vector<Box> pieces;
+    std::vector<Box> portions;
 
-    auto fields() { return std::tie(counts, extent, pieces); }
+    auto fields() { return std::tie(counts, extent, portions); }
 };
 
 Outline outline_of(const Patch& patch, const Affine map) {
     Extent extent;
     for (std::size_t vertex = 0; vertex < patch.own_count; ++vertex) extent.add(map.to_world(patch.position(vertex)));
-    return {{patch.own_count, patch.triangle_count, 3 * patch.triangle_count}, extent, patch.pieces};
+    return {{patch.own_count, patch.triangle_count, 3 * patch.triangle_count}, extent, patch.portions};
 }
 
 } // namespace
 
 Patches::Patches(const Volume& volume, const SurfaceOptions& options)
-    : plan_(plan_for(volume, options)),
-      of_bricks_(plan_.size(), [extractor = Extractor{volume, options}, plan = plan_](std::size_t index) {
-          return plan[index].tile ? Patch{} : extractor.patch_of(plan[index].box, extractor.options.chunk_vertices);
+    : Patches(std::make_shared<const Extractor>(Extractor{volume, options})) {}
+
+Patches::Patches(const std::shared_ptr<const Extractor>& extractor)
+    : plan_(plan_for(*extractor)), of_bricks_(plan_.size(), [extractor, plan = plan_](std::size_t index) {
+          return plan[index].tile ? Patch{} : extractor->patch_of(plan[index].box, extractor->options.chunk_vertices);
       }) {
-    outline(plan_, 0, volume.lattice().map);
-    if (pieces_.empty()) return;
-    of_pieces_.emplace(pieces_.size(), [extractor = Extractor{volume, options}, pieces = pieces_](std::size_t index) {
-        return extractor.patch_of(pieces[index], SIZE_MAX);
+    const Affine& map = extractor->volume.lattice().map;
+    survey(plan_, 0, map);
+    if (portions_.empty()) return;
+    of_portions_.emplace(portions_.size(), [extractor, portions = portions_](std::size_t index) {
+        return extractor->patch_of(portions[index], SIZE_MAX);
     });
-    outline({Box::of_size({1, 1, int(pieces_.size())}), {1, 1, 1}}, plan_.size(), volume.lattice().map);
+    // A plan with one voxel for each portion shares the portions among threads and ranks as if they were bricks.
+    const BrickPlan steps(Box::of_size({1, 1, int(portions_.size())}), {1, 1, 1});
+    survey(steps, plan_.size(), map);
 }
 
 std::shared_ptr<const Patch> Patches::operator[](std::size_t number) const {
-    return number < plan_.size() ? of_bricks_[number] : of_pieces_.value()[number - plan_.size()];
+    return number < plan_.size() ? of_bricks_[number] : of_portions_.value()[number - plan_.size()];
 }
 
 void Patches::for_each_in(const Brick& brick, const Box& box, const std::function<void(std::size_t)>& take) const {
-    const std::size_t first = first_piece_[brick.index], end = first_piece_[brick.index + 1];
+    const std::size_t first = first_portion_[brick.index], end = first_portion_[brick.index + 1];
     if (first == end) take(brick.index);
-    for (std::size_t piece = first; piece < end; ++piece)
-        if (!(pieces_[piece] & box).empty()) take(plan_.size() + piece);
+    for (std::size_t portion = first; portion < end; ++portion)
+        if (!(portions_[portion] & box).empty()) take(plan_.size() + portion);
 }
 
-void Patches::outline(const BrickPlan& steps, std::size_t first, const Affine& map) {
+void Patches::survey(const BrickPlan& steps, std::size_t first, const Affine& map) {
     reduce_bricks(
         steps, [&](const Brick& step) { return outline_of(*(*this)[first + step.index], map); },
         [&](const Outline& outline) {
             counts_.push_back(outline.counts);
             extent_.add(outline.extent);
-            pieces_.insert(pieces_.end(), outline.pieces.begin(), outline.pieces.end());
-            if (first == 0) first_piece_.push_back(pieces_.size());
+            portions_.insert(portions_.end(), outline.portions.begin(), outline.portions.end());
+            if (first == 0) first_portion_.push_back(portions_.size());
         });
 }
 

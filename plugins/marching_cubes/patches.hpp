@@ -8,30 +8,37 @@
 
 namespace voxflow::plugins::marching_cubes {
 
-/// All patches of a volume: one for each brick, numbered as the bricks, and then one for each piece of a crowded brick.
+struct Extractor;
+
+/// Holds all patches of a volume. The first ones belong to the bricks, and are numbered as those are. After them comes
+/// one for each portion of the bricks that had too many vertices.
 class Patches {
 public:
     Patches(const Volume& volume, const SurfaceOptions& options);
 
     std::shared_ptr<const Patch> operator[](std::size_t number) const;
 
-    /// Calls `take` with the number of each patch of a brick that has any voxel of `box`.
+    /// Calls `take` with the number of the brick's patch or, if the brick was cut, with that of each portion that
+    /// overlaps `box`.
     void for_each_in(const Brick& brick, const Box& box, const std::function<void(std::size_t)>& take) const;
 
     const BrickPlan& plan() const { return plan_; }
-    /// For each patch, its own elements.
+    /// Returns how many elements each patch owns.
     const std::vector<MeshCounts>& counts() const { return counts_; }
     const Extent& extent() const { return extent_; }
 
 private:
-    /// Makes the patches from number `first` on, one for each step.
-    void outline(const BrickPlan& steps, std::size_t first, const Affine& map);
+    explicit Patches(const std::shared_ptr<const Extractor>& extractor);
+
+    /// Makes one patch for each step, from number `first` on, and records its counts, extent and portions.
+    void survey(const BrickPlan& steps, std::size_t first, const Affine& map);
 
     BrickPlan plan_;
     Store<Patch> of_bricks_;
-    std::optional<Store<Patch>> of_pieces_;
-    std::vector<Box> pieces_;
-    std::vector<std::size_t> first_piece_ = {0}; ///< for each brick, and then their end
+    std::optional<Store<Patch>> of_portions_;
+    std::vector<Box> portions_;
+    /// The portions of brick b are those from `first_portion_[b]` to before `first_portion_[b + 1]`.
+    std::vector<std::size_t> first_portion_ = {0};
     std::vector<MeshCounts> counts_;
     Extent extent_;
 };

@@ -35,8 +35,8 @@ void declare_marching_cubes(Operator& op) {
         const SurfaceOptions options{context[level] ? *context[level] : default_level(kind),
                                      inside_below ? Inside::below : Inside::above, context[closed], context[normals],
                                      context[snap]};
-        if (const double band = context[volume].background();
-            kind == Kind::sdf && band > 0 && std::abs(options.level) >= band * (1 - 1e-6))
+        const double band = context[volume].background();
+        if (kind == Kind::sdf && band > 0 && std::abs(options.level) >= band * (1 - 1e-6))
             context.warn(
                 fmt::format("the sdf holds distances only up to {:.6g}, so its surface at level {} is not the true one",
                             band, options.level));

@@ -9,12 +9,16 @@ namespace {
 
 using Triangle = std::array<VertexIndex, 3>;
 
+/// Snaps the vertices of a patch. The vertices that are near one sample form a cluster, which is merged into its first
+/// member.
 class Snapper {
 public:
     explicit Snapper(const Patch& wide)
         : wide_(wide), corners_(triangles_of(wide)), merged_into_(wide.vertices.size()), keys_(wide.vertices),
           normals_(wide.normals), first_use_(wide.vertices.size() + 2), uses_(corners_.size()) {
         std::iota(merged_into_.begin(), merged_into_.end(), VertexIndex{0});
+        // A counting sort lists the triangles by vertex. The counts are stored two places on, so that filling the list
+        // moves each vertex's start to its own place.
         for (const VertexIndex vertex : corners_) ++first_use_[vertex + 2];
         std::partial_sum(first_use_.begin(), first_use_.end(), first_use_.begin());
         for (std::size_t corner = 0; corner < corners_.size(); ++corner)
@@ -22,7 +26,9 @@ public:
     }
 
     void snap(double distance) {
-        std::vector<std::pair<std::uint64_t, VertexIndex>> turns; // colour and sample, then vertex
+        // A turn holds the sample's colour above its key, and then a vertex near that sample. Sorting the turns puts
+        // the colours in order and each cluster together.
+        std::vector<std::pair<std::uint64_t, VertexIndex>> turns;
         for (VertexIndex vertex = 0; vertex < keys_.size(); ++vertex) {
             const double share = wide_.share(vertex);
             if (std::min(share, 1 - share) >= distance) continue;
@@ -43,7 +49,8 @@ public:
         }
     }
 
-    Patch part(const Box& owned) const {
+    /// Returns the triangles of the cells in `owned`, with their vertices numbered afresh.
+    Patch patch_within(const Box& owned) const {
         Patch patch{owned};
         std::vector<bool> used(keys_.size());
         std::size_t next_triangle = 0;
@@ -60,7 +67,8 @@ public:
         }
         patch.triangle_count = patch.snapped_corners.size() / 3;
 
-        std::vector<std::tuple<bool, Key, VertexIndex>> kept; // own ones sort first
+        // Each entry starts with whether the vertex is borrowed, so that the patch's own ones sort first.
+        std::vector<std::tuple<bool, Key, VertexIndex>> kept;
         for (VertexIndex vertex = 0; vertex < keys_.size(); ++vertex) {
             const Index3 sample = wide_.owned.min + keys_[vertex].offset();
             const bool is_own = owned.contains(sample) && merged_into_[vertex] == vertex;
@@ -81,11 +89,12 @@ public:
     }
 
 private:
-    /// A triangle after the merges so far; nothing if it has collapsed.
+    /// Returns a triangle as the merges so far have left it, or nothing if it has collapsed.
     std::optional<Triangle> current(std::size_t index) const {
-        const Triangle t{merged_into_[corners_[3 * index]], merged_into_[corners_[3 * index + 1]],
-                         merged_into_[corners_[3 * index + 2]]};
-        return t[0] != t[1] && t[1] != t[2] && t[2] != t[0] ? std::optional(t) : std::nullopt;
+        const VertexIndex a = merged_into_[corners_[3 * index]];
+        const VertexIndex b = merged_into_[corners_[3 * index + 1]];
+        const VertexIndex c = merged_into_[corners_[3 * index + 2]];
+        return a != b && b != c && c != a ? std::optional(Triangle{a, b, c}) : std::nullopt;
     }
 
     Vec3 position(VertexIndex vertex) const {
@@ -97,12 +106,15 @@ private:
         return cross(position(a) - apex, position(b) - apex) == Vec3{};
     }
 
-    /// Whether the triangles round the cluster form a disc whose rim is one simple loop.
+    /// Returns whether the triangles round the cluster form a disc whose border is one simple loop, and whether moving
+    /// the cluster to `target` would flatten none of those that remain.
     bool can_merge(const std::vector<VertexIndex>& cluster, Vec3 target) {
         const auto in_cluster = [&](VertexIndex vertex) { return std::ranges::find(cluster, vertex) != cluster.end(); };
-        rim_.clear();
+        border_.clear();
         flanks_.clear();
-        std::size_t sixths = 0; // a triangle is met once for each of its corners in the cluster
+        // A triangle is met once for each of its corners in the cluster, so each meeting counts as a whole, a half or a
+        // third of it. Counting in sixths keeps the sum an integer.
+        std::size_t sixths = 0;
         for (const VertexIndex member : cluster)
             for (std::uint32_t use = first_use_[member]; use < first_use_[member + 1]; ++use) {
                 auto triangle = current(uses_[use]);
@@ -114,17 +126,19 @@ private:
                 if (has_a != has_b) flanks_.push_back(has_a ? b : a);
                 if (has_a || has_b) continue;
                 if (is_flat(target, a, b) && !is_flat(position(member), a, b)) return false;
-                rim_.emplace_back(a, b);
+                border_.emplace_back(a, b);
             }
-        if (rim_.size() < 3 || sixths != 6 * (rim_.size() + 2 * cluster.size() - 2)) return false;
+        // By Euler's formula, a disc with b vertices on its border and n within has b + 2n - 2 triangles.
+        if (border_.size() < 3 || sixths != 6 * (border_.size() + 2 * cluster.size() - 2)) return false;
 
-        const auto leaving = [&](VertexIndex vertex) { return std::ranges::find(rim_, vertex, &Side::first); };
-        auto side = rim_.begin();
-        for (std::size_t steps = 1; steps <= rim_.size(); ++steps) {
+        // Following the border must lead back to the start after exactly as many steps as it has sides.
+        const auto leaving = [&](VertexIndex vertex) { return std::ranges::find(border_, vertex, &Side::first); };
+        auto side = border_.begin();
+        for (std::size_t steps = 1; steps <= border_.size(); ++steps) {
             side = leaving(side->second);
-            if (side == rim_.end() || (side == rim_.begin()) != (steps == rim_.size())) return false;
+            if (side == border_.end() || (side == border_.begin()) != (steps == border_.size())) return false;
         }
-        return std::ranges::all_of(flanks_, [&](VertexIndex vertex) { return leaving(vertex) != rim_.end(); });
+        return std::ranges::all_of(flanks_, [&](VertexIndex vertex) { return leaving(vertex) != border_.end(); });
     }
 
     void merge(const std::vector<VertexIndex>& cluster, Key target) {
@@ -145,9 +159,13 @@ private:
     std::vector<VertexIndex> corners_, merged_into_;
     std::vector<Key> keys_;
     std::vector<Vector3<float>> normals_;
-    std::vector<std::uint32_t> first_use_, uses_; ///< each vertex's triangles
-    std::vector<Side> rim_;
-    std::vector<VertexIndex> flanks_; ///< the outer corners of triangles that would collapse
+    /// The triangles of vertex v stand in `uses_`, from `first_use_[v]` to before `first_use_[v + 1]`.
+    std::vector<std::uint32_t> first_use_, uses_;
+    /// `can_merge` keeps these two lists here to reuse their memory. The border has the sides that lie opposite the
+    /// cluster.
+    std::vector<Side> border_;
+    /// The flanks are the outer corners of the triangles that would collapse.
+    std::vector<VertexIndex> flanks_;
 };
 
 } // namespace
@@ -155,7 +173,7 @@ private:
 Patch snapped(const Patch& wide, const Box& owned, double distance) {
     Snapper snapper(wide);
     snapper.snap(distance);
-    return snapper.part(owned);
+    return snapper.patch_within(owned);
 }
 
 } // namespace voxflow::plugins::marching_cubes

@@ -4,8 +4,8 @@
 namespace voxflow::plugins::marching_cubes {
 namespace {
 
-/// The numbers of the vertices in two neighbouring rows of samples, by axis and x, for rows that come in order.
-/// Entries of edges without a vertex are stale; no triangle uses them.
+/// Looks up the numbers of the vertices in two neighbouring rows of samples, by axis and x. The rows must be visited in
+/// order. The entry of an edge without a vertex is stale, but no triangle uses it.
 class RowWindow {
 public:
     explicit RowWindow(const Patch& patch)
@@ -25,6 +25,7 @@ public:
         }
     }
 
+    /// Returns the numbers of the vertices on a row's edges along one axis, indexed by x.
     const VertexIndex* numbers(std::uint32_t row, int axis) const { return numbers_.data() + start_of(row, axis); }
 
 private:
@@ -37,6 +38,7 @@ private:
     const Key* vertices_;
     std::size_t width_;
     std::vector<VertexIndex> numbers_;
+    /// One cursor walks the patch's own vertices, and the other the borrowed ones.
     std::array<Cursor, 2> cursors_;
 };
 
@@ -44,10 +46,13 @@ private:
 
 std::vector<VertexIndex> triangles_of(const Patch& patch) {
     if (patch.cells.empty()) return patch.snapped_corners;
-    constexpr std::size_t usual = 6; // two triangles are always written, which spares most branches
+    // The corners of two triangles are written for every cell, whether or not it has as many, which spares most
+    // branches.
+    constexpr std::size_t usual = 6;
     std::vector<VertexIndex> corners(3 * patch.triangle_count + usual);
     VertexIndex* next = corners.data();
     const auto& table = case_table();
+    // One window serves the lower z of a row of cells, and the other the upper z.
     std::array<RowWindow, 2> planes{RowWindow(patch), RowWindow(patch)};
 
     for (std::size_t cell = 0; cell < patch.cells.size();) {
@@ -55,6 +60,7 @@ std::vector<VertexIndex> triangles_of(const Patch& patch) {
         const auto row_at = [&](int corner) { return row + Key::of({0, corner >> 1 & 1, corner >> 2}, 0).row(); };
         planes[0].move_to(row);
         planes[1].move_to(row_at(4));
+        // For the cell at x in this row, the vertex on edge e is `on_edge[e][x]`.
         std::array<const VertexIndex*, 12> on_edge{};
 #pragma GCC unroll 12
         for (int edge = 0; edge < 12; ++edge) {
