@@ -7,52 +7,60 @@
 
 namespace voxflow::plugins::flood_fill {
 
-/// Which neighbours touch: 6 share a face, 18 also an edge, 26 also a corner.
+/// Says which voxels touch: the 6 that share a face, the 18 that share at least an edge, or the 26 that share at least
+/// a corner.
 enum class Connectivity { faces = 6, edges = 18, corners = 26 };
 
-/// Along how many axes two touching voxels may differ.
+/// Returns along how many axes two touching voxels may differ.
 constexpr int reach_of(Connectivity connectivity) {
     return connectivity == Connectivity::faces ? 1 : connectivity == Connectivity::edges ? 2 : 3;
 }
 
-/// Sides of a box, as bits: x-, x+, y-, y+, z-, z+.
+/// A set of a box's sides has one bit for each: from the lowest, x-, x+, y-, y+, z- and z+.
 using Sides = std::uint8_t;
 constexpr Sides side(int axis, bool high) { return Sides(1 << (2 * axis + (high ? 1 : 0))); }
 
-/// On voxels along x, from `begin` to before `end`, counted from the brick's side.
+/// A run is an unbroken line of on voxels along x, from `begin` to before `end`. Both count from the brick's low side.
 struct Run {
     std::uint16_t begin, end;
 };
 
-/// A connected piece that reaches the brick's rim, and so may go on in the next brick.
-struct RimPiece {
-    std::uint32_t piece;
+/// Names a fragment that reaches the brick's rim, and so may go on in the next brick, with the sides that it touches.
+struct RimFragment {
+    std::uint32_t fragment;
     std::uint32_t sides;
 };
 
-/// The on voxels of one brick as runs, each with the number of its connected piece.
+/// Holds the on voxels of one brick as runs, each with the number of its fragment. A fragment is a set of voxels that
+/// are connected within the brick.
 struct BrickRuns {
     static constexpr Index3 max_shape{4096, 128, 128};
 
     Box box;
-    std::uint32_t piece_count = 0;
-    bool solid = false; ///< all on: one piece, and no runs are listed. Such a brick may be of any size.
-    std::vector<std::uint32_t> row_starts = {}; ///< each row's first run, and then their number
+    std::uint32_t fragment_count = 0;
+    /// A solid brick is all on. It is one fragment, lists no runs, and may be larger than `max_shape`.
+    bool solid = false;
+    /// Gives the index of each row's first run, and at the end the number of runs.
+    std::vector<std::uint32_t> row_starts = {};
     std::vector<Run> runs = {};
-    std::vector<std::uint32_t> piece_of = {}; ///< for each run
-    std::vector<RimPiece> rim = {};           ///< in the order of the pieces
+    /// Gives the fragment of each run.
+    std::vector<std::uint32_t> fragment_of = {};
+    /// Lists the fragments on the rim, in rising order.
+    std::vector<RimFragment> rim = {};
 
-    auto fields() { return std::tie(box, piece_count, solid, row_starts, runs, piece_of, rim); }
+    auto fields() { return std::tie(box, fragment_count, solid, row_starts, runs, fragment_of, rim); }
 
+    /// A range holds the runs from index `begin` to before `end`.
     struct Range {
         std::uint32_t begin, end;
     };
+    /// Returns all runs of a row.
     Range row(int y, int z) const {
         const auto index =
             std::size_t(z - box.min.z) * std::size_t(box.max.y - box.min.y + 1) + std::size_t(y - box.min.y);
         return {row_starts[index], row_starts[index + 1]};
     }
-    /// The runs of a row that have a voxel with an x index from `low` to `high`.
+    /// Returns the runs of a row that have a voxel with an x index from `low` to `high`.
     Range row(int y, int z, int low, int high) const {
         Range range = row(y, z);
         const Run *first = runs.data() + range.begin, *last = runs.data() + range.end;
@@ -67,8 +75,8 @@ struct BrickRuns {
     }
 };
 
-/// Labels a block of bits. Only the sides in `rim_sides` count as its rim.
-/// The time follows the number of words and runs, whatever their shape.
+/// Finds the runs and fragments of a block of bits. Only the sides in `rim_sides` count as its rim. The time follows
+/// the number of words and runs, whatever the shape of the fragments.
 BrickRuns label_runs(const Block& mask, Connectivity connectivity, Sides rim_sides);
 
 } // namespace voxflow::plugins::flood_fill

@@ -8,16 +8,18 @@
 namespace voxflow::plugins::flood_fill {
 namespace {
 
-/// The measurements of a piece, or of several joined.
+/// A tally holds the measurements of one fragment, or of several that are joined.
 struct Tally {
-    std::size_t piece = 0; ///< one of them
+    /// This is any one of the fragments that were counted.
+    std::size_t fragment = 0;
     std::int64_t voxels = 0;
-    std::int64_t first_voxel = INT64_MAX; ///< counted through the bounds in z, y, x order
+    /// This is the least position of a voxel, counted through the bounds in z, y, x order.
+    std::int64_t first_voxel = INT64_MAX;
     Vec3 index_sum = {};
     Box box = {};
 
     void add(const Tally& other) {
-        *this = {other.piece, voxels + other.voxels, std::min(first_voxel, other.first_voxel),
+        *this = {other.fragment, voxels + other.voxels, std::min(first_voxel, other.first_voxel),
                  index_sum + other.index_sum, box | other.box};
     }
 };
@@ -27,33 +29,36 @@ std::int64_t position_in(const Box& bounds, Index3 voxel) {
     return (std::int64_t{offset.z} * bounds.size().y + offset.y) * bounds.size().x + offset.x;
 }
 
-/// Measures the pieces that are on the rim or large enough. Noise can hold millions of others.
-std::vector<Tally> measure_pieces(const BrickRuns& brick, std::size_t first_piece, std::int64_t min_voxels,
-                                  const Box& bounds) {
+/// Measures only the fragments that are on the rim or have at least `min_voxels`, since noise can hold millions of
+/// others.
+std::vector<Tally> measure_fragments(const BrickRuns& brick, std::size_t first_fragment, std::int64_t min_voxels,
+                                     const Box& bounds) {
     const Box& box = brick.box;
-    if (brick.piece_count == 0) return {};
+    if (brick.fragment_count == 0) return {};
     if (brick.solid)
-        return {{first_piece, box.count(), position_in(bounds, box.min),
+        return {{first_fragment, box.count(), position_in(bounds, box.min),
                  (to_vec3(box.min) + to_vec3(box.max)) * (double(box.count()) / 2), box}};
 
-    std::vector<std::uint32_t> voxels(brick.piece_count);
+    std::vector<std::uint32_t> voxels(brick.fragment_count);
     for (std::size_t run = 0; run < brick.runs.size(); ++run)
-        voxels[brick.piece_of[run]] += std::uint32_t(brick.runs[run].end - brick.runs[run].begin);
+        voxels[brick.fragment_of[run]] += std::uint32_t(brick.runs[run].end - brick.runs[run].begin);
+    // Each wanted fragment gets a slot among the tallies. Those on the rim are first marked as wanted with any slot.
     constexpr std::uint32_t unwanted = UINT32_MAX;
-    std::vector<std::uint32_t> slot_of(brick.piece_count, unwanted);
-    for (const RimPiece& rim : brick.rim) slot_of[rim.piece] = 0;
+    std::vector<std::uint32_t> slot_of(brick.fragment_count, unwanted);
+    for (const RimFragment& rim : brick.rim) slot_of[rim.fragment] = 0;
     std::vector<Tally> tallies;
-    for (std::uint32_t piece = 0; piece < brick.piece_count; ++piece) {
-        if (slot_of[piece] == unwanted && voxels[piece] < min_voxels) continue;
-        slot_of[piece] = std::uint32_t(tallies.size());
-        tallies.push_back({.piece = first_piece + piece, .voxels = voxels[piece], .box = {box.max, box.min}});
+    for (std::uint32_t fragment = 0; fragment < brick.fragment_count; ++fragment) {
+        if (slot_of[fragment] == unwanted && voxels[fragment] < min_voxels) continue;
+        slot_of[fragment] = std::uint32_t(tallies.size());
+        tallies.push_back(
+            {.fragment = first_fragment + fragment, .voxels = voxels[fragment], .box = {box.max, box.min}});
     }
 
     for_each_row(box, [&](int y, int z) {
         const auto range = brick.row(y, z);
         const std::int64_t row_position = position_in(bounds, {box.min.x, y, z});
         for (std::uint32_t index = range.begin; index < range.end; ++index) {
-            const std::uint32_t slot = slot_of[brick.piece_of[index]];
+            const std::uint32_t slot = slot_of[brick.fragment_of[index]];
             if (slot == unwanted) continue;
             const Run run = brick.runs[index];
             const Index3 first{box.min.x + run.begin, y, z}, last{box.min.x + run.end - 1, y, z};
@@ -66,21 +71,26 @@ std::vector<Tally> measure_pieces(const BrickRuns& brick, std::size_t first_piec
     return tallies;
 }
 
-/// The components that are large enough, in no particular order.
-std::deque<Tally> measure_components(const Segmentation& parts, std::int64_t min_voxels) {
+/// Returns the components that have at least `min_voxels`, in no particular order.
+std::deque<Tally> measure_components(const Segmentation& segmentation, std::int64_t min_voxels) {
     std::deque<Tally> components;
-    std::vector<Tally> regions(parts.region_sides().size());
-    auto rim = parts.rim().begin();
+    std::vector<Tally> regions(segmentation.region_sides().size());
+    // The tallies arrive in the order of their fragments, which is also the order of the rim.
+    auto rim = segmentation.rim().begin();
     reduce_bricks(
-        parts.plan(),
+        segmentation.plan(),
         [&](const Brick& brick) {
-            return measure_pieces(*parts.runs(brick.index), parts.first_piece(brick.index), min_voxels,
-                                  parts.lattice().bounds);
+            return measure_fragments(*segmentation.runs(brick.index), segmentation.first_fragment(brick.index),
+                                     min_voxels, segmentation.lattice().bounds);
         },
-        [&](const std::vector<Tally>& pieces) {
-            for (const Tally& piece : pieces) {
-                if (rim != parts.rim().end() && rim->piece == piece.piece) regions[(rim++)->region].add(piece);
-                else components.push_back(piece);
+        [&](const std::vector<Tally>& fragments) {
+            for (const Tally& tally : fragments) {
+                if (rim != segmentation.rim().end() && rim->fragment == tally.fragment) {
+                    regions[rim->region].add(tally);
+                    ++rim;
+                } else {
+                    components.push_back(tally);
+                }
             }
         });
     for (const Tally& region : regions)
@@ -95,8 +105,8 @@ struct Components::Found {
 };
 
 Components::Components(const Volume& mask, const ComponentOptions& options)
-    : parts_(mask, Phase::on, options.connectivity) {
-    std::deque<Tally> found = measure_components(parts_, options.min_voxels);
+    : segmentation_(mask, Phase::on, options.connectivity) {
+    std::deque<Tally> found = measure_components(segmentation_, options.min_voxels);
     const auto comes_first = [](const Tally& a, const Tally& b) {
         return a.voxels != b.voxels ? a.voxels > b.voxels : a.first_voxel < b.first_voxel;
     };
@@ -112,22 +122,24 @@ std::size_t Components::count() const { return found_->by_size.size(); }
 
 template <class T>
 Volume Components::painted() const {
-    std::vector<T> of_piece(parts_.piece_count()), of_region(parts_.region_sides().size());
+    std::vector<T> of_fragment(segmentation_.fragment_count()), of_region(segmentation_.region_sides().size());
     std::size_t label = 0;
     for (const Tally& component : found_->by_size) {
-        const T value = sizeof(T) == 1 ? T{1} : T(++label);
-        const auto region = parts_.region_of(component.piece);
-        (region ? of_region[*region] : of_piece[component.piece]) = value;
+        ++label;
+        const T value = sizeof(T) == 1 ? T{1} : T(label);
+        if (const auto region = segmentation_.region_of(component.fragment)) of_region[*region] = value;
+        else of_fragment[component.fragment] = value;
     }
-    for (const auto& rim : parts_.rim()) of_piece[rim.piece] = of_region[rim.region];
-    return parts_.painted<T>(std::move(of_piece), 0);
+    for (const auto& rim : segmentation_.rim()) of_fragment[rim.fragment] = of_region[rim.region];
+    return segmentation_.painted<T>(std::move(of_fragment), 0);
 }
 
 Volume Components::labels() const { return count() <= INT32_MAX ? painted<std::uint32_t>() : painted<std::uint64_t>(); }
 Volume Components::mask() const { return painted<std::uint8_t>(); }
 
 Table Components::table() const {
-    return Table::chunked(count(), [found = found_, lattice = parts_.lattice()](std::size_t begin, std::size_t end) {
+    return Table::chunked(count(), [found = found_, lattice = segmentation_.lattice()](std::size_t begin,
+                                                                                       std::size_t end) {
         Columns columns;
         const auto add = [&](std::string name, const auto& cell) {
             using Cell = decltype(cell(Tally{}));

@@ -12,16 +12,18 @@ struct ComponentOptions {
     std::optional<std::int64_t> keep_largest = {};
 };
 
-/// The connected parts of a mask's on voxels, numbered from 1 by falling size, ties by first voxel in z, y, x order.
+/// Finds the connected components of a mask's on voxels, and numbers them from 1 by falling size. Of two with the same
+/// size, the one whose first voxel comes earlier in z, y, x order goes first.
 class Components {
 public:
     Components(const Volume& mask, const ComponentOptions& options);
 
     std::size_t count() const;
-    /// 32-bit, or 64-bit from 2^31 components on.
+    /// Returns each voxel's component number, or 0. The samples have 32 bits, or 64 from 2^31 components on.
     Volume labels() const;
-    /// The voxels of the components that were kept.
+    /// Returns the voxels of the components that were kept.
     Volume mask() const;
+    /// Returns a row of measurements for each component.
     Table table() const;
 
 private:
@@ -29,7 +31,7 @@ private:
     template <class T>
     Volume painted() const;
 
-    Segmentation parts_;
+    Segmentation segmentation_;
     std::shared_ptr<const Found> found_;
 };
 

@@ -5,18 +5,19 @@ namespace {
 
 using Flags = std::vector<std::uint8_t>;
 
-/// For each piece, whether it is joined to one of the sides or of the seeded pieces.
-Flags reached_pieces(const Segmentation& parts, Sides sides, const std::vector<std::size_t>& seeded) {
-    Flags pieces(parts.piece_count()), regions;
-    for (const Sides touched : parts.region_sides()) regions.push_back((touched & sides) != 0 ? 1 : 0);
-    for (const std::size_t piece : seeded) {
-        pieces[piece] = 1;
-        if (const auto region = parts.region_of(piece)) regions[*region] = 1;
+/// Returns, for each fragment, whether it is connected to one of the sides or to one of the seeded fragments.
+Flags reached_fragments(const Segmentation& segmentation, Sides sides, const std::vector<std::size_t>& seeded) {
+    Flags fragments(segmentation.fragment_count()), regions;
+    for (const Sides touched : segmentation.region_sides()) regions.push_back((touched & sides) != 0 ? 1 : 0);
+    for (const std::size_t fragment : seeded) {
+        fragments[fragment] = 1;
+        if (const auto region = segmentation.region_of(fragment)) regions[*region] = 1;
     }
-    for (const auto& rim : parts.rim()) pieces[rim.piece] = regions[rim.region];
-    return pieces;
+    for (const auto& rim : segmentation.rim()) fragments[rim.fragment] = regions[rim.region];
+    return fragments;
 }
 
+/// Returns the voxel that is nearest to a place in index space. Throws if that is outside the bounds.
 Index3 seed_within(Vec3 index, const Box& bounds) {
     const Vec3 nearest{std::floor(index.x + 0.5), std::floor(index.y + 0.5), std::floor(index.z + 0.5)};
     for (int axis = 0; axis < 3; ++axis)
@@ -35,26 +36,26 @@ Volume flood_fill(const Volume& mask, const FloodOptions& options) {
     for (const Vec3 point : options.points)
         seeds.push_back(seed_within(mask.lattice().map.to_index(point), mask.bounds()));
 
-    const Segmentation parts(mask, options.through, options.connectivity);
+    const Segmentation segmentation(mask, options.through, options.connectivity);
     std::vector<std::size_t> seeded;
     for (const Index3 seed : seeds) {
-        const auto piece = parts.piece_at(seed);
-        if (!piece)
+        const auto fragment = segmentation.fragment_at(seed);
+        if (!fragment)
             throw Error(
                 "the seed at voxel [{0}, {1}, {2}] is {3}, but the flood goes through {4} voxels; move it, or set "
                 "\"through\" to \"{3}\"",
                 seed.x, seed.y, seed.z, options.through == Phase::on ? "off" : "on",
                 options.through == Phase::on ? "on" : "off");
-        seeded.push_back(*piece);
+        seeded.push_back(*fragment);
     }
-    return parts.painted<std::uint8_t>(reached_pieces(parts, options.sides, seeded), 0);
+    return segmentation.painted<std::uint8_t>(reached_fragments(segmentation, options.sides, seeded), 0);
 }
 
 FilledHoles fill_holes(const Volume& mask, Connectivity connectivity) {
-    const Segmentation parts(mask, Phase::off, connectivity);
-    Flags enclosed = reached_pieces(parts, sides_touched(mask.bounds(), mask.bounds()), {});
+    const Segmentation segmentation(mask, Phase::off, connectivity);
+    Flags enclosed = reached_fragments(segmentation, sides_touched(mask.bounds(), mask.bounds()), {});
     for (std::uint8_t& flag : enclosed) flag ^= 1U;
-    return {parts.painted<std::uint8_t>(enclosed, 1), parts.painted<std::uint8_t>(enclosed, 0)};
+    return {segmentation.painted<std::uint8_t>(enclosed, 1), segmentation.painted<std::uint8_t>(enclosed, 0)};
 }
 
 } // namespace voxflow::plugins::flood_fill

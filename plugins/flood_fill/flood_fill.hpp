@@ -6,20 +6,23 @@ namespace voxflow::plugins::flood_fill {
 
 struct FloodOptions {
     std::vector<Index3> seeds = {};
-    std::vector<Vec3> points = {}; ///< further seeds, in world units; each means its nearest voxel
-    Sides sides = 0;               ///< of the volume, to flood in from
+    /// These are further seeds, in world units. Each stands for its nearest voxel.
+    std::vector<Vec3> points = {};
+    /// The flood also comes in from these sides of the volume.
+    Sides sides = 0;
     Phase through = Phase::off;
     Connectivity connectivity = Connectivity::faces;
 };
 
-/// The voxels of one phase that the seeds and sides reach. Throws for a seed outside the bounds or on the other phase.
+/// Returns the voxels of one phase that can be reached from the seeds and sides. Throws if a seed lies outside the
+/// bounds or on the other phase.
 Volume flood_fill(const Volume& mask, const FloodOptions& options);
 
 struct FilledHoles {
     Volume filled, holes;
 };
 
-/// Holes are the off voxels that no side of the volume reaches.
+/// Finds and fills the holes, which are the off voxels that cannot be reached from any side of the volume.
 FilledHoles fill_holes(const Volume& mask, Connectivity connectivity = Connectivity::faces);
 
 } // namespace voxflow::plugins::flood_fill

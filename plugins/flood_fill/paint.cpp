@@ -9,8 +9,9 @@ struct Painter {
     static constexpr SampleType type = sizeof(T) == 1 ? SampleType::bit : sample_type_of<T>();
 
     struct BrickValues {
-        std::size_t first_piece;
-        std::optional<T> plain; ///< the value of all its voxels, if they have one
+        std::size_t first_fragment;
+        /// If all voxels of the brick have one value, this is it.
+        std::optional<T> plain;
     };
 
     BrickPlan plan;
@@ -23,7 +24,9 @@ struct Painter {
         std::optional<T> value;
         const bool alike = plan.all_overlapping(box, [&](const Brick& brick) {
             const std::optional<T>& plain = bricks[brick.index].plain;
-            return plain && std::exchange(value, plain).value_or(*plain) == *plain;
+            if (!plain || (value && *value != *plain)) return false;
+            value = plain;
+            return true;
         });
         return alike ? std::optional<double>(value) : std::nullopt;
     }
@@ -34,7 +37,7 @@ struct Painter {
         if (type != SampleType::bit || elsewhere != 0) block.fill(box, double(elsewhere));
         for (const Brick& brick : plan.overlapping(box)) {
             const BrickValues& known = bricks[brick.index];
-            if (!known.plain) paint_runs(*runs[brick.index], values.data() + known.first_piece, block);
+            if (!known.plain) paint_runs(*runs[brick.index], values.data() + known.first_fragment, block);
             else if (*known.plain != elsewhere) block.fill(brick.box, double(*known.plain));
         }
         return block;
@@ -46,10 +49,10 @@ struct Painter {
         for_each_row(box & brick.box, [&](int y, int z) {
             const auto range = brick.row(y, z, box.min.x, box.max.x);
             for (std::uint32_t run = range.begin; run < range.end; ++run) {
-                const T value = value_of[brick.piece_of[run]];
+                const T value = value_of[brick.fragment_of[run]];
                 if (value == elsewhere) continue;
-                const int begin = std::max(brick.runs[run].begin + shift, 0),
-                          end = std::min(brick.runs[run].end + shift, width);
+                const int begin = std::max(brick.runs[run].begin + shift, 0);
+                const int end = std::min(brick.runs[run].end + shift, width);
                 if constexpr (type == SampleType::bit) fill_bits(block.writable_bits(y, z), begin, end, value != 0);
                 else std::fill_n(block.writable_row<T>(y, z).data() + begin, end - begin, value);
             }
@@ -63,12 +66,12 @@ template <class T>
 Volume Segmentation::painted(std::vector<T> values, T elsewhere) const {
     const auto painter = std::make_shared<Painter<T>>(Painter<T>{plan_, runs_, std::move(values), elsewhere});
     for (std::size_t brick = 0; brick < plan_.size(); ++brick) {
-        const T *first = painter->values.data() + first_piece_[brick],
-                *last = painter->values.data() + first_piece_[brick + 1];
+        const T* first = painter->values.data() + first_fragment_[brick];
+        const T* last = painter->values.data() + first_fragment_[brick + 1];
         std::optional<T> plain;
         if (solid_[brick]) plain = *first;
         else if (std::all_of(first, last, [&](T value) { return value == elsewhere; })) plain = elsewhere;
-        painter->bricks.push_back({first_piece_[brick], plain});
+        painter->bricks.push_back({first_fragment_[brick], plain});
     }
     return Volume::recipe(
         lattice_, Painter<T>::type == SampleType::bit ? Kind::mask : Kind::labels, Painter<T>::type,

@@ -7,7 +7,7 @@
 namespace voxflow::plugins::flood_fill {
 namespace {
 
-/// Two touching pieces, one in each of two bricks.
+/// A contact names two fragments that touch, one in each of two bricks.
 struct Contact {
     std::size_t a, b;
     friend auto operator<=>(const Contact&, const Contact&) = default;
@@ -19,28 +19,34 @@ void add_row_contacts(const BrickRuns& a, BrickRuns::Range in_a, const BrickRuns
     const int shift = b.box.min.x - a.box.min.x;
     while (in_a.begin < in_a.end && in_b.begin < in_b.end) {
         const Run one = a.runs[in_a.begin], other = b.runs[in_b.begin];
-        const Contact contact{a.piece_of[in_a.begin], b.piece_of[in_b.begin]};
+        const Contact contact{a.fragment_of[in_a.begin], b.fragment_of[in_b.begin]};
         if (one.begin < other.end + shift + slack && other.begin + shift < one.end + slack &&
             (contacts.empty() || contacts.back() != contact))
             contacts.push_back(contact);
-        ++(one.end < other.end + shift ? in_a : in_b).begin;
+        BrickRuns::Range& ends_first = one.end < other.end + shift ? in_a : in_b;
+        ++ends_first.begin;
     }
 }
 
-/// The pieces of two neighbouring bricks that touch, numbered within their bricks. `a` is not solid.
+/// Returns the contacts between two neighbouring bricks, with the fragments numbered within their bricks. `a` must not
+/// be solid.
 std::vector<Contact> run_contacts(const BrickRuns& a, const BrickRuns& b, int reach) {
     std::vector<Contact> contacts;
     for_each_row(a.box & b.box.grown(1), [&](int y, int z) {
         const Box rows = b.box & Box{{b.box.min.x, y - 1, z - 1}, {b.box.min.x, y + 1, z + 1}};
         for_each_row(rows, [&](int other_y, int other_z) {
-            const int left = reach - (other_y != y ? 1 : 0) - (other_z != z ? 1 : 0), slack = std::min(left, 1);
-            if (left < 0) return;
+            // Steps along y and z use up the reach. If some is left, voxels may also differ by one along x.
+            const int reach_left = reach - (other_y != y ? 1 : 0) - (other_z != z ? 1 : 0);
+            if (reach_left < 0) return;
+            const int slack = std::min(reach_left, 1);
             const auto near = a.row(y, z, b.box.min.x - slack, b.box.max.x + slack);
             if (near.begin == near.end) return;
-            if (!b.solid)
-                return add_row_contacts(a, near, b, b.row(other_y, other_z, a.box.min.x - 1, a.box.max.x + 1), slack,
-                                        contacts);
-            for (std::uint32_t run = near.begin; run < near.end; ++run) contacts.push_back({a.piece_of[run], 0});
+            if (b.solid) {
+                for (std::uint32_t run = near.begin; run < near.end; ++run) contacts.push_back({a.fragment_of[run], 0});
+            } else {
+                const auto facing = b.row(other_y, other_z, a.box.min.x - 1, a.box.max.x + 1);
+                add_row_contacts(a, near, b, facing, slack, contacts);
+            }
         });
     });
     std::ranges::sort(contacts);
@@ -56,14 +62,16 @@ std::vector<Contact> contacts_between(const BrickRuns& a, const BrickRuns& b, in
     return contacts;
 }
 
+/// Returns along how many axes two boxes have no index in common.
 int axes_apart(const Box& a, const Box& b) {
     int count = 0;
     for (int axis = 0; axis < 3; ++axis) count += a.max[axis] < b.min[axis] || b.max[axis] < a.min[axis] ? 1 : 0;
     return count;
 }
 
-std::size_t rim_index(const BrickRuns& brick, std::size_t piece) {
-    return std::size_t(std::ranges::lower_bound(brick.rim, piece, {}, &RimPiece::piece) - brick.rim.begin());
+/// Returns the position of a fragment in its brick's `rim`.
+std::size_t rim_index(const BrickRuns& brick, std::size_t fragment) {
+    return std::size_t(std::ranges::lower_bound(brick.rim, fragment, {}, &RimFragment::fragment) - brick.rim.begin());
 }
 
 Store<BrickRuns> runs_of(const Volume& mask, const BrickPlan& plan, Phase phase, Connectivity connectivity) {
@@ -90,32 +98,35 @@ Segmentation::Segmentation(const Volume& mask, Phase phase, Connectivity connect
     : lattice_(mask.lattice()), shape_(lowest(mask.brick_shape(), BrickRuns::max_shape)),
       plan_(plan_bricks(as_mask(mask), mask.bounds(), shape_)),
       runs_(runs_of(as_mask(mask), plan_, phase, connectivity)) {
-    list_pieces();
+    list_fragments();
     join_bricks(connectivity);
 }
 
-/// Until the bricks are joined, each rim piece is a region of its own.
-void Segmentation::list_pieces() {
-    first_piece_ = first_rim_ = {0};
+/// Labels every brick, and numbers the fragments. Until the bricks are joined, each fragment on a rim is a region of
+/// its own.
+void Segmentation::list_fragments() {
+    first_fragment_ = {0};
+    first_rim_ = {0};
     reduce_bricks(
         plan_,
         [&](const Brick& brick) {
             const auto runs = runs_[brick.index];
             return BrickRuns{
-                .box = runs->box, .piece_count = runs->piece_count, .solid = runs->solid, .rim = runs->rim};
+                .box = runs->box, .fragment_count = runs->fragment_count, .solid = runs->solid, .rim = runs->rim};
         },
         [&](const BrickRuns& outline) {
             const Sides outer = sides_touched(outline.box, lattice_.bounds);
-            for (const RimPiece& rim : outline.rim) {
-                rim_.push_back({first_piece_.back() + rim.piece, rim_.size()});
+            for (const RimFragment& rim : outline.rim) {
+                rim_.push_back({first_fragment_.back() + rim.fragment, rim_.size()});
                 region_sides_.push_back(Sides(rim.sides & outer));
             }
             solid_.push_back(outline.solid);
-            first_piece_.push_back(first_piece_.back() + outline.piece_count);
+            first_fragment_.push_back(first_fragment_.back() + outline.fragment_count);
             first_rim_.push_back(rim_.size());
         });
 }
 
+/// Joins the fragments that touch across bricks into regions, with one union-find over the entries of `rim_`.
 void Segmentation::join_bricks(Connectivity connectivity) {
     const int reach = reach_of(connectivity);
     const auto has_rim = [&](const Brick& brick) { return first_rim_[brick.index] != first_rim_[brick.index + 1]; };
@@ -147,18 +158,18 @@ void Segmentation::join_bricks(Connectivity connectivity) {
     region_sides_ = std::move(sides);
 }
 
-std::optional<std::size_t> Segmentation::piece_at(Index3 voxel) const {
+std::optional<std::size_t> Segmentation::fragment_at(Index3 voxel) const {
     const std::size_t brick = plan_.overlapping({voxel, voxel}).at(0).index;
     const auto runs = runs_[brick];
-    if (runs->piece_count == 0) return std::nullopt;
-    if (runs->solid) return first_piece_[brick];
+    if (runs->fragment_count == 0) return std::nullopt;
+    if (runs->solid) return first_fragment_[brick];
     const auto [begin, end] = runs->row(voxel.y, voxel.z, voxel.x, voxel.x);
-    return begin == end ? std::nullopt : std::optional(first_piece_[brick] + runs->piece_of[begin]);
+    return begin == end ? std::nullopt : std::optional(first_fragment_[brick] + runs->fragment_of[begin]);
 }
 
-std::optional<std::size_t> Segmentation::region_of(std::size_t piece) const {
-    const auto found = std::ranges::lower_bound(rim_, piece, {}, &Rim::piece);
-    return found != rim_.end() && found->piece == piece ? std::optional(found->region) : std::nullopt;
+std::optional<std::size_t> Segmentation::region_of(std::size_t fragment) const {
+    const auto found = std::ranges::lower_bound(rim_, fragment, {}, &Rim::fragment);
+    return found != rim_.end() && found->fragment == fragment ? std::optional(found->region) : std::nullopt;
 }
 
 } // namespace voxflow::plugins::flood_fill

@@ -10,12 +10,14 @@ namespace voxflow::plugins::flood_fill {
 
 enum class Phase { off, on };
 
-/// The connected parts of one phase of a mask. Each brick is labelled alone, into *pieces*. Pieces that reach a
-/// brick's rim are joined into *regions*; any other piece is a whole part already. Pieces are numbered brick by brick.
+/// Finds the connected components of one phase of a mask. Each brick is labelled alone, into *fragments*, which are
+/// numbered brick by brick. The fragments that reach a brick's rim are then joined across bricks into *regions*. So a
+/// component is either a region or a single fragment that touches no rim.
 class Segmentation {
 public:
+    /// Names a fragment on the rim of its brick, and the region that it belongs to.
     struct Rim {
-        std::size_t piece, region;
+        std::size_t fragment, region;
     };
 
     Segmentation(const Volume& mask, Phase phase, Connectivity connectivity);
@@ -24,25 +26,25 @@ public:
     const BrickPlan& plan() const { return plan_; }
     std::shared_ptr<const BrickRuns> runs(std::size_t brick) const { return runs_[brick]; }
 
-    std::size_t piece_count() const { return first_piece_.back(); }
-    std::size_t first_piece(std::size_t brick) const { return first_piece_[brick]; }
-    /// The piece that holds a voxel within the bounds; nothing if the voxel is of the other phase.
-    std::optional<std::size_t> piece_at(Index3 voxel) const;
+    std::size_t fragment_count() const { return first_fragment_.back(); }
+    std::size_t first_fragment(std::size_t brick) const { return first_fragment_[brick]; }
+    /// Returns the fragment that holds a voxel within the bounds, or nothing if the voxel is of the other phase.
+    std::optional<std::size_t> fragment_at(Index3 voxel) const;
 
-    /// The pieces on a rim, in order.
+    /// Returns all fragments that are on a rim, in rising order.
     const std::vector<Rim>& rim() const { return rim_; }
-    /// Nothing for a piece that is on no rim.
-    std::optional<std::size_t> region_of(std::size_t piece) const;
-    /// For each region, the sides of the volume that it touches. An axis one voxel long has no sides.
+    /// Returns the region of a fragment, or nothing if the fragment is on no rim.
+    std::optional<std::size_t> region_of(std::size_t fragment) const;
+    /// Returns, for each region, the sides of the volume that it touches. An axis one voxel long has no sides.
     const std::vector<Sides>& region_sides() const { return region_sides_; }
 
-    /// A volume in which each piece has its value, and the other phase has `elsewhere`.
-    /// T is std::uint8_t for a mask, and std::uint32_t or std::uint64_t for labels.
+    /// Returns a volume in which each fragment has its entry of `values`, and the other phase has `elsewhere`. T is
+    /// std::uint8_t for a mask, and std::uint32_t or std::uint64_t for labels.
     template <class T>
     Volume painted(std::vector<T> values, T elsewhere) const;
 
 private:
-    void list_pieces();
+    void list_fragments();
     void join_bricks(Connectivity connectivity);
 
     Lattice lattice_;
@@ -50,12 +52,13 @@ private:
     BrickPlan plan_;
     Store<BrickRuns> runs_;
     std::vector<bool> solid_;
-    std::vector<std::size_t> first_piece_, first_rim_; ///< for each brick, and then the totals
+    /// These give each brick's first fragment and its first entry in `rim_`, and end with the totals.
+    std::vector<std::size_t> first_fragment_, first_rim_;
     std::vector<Rim> rim_;
     std::vector<Sides> region_sides_;
 };
 
-/// The sides of `bounds` that `box` touches.
+/// Returns the sides of `bounds` that `box` touches. An axis one voxel long has no sides.
 Sides sides_touched(const Box& box, const Box& bounds);
 
 } // namespace voxflow::plugins::flood_fill
