@@ -49,11 +49,14 @@ Table table_of(const Datum::Object& facts) {
     Columns columns;
     for (const Member& fact : facts) {
         const auto* list = fact.value.get_if<Datum::List>();
-        const bool vector = list != nullptr && list->size() == 3 &&
-                            std::ranges::all_of(*list, [](const Datum& item) { return item.number().has_value(); });
-        if (!vector) columns.push_back(column_of(fact.name, fact.value));
-        for (std::size_t axis = 0; vector && axis < 3; ++axis)
-            columns.push_back(column_of(fact.name + '_' + "xyz"[axis], (*list)[axis]));
+        const bool is_vector = list != nullptr && list->size() == 3 &&
+                               std::ranges::all_of(*list, [](const Datum& item) { return item.number().has_value(); });
+        if (is_vector) {
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                columns.push_back(column_of(fact.name + '_' + "xyz"[axis], (*list)[axis]));
+        } else {
+            columns.push_back(column_of(fact.name, fact.value));
+        }
     }
     return Table(std::move(columns));
 }

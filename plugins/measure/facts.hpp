@@ -10,10 +10,11 @@ namespace voxflow::plugins::measure {
 Datum::Object facts_of(const Mesh& mesh);
 Datum::Object facts_of(const Volume& volume);
 
-/// One row. Flags become 0 or 1, and a vector becomes three columns: `min_x`, `min_y`, `min_z`.
+/// Returns the facts as a table of one row. A flag becomes 0 or 1, and a vector becomes three columns, such as `min_x`,
+/// `min_y` and `min_z`.
 Table table_of(const Datum::Object& facts);
 
-/// For people: numbers have nine digits, and text stays on one line.
+/// Formats a value for people to read: numbers have nine digits, and text stays on one line.
 std::string display(const Datum& value);
 
 } // namespace voxflow::plugins::measure

@@ -6,11 +6,13 @@
 namespace voxflow::plugins::measure {
 
 struct Histogram {
-    /// Equal bins from the least value to the greatest. Each holds its low edge, and the last its high edge too.
+    /// The edges bound equal bins, from the least value to the greatest. Each bin holds its low edge, and the last one
+    /// holds its high edge too.
     std::vector<double> edges;
     std::vector<std::int64_t> voxels;
-    /// The least value of the upper of the two classes with the greatest variance between them (Otsu, 1979).
-    /// Exact for samples of up to 16 bits; wider ones are first sorted into 16,384 bins. Empty with under two values.
+    /// Otsu's method (1979) splits the values into the two classes with the greatest variance between them, and this is
+    /// the least value of the upper class. It is exact for samples of up to 16 bits; wider ones are first sorted into
+    /// 16,384 bins. It is empty if there are fewer than two different values.
     std::optional<double> otsu;
 
     Table table() const;

@@ -24,7 +24,8 @@ void add_area_and_volume(const MeshData& mesh, Vec3 centre, MeshMeasures& measur
         const auto face = mesh.face(index);
         const Vec3 first = mesh.points[face[0]], twice_area = area_vector(mesh.points, face);
         measures.area += length(twice_area);
-        measures.volume += dot(twice_area, first - centre); // from the centre, so that distant meshes keep their digits
+        // Volumes are measured from the centre, so that a mesh far from the origin keeps its digits.
+        measures.volume += dot(twice_area, first - centre);
     }
     measures.area /= 2;
     measures.volume /= 6;
@@ -35,10 +36,14 @@ void add_area_and_volume(const MeshData& mesh, Vec3 centre, MeshMeasures& measur
 MeshMeasures measure(const Mesh& mesh) {
     const MeshData& data = mesh.whole();
     MeshMeasures measures;
-    parallel_for(2, [&](std::size_t half) {
-        if (half == 0) return void(measures.closed = is_closed(data));
-        measures.components = count_components(data);
-        add_area_and_volume(data, mesh.extent().center(), measures);
+    // The test for closedness runs beside the other measurements.
+    parallel_for(2, [&](std::size_t job) {
+        if (job == 0) {
+            measures.closed = is_closed(data);
+        } else {
+            measures.components = count_components(data);
+            add_area_and_volume(data, mesh.extent().center(), measures);
+        }
     });
     return measures;
 }
@@ -47,8 +52,8 @@ VolumeMeasures measure(const Volume& volume) {
     VolumeMeasures total;
     reduce_bricks(
         {volume}, {},
-        [kind = volume.kind()](const Box&, std::span<const Block> in) {
-            return VolumeMeasures{count_on(as_mask(in[0], kind)), value_range(in[0])};
+        [kind = volume.kind()](const Box&, std::span<const Block> blocks) {
+            return VolumeMeasures{count_on(as_mask(blocks[0], kind)), value_range(blocks[0])};
         },
         [&](const VolumeMeasures& part) {
             total.voxels += part.voxels;

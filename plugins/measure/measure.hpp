@@ -7,15 +7,19 @@ namespace voxflow::plugins::measure {
 
 struct MeshMeasures {
     double area = 0;
-    double volume = 0;          ///< signed; meaningful if the mesh is closed
-    bool closed = true;         ///< each edge has two faces, which run along it in opposite directions
-    std::size_t components = 0; ///< sets of faces joined by vertices
+    /// The volume is signed, and means something only if the mesh is closed.
+    double volume = 0;
+    /// A mesh is closed if each edge has two faces, which run along it in opposite directions.
+    bool closed = true;
+    /// A component is a set of faces that are joined by their vertices.
+    std::size_t components = 0;
 };
 
 MeshMeasures measure(const Mesh& mesh);
 
 struct VolumeMeasures {
-    std::int64_t voxels = 0; ///< those that are on, where the volume counts as a mask
+    /// So many voxels are on when the volume is taken as a mask.
+    std::int64_t voxels = 0;
     ValueRange values;
 };
 

@@ -4,6 +4,8 @@
 namespace voxflow::test {
 namespace {
 
+using namespace plugins::measure;
+
 TEST_CASE("the facts of a mesh") {
     MeshData pyramid;
     for (const Vec3 point : {Vec3{0, 0, 0}, {6, 0, 0}, {6, 6, 0}, {0, 6, 0}, {3, 3, 4}, {1, 1, 1}})
@@ -11,14 +13,12 @@ TEST_CASE("the facts of a mesh") {
     pyramid.add_face({3, 2, 1, 0});
     for (VertexIndex side = 0; side < 4; ++side) pyramid.add_face({side, (side + 1) % 4, 4});
     CHECK(
-        Datum(plugins::measure::facts_of(Mesh(pyramid)))
+        Datum(facts_of(Mesh(pyramid)))
             .json()
             .starts_with(
                 R"({"vertices": 6, "faces": 5, "triangles": 6, "area": 96, "volume": 48, "closed": true, "components": 1,)"));
 
-    const auto closed = [](const MeshData& mesh) {
-        return Datum(plugins::measure::facts_of(Mesh(mesh))).find("closed")->get<bool>();
-    };
+    const auto closed = [](const MeshData& mesh) { return Datum(facts_of(Mesh(mesh))).find("closed")->get<bool>(); };
     MeshData flipped = pyramid, doubled = pyramid;
     std::swap(flipped.corners[4], flipped.corners[5]);
     doubled.add_face({0, 1, 5});
@@ -30,11 +30,11 @@ TEST_CASE("the facts of a mesh") {
 TEST_CASE("the facts of a volume") {
     const Block field = block_of(Box::of_size({5, 2, 1}), SampleType::float32,
                                  [](Index3 at) { return at.y == 0 ? float(at.x) - 1 : NAN; });
-    CHECK(Datum(plugins::measure::facts_of(Volume::resident(field, Kind::scalar, Affine::scaled({-2, 1, 1})))).json() ==
+    CHECK(Datum(facts_of(Volume::resident(field, Kind::scalar, Affine::scaled({-2, 1, 1})))).json() ==
           R"({"kind": "scalar", "size": [5, 2, 1], "voxels": 4, "fraction": 0.4, "volume": 8, "min": -1, "max": 3})");
-    const Datum::Object sdf = plugins::measure::facts_of(Volume::resident(field, Kind::sdf));
+    const Datum::Object sdf = facts_of(Volume::resident(field, Kind::sdf));
     CHECK(Datum(sdf).find("voxels")->number() == 1);
-    CHECK(plugins::measure::table_of(sdf).layout()[3].name == "size_z");
+    CHECK(table_of(sdf).layout()[3].name == "size_z");
 }
 
 } // namespace
