@@ -1,10 +1,9 @@
 find_package(embree 3 REQUIRED)
 voxflow_shipped_plugin(preview Boost::headers PNG::PNG ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
-# Embree is loaded on demand, not linked: see embree.hpp.
-target_include_directories(voxflow_preview_code SYSTEM PRIVATE ${EMBREE_INCLUDE_DIRS})
-target_compile_definitions(voxflow_preview_code PRIVATE BOOST_DLL_USE_STD_FS
-                                                        VOXFLOW_EMBREE_LIBRARY="$<TARGET_SONAME_FILE:embree>")
+# Embree is not linked. The plugin loads it on demand by its soname, as snapshot/embree.hpp explains.
+target_include_directories(voxflow_preview_code SYSTEM PUBLIC ${EMBREE_INCLUDE_DIRS})
+target_compile_definitions(voxflow_preview_code PRIVATE VOXFLOW_EMBREE_SONAME="$<TARGET_SONAME_FILE_NAME:embree>")
 
 # The page's sources become string constants. That happens on configuring, so that linters find the header.
 file(GLOB scripts CONFIGURE_DEPENDS page/*.js)

@@ -1,6 +1,7 @@
 #include "preview/page/page.hpp"
 #include "preview/snapshot/render.hpp"
 #include "preview/snapshot/slices.hpp"
+#include "preview/subjects.hpp"
 
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/runtime/context.hpp>
@@ -8,7 +9,8 @@
 namespace voxflow::plugins::preview {
 namespace {
 
-/// Declares how meshes are shown, and returns what reads that.
+/// Declares the parameters and facts that both operators have. Returns a function that reads the parameters into
+/// `SceneOptions`.
 auto scene_parameters(Operator& op, std::int64_t default_budget) {
     auto view =
         op.param<std::optional<Vec3>>("view", "the direction from the scene to the eye; by default a slant from above");
@@ -39,26 +41,12 @@ auto scene_parameters(Operator& op, std::int64_t default_budget) {
                             arguments[color],
                             arguments[wireframe]};
     };
+    // `bearing_of` throws if "view" or "up" is not a direction.
     op.check([=](const Arguments& arguments) { bearing_of(options(arguments)); });
     op.fact("triangles", "how many are shown");
     op.fact("points", "how many are shown");
     op.fact("thinned", "whether an input was thinned");
     return options;
-}
-
-/// Also records the facts, and warns of an empty scene.
-Scene scene_in(Context& context, const std::vector<NamedMesh>& inputs, const SceneOptions& options) {
-    Scene scene = scene_of(inputs, options);
-    std::size_t triangles = 0, points = 0;
-    for (const Figure& figure : scene.figures) {
-        triangles += figure.triangle_count();
-        points += figure.dots.size();
-    }
-    if (triangles + points == 0) context.warn("there is nothing to show: the inputs are empty");
-    context.fact("triangles", triangles);
-    context.fact("points", points);
-    context.fact("thinned", std::ranges::any_of(scene.figures, &Figure::thinned));
-    return scene;
 }
 
 void declare_preview(Operator& op) {
@@ -67,16 +55,15 @@ void declare_preview(Operator& op) {
     auto path = op.param<OutputPath>("path", "the page");
     auto options = scene_parameters(op, 2'000'000);
     op.run([=](Context& context) {
-        std::vector<NamedMesh> inputs;
-        for (const Mesh& mesh : context[meshes]) inputs.push_back({context.link_names(meshes)[inputs.size()], mesh});
-        const std::string page = page_of(scene_in(context, inputs, options(context)), context[path].stem().string());
+        const std::string page = page_of(reported_scene(context, named_meshes(context, meshes), options(context)),
+                                         context[path].stem().string());
         context.create(context[path]).append(page);
     });
 }
 
 void declare_snapshot(Operator& op) {
     op.help("Write a PNG picture of meshes and point clouds, or of three slices through a volume. Needs no display.");
-    auto subjects = op.input<std::vector<std::variant<Mesh, Volume>>>("values", "any number of meshes, or one volume");
+    auto values = op.input<std::vector<std::variant<Mesh, Volume>>>("values", "any number of meshes, or one volume");
     auto path = op.param<OutputPath>("path", "the picture, whose name ends in .png");
     auto size = op.param<std::vector<std::int64_t>>("size", "its width and height, in pixels")
                     .or_default(Datum::List{ImageSize().width, ImageSize().height})
@@ -96,24 +83,11 @@ void declare_snapshot(Operator& op) {
     });
     op.run([=](Context& context) {
         const ImageSize pixels{int(context[size][0]), int(context[size][1])};
-        const auto values = context[subjects];
-        const std::vector<std::string>& names = context.link_names(subjects);
-        const auto draw = [&] {
-            std::vector<NamedMesh> inputs;
-            for (const auto& value : values) {
-                const std::string& name = names[inputs.size()];
-                if (const Volume* volume = std::get_if<Volume>(&value)) {
-                    if (values.size() > 1)
-                        throw Error("\"{}\" is a volume, which needs a picture of its own; or show its marching_cubes",
-                                    name);
-                    if (volume->bounds().empty()) context.warn("there is nothing to show: the volume has no voxel");
-                    return draw_slices(*volume, pixels, context[at]);
-                }
-                inputs.push_back({name, std::get<Mesh>(value)});
-            }
-            return render(scene_in(context, inputs, options(context)), pixels, int(context[samples]));
-        };
-        const std::string png = draw().png();
+        const Subjects subjects = subjects_of(context, values);
+        const Image image = subjects.volume ? draw_slices(*subjects.volume, pixels, context[at])
+                                            : render(reported_scene(context, subjects.meshes, options(context)), pixels,
+                                                     int(context[samples]));
+        const std::string png = image.png();
         context.create(context[path]).append(png);
     });
 }

@@ -1,10 +1,10 @@
 import { clamp, cross, dot, minus, norm, normalized, plus, times } from "vectors";
 
-/** The tangent of half the angle that the view's shorter side spans. */
+/** The aperture is the tangent of half the angle that the view's shorter side spans. */
 const aperture = 0.25;
 
 /**
- * A ball that holds the figures; null if they have no vertex.
+ * Returns a ball that holds the figures, or null if they have no vertex.
  * @type {(figures: Figure[]) => {center: Vector, radius: number} | null}
  */
 function ballRound(figures) {
@@ -19,8 +19,8 @@ function ballRound(figures) {
 }
 
 /**
- * An eye that circles a target and keeps the zenith up. A place in the view is measured from its middle, to the right
- * and up, in halves of its shorter side.
+ * The camera is an eye that circles a target and keeps the zenith up. A place in the view is measured from the view's
+ * middle, to the right and up, in halves of its shorter side.
  */
 export class Camera {
   /**
@@ -38,7 +38,7 @@ export class Camera {
     this.fit(figures);
   }
 
-  /** Towards the eye. */
+  /** Returns the direction from the target to the eye. */
   get back() {
     return plus(times(cross(this.right, this.zenith), Math.cos(this.pitch)), times(this.zenith, Math.sin(this.pitch)));
   }
@@ -47,7 +47,10 @@ export class Camera {
     return cross(this.back, this.right);
   }
 
-  /** @param {Figure[]} figures */
+  /**
+   * Moves the eye so that the figures fill the view.
+   * @param {Figure[]} figures
+   */
   fit(figures) {
     const { center, radius } = ballRound(figures) || this.world;
     this.target = center;
@@ -86,9 +89,10 @@ export class Camera {
   }
 
   /**
+   * Returns the ray through a place in the view. It starts at the nearest depth that is drawn.
    * @param {number} x
    * @param {number} y
-   * @returns {Ray} through a place in the view, from where drawing starts
+   * @returns {Ray}
    */
   ray(x, y) {
     const way = minus(times(plus(times(this.right, x), times(this.up, y)), aperture), this.back);
@@ -96,7 +100,7 @@ export class Camera {
     return { from, direction: normalized(way) };
   }
 
-  /** Between which the world lies, in units of the target's distance. */
+  /** Returns the depths between which the world lies, in units of the target's distance. */
   depths() {
     const middle = 1 + dot(minus(this.target, this.world.center), this.back) / this.distance;
     const reach = 1.2 * this.world.radius / this.distance;
@@ -104,7 +108,7 @@ export class Camera {
   }
 
   /**
-   * The factors from the eye's x and y to clip space, and the factor and offset from its z.
+   * Returns the factors that take the eye's x and y to clip space, and the factor and offset that take its z there.
    * @param {number} width
    * @param {number} height
    */
@@ -114,8 +118,8 @@ export class Camera {
   }
 
   /**
-   * The matrix from a figure's positions to the eye's space, whose unit is the target's distance. So floats serve
-   * however large, small or far off the scene is.
+   * Returns the matrix from a figure's positions to the eye's space. The unit of that space is the target's distance,
+   * so that floats are precise enough however large, small or far off the scene is.
    * @param {Figure} figure
    */
   placement({ data }) {

@@ -1,9 +1,9 @@
-// The JSON that page.cpp writes into a page, and the types that the modules share.
+// This file declares the JSON that page.cpp writes into a page, and the types that the modules share.
 
 type Vector = [number, number, number];
 type Domain = "vertex" | "face" | "corner";
 
-/** An array of 32-bit words in the element "array-NUMBER", packed as packing.hpp says. */
+/** Refers to an array of 32-bit words in the element "array-NUMBER", which is packed as packing.hpp says. */
 interface Packed {
   number: number;
   stride: number;
@@ -11,7 +11,7 @@ interface Packed {
 
 interface AttributeData {
   domain: Domain;
-  /** Floats. */
+  /** The words are the bits of floats. */
   values: Packed;
 }
 
@@ -20,22 +20,28 @@ interface FigureData {
   input_vertices: number;
   input_triangles: number;
   thinned: boolean;
-  /** Whether the opacity applies to it. */
+  /** The scene's opacity applies only to figures of glass. */
   glass: boolean;
   /** A vertex lies at origin + scale * position in the world. */
   origin: Vector;
   scale: number;
-  /** In world units. */
+  /** The radius is in world units. */
   dot_radius: number;
-  /** Three floats for each vertex. */
+  /** Holds three floats for each vertex. */
   positions: Packed;
-  /** Three vertices for each triangle. */
+  /** Holds three vertices for each triangle. */
   corners: Packed;
-  /** The vertices that no triangle uses. */
+  /** Dots are the vertices that no triangle uses. */
   dots: Packed;
-  /** For each triangle, bit i says that the side opposite corner i lies inside a polygon. Null without polygons. */
+  /**
+   * For each triangle, bit i says that the side opposite corner i lies inside a polygon. It is null if the input has
+   * only triangles.
+   */
   diagonals: Packed | null;
-  /** Numbers in the input, each a low and a high word. Those of faces are null without polygons. */
+  /**
+   * These give the number that each vertex, each triangle and each triangle's face has in the input, as a low and a
+   * high word. `input_face` is null if the input has only triangles.
+   */
   input_vertex: Packed;
   input_triangle: Packed;
   input_face: Packed | null;
@@ -52,7 +58,7 @@ interface PaintData {
 
 interface ColoringData {
   name: string;
-  /** One for each figure. */
+  /** Holds one paint for each figure. */
   paints: PaintData[];
   swatches: { name: string; color: string }[];
   range: { low: number; high: number; ramp: string[] } | null;
@@ -60,7 +66,7 @@ interface ColoringData {
 
 interface SceneData {
   title: string;
-  /** Unit vectors: up in the world, to the right in the first view, and towards its eye. */
+  /** These unit vectors point up in the world, to the right in the first view, and towards that view's eye. */
   zenith: Vector;
   right: Vector;
   back: Vector;
@@ -83,10 +89,11 @@ interface Figure {
   dots: Uint32Array;
   diagonals: Uint32Array;
   normal: Attribute | null;
-  /** Three floats for each triangle: its normal times twice its area. */
+  /** Holds three floats for each triangle: its normal times twice its area. */
   facets: Float32Array;
-  /** Of the surface, and of a ball about the origin that holds all of it, in the units of `positions`. */
+  /** This is the area of the surface, in the units of `positions`. */
   area: number;
+  /** A ball of this radius about the origin holds the whole figure, in the units of `positions`. */
   radius: number;
 }
 
@@ -96,7 +103,7 @@ interface Paint {
   colors: Uint32Array;
 }
 
-/** A visible figure, and the opacity of its surface. */
+/** A layer is a visible figure, with the opacity of its surface. */
 interface Layer {
   figure: Figure;
   opacity: number;
@@ -104,20 +111,20 @@ interface Layer {
 
 interface Ray {
   from: Vector;
-  /** Of length one. */
+  /** The direction has length one. */
   direction: Vector;
 }
 
 interface Hit {
   figure: Figure;
-  /** Null for a dot. */
+  /** The triangle is null if a dot was hit. */
   triangle: number | null;
   vertices: number[];
-  /** In world units. */
+  /** The distance is in world units. */
   distance: number;
 }
 
-/** What the user has chosen to see. */
+/** A look is what the user has chosen to see. */
 interface Look {
   layers: Layer[];
   wireframe: boolean;

@@ -10,7 +10,7 @@ function required(made) {
   return made;
 }
 
-/** WebGL 2, as arrays in textures and draw calls that take their uniforms by name. */
+/** Wraps WebGL 2. Arrays are kept in textures, and draw calls take their uniforms by name. */
 export class Device {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -23,7 +23,7 @@ export class Device {
   }
 
   /**
-   * A texture of words, or of vectors of three floats, in rows.
+   * Returns a texture that holds words, or vectors of three floats, row after row.
    * @param {Uint32Array | Float32Array} values
    * @returns {WebGLTexture}
    */
@@ -70,8 +70,8 @@ export class Device {
   /**
    * @param {Shaders} shaders
    * @param {number} mode
-   * @param {number} count of vertices
-   * @param {Uniforms} values those that are missing are zero
+   * @param {number} count So many vertices are drawn.
+   * @param {Uniforms} values A uniform that is missing here is set to zero.
    */
   draw(shaders, mode, count, values) {
     if (count === 0) return;
@@ -87,7 +87,8 @@ export class Device {
       } else if (value instanceof WebGLTexture) {
         gl.activeTexture(gl.TEXTURE0 + unit);
         gl.bindTexture(gl.TEXTURE_2D, value);
-        gl.uniform1i(at, unit++);
+        gl.uniform1i(at, unit);
+        ++unit;
       } else if (type === gl.FLOAT) {
         gl.uniform1f(at, Number(value));
       } else if (type === gl.UNSIGNED_INT) {

@@ -1,5 +1,5 @@
 /**
- * The page's element with this id.
+ * Returns the page's element with this id. Throws if there is none of this type.
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} type
@@ -12,7 +12,7 @@ export function byId(id, type) {
 }
 
 /**
- * A new element. Strings among its children are text, never markup.
+ * Returns a new element. Strings among its children become text, never markup.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {(Node | string)[]} children

@@ -18,7 +18,7 @@ function facetsOf(positions, corners) {
 }
 
 /**
- * The length of one vector of an array.
+ * Returns the length of one vector of an array.
  * @type {(vectors: Float32Array, index: number) => number}
  */
 export function lengthAt(vectors, index) {
@@ -42,7 +42,7 @@ export async function loadFigure(data) {
 }
 
 /**
- * The vertex, triangle or corner whose value a corner takes.
+ * Returns the vertex, triangle or corner whose value a corner takes.
  * @type {(figure: Figure, domain: Domain, corner: number) => number}
  */
 export function elementAt(figure, domain, corner) {
@@ -50,7 +50,7 @@ export function elementAt(figure, domain, corner) {
 }
 
 /**
- * `count` triangles, evenly spread by area; a large one comes many times.
+ * Returns `count` triangles that are spread evenly by area, so a large one comes many times.
  * @type {(figure: Figure, count: number) => Uint32Array}
  */
 export function trianglesByArea(figure, count) {
@@ -64,7 +64,7 @@ export function trianglesByArea(figure, count) {
 }
 
 /**
- * The visible figures. The opacity goes to the glass ones, or to all once those are hidden.
+ * Returns a layer for each visible figure. The opacity applies to the glass ones, or to all if no glass is visible.
  * @type {(visible: Figure[], opacity: number) => Layer[]}
  */
 export function layersOf(visible, opacity) {

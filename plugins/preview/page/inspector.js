@@ -8,7 +8,10 @@ import { clamp, plus, times, vectorAt } from "vectors";
 /** @type {Map<Figure, Details>} */
 const unpacked = new Map();
 
-/** @type {(figure: Figure) => Promise<Details>} */
+/**
+ * Returns the arrays that only a click needs. They are unpacked when a figure is first clicked.
+ * @type {(figure: Figure) => Promise<Details>}
+ */
 async function detailsOf(figure) {
   const { data } = figure;
   const details = unpacked.get(figure) || {
@@ -25,7 +28,7 @@ async function detailsOf(figure) {
 const numberAt = (words, index) => words[2 * index] + words[2 * index + 1] * 2 ** 32;
 
 /**
- * A number with those digits that are right, given that it is known to a millionth of `scale`.
+ * Formats a number with only those digits that are right, given that it is known to a millionth of `scale`.
  * @type {(value: number, scale: number) => string}
  */
 function rounded(value, scale) {
@@ -57,7 +60,7 @@ export async function describe({ figure, triangle, vertices }) {
 }
 
 /**
- * Fills the box that tells of what was clicked, or hides it.
+ * Fills the box that describes what was clicked, or hides it if the description is null.
  * @type {(description: Description | null) => void}
  */
 export function showDescription(description) {

@@ -21,7 +21,7 @@ class Viewer {
     this.camera = new Camera(scene, figures);
     this.renderer = new Renderer(canvas, figures);
     /**
-     * The colours that the renderer has.
+     * This is the colouring that the renderer was last given.
      * @type {ColoringData | null}
      */
     this.painted = null;
@@ -37,7 +37,9 @@ class Viewer {
       changed();
     });
     for (const type of ["input", "change"]) document.addEventListener(type, changed);
-    document.addEventListener("keydown", (event) => event.key === "Escape" && this.select(null));
+    document.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") this.select(null);
+    });
     new ResizeObserver(changed).observe(canvas);
 
     // The browser restores a lost context only if this event is cancelled.

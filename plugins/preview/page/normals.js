@@ -2,12 +2,12 @@ import { elementAt, lengthAt } from "figure";
 import { clamp, normalized, plus, times, vectorAt } from "vectors";
 
 const creaseCosine = 0.643;
-/** Beyond it the work would be quadratic; such a hub stays flat. */
+/** The work at a vertex is quadratic in its triangles, so a vertex with more than this is shaded flat. */
 const mostNeighbours = 64;
 const mostLines = 100000;
 
 /**
- * A direction in three times ten bits; zero where there is none.
+ * Packs a direction into three times ten bits. Returns zero if the vector has no direction.
  * @type {(x: number, y: number, z: number) => number}
  */
 function wordOf(x, y, z) {
@@ -17,7 +17,7 @@ function wordOf(x, y, z) {
 }
 
 /**
- * The corners in the order of their vertices, and where those of each vertex start.
+ * Returns the corners sorted by their vertices, and where those of each vertex start.
  * @type {(figure: Figure) => {starts: Uint32Array, around: Uint32Array}}
  */
 function cornersByVertex({ positions, corners }) {
@@ -56,8 +56,8 @@ function smoothedNormals(figure) {
 }
 
 /**
- * A word for each corner, to shade it as corner_normals.hpp does in a picture. They are worked out here because they
- * would double the size of the file.
+ * Returns a packed normal for each corner, to shade it as corner_normals.hpp does in a picture. The normals are worked
+ * out here because storing them would double the size of the file.
  * @type {(figure: Figure) => Uint32Array}
  */
 export function cornerNormals(figure) {
@@ -70,8 +70,8 @@ export function cornerNormals(figure) {
 }
 
 /**
- * The two ends of a line for each normal: the figure's own, or else those of its triangles. Of very many, an even
- * choice.
+ * Returns the two ends of a line for each of the figure's own normals, or else for each triangle's normal. If there are
+ * very many, it takes an even choice of them.
  * @type {(figure: Figure) => Float32Array}
  */
 export function normalLines(figure) {

@@ -1,23 +1,25 @@
-/** In milliseconds: a whole frame that takes longer makes for drafts, until the view has been still for a while. */
-const slowFrame = 80, rest = 250;
+/** If a whole frame takes more milliseconds than this, drafts are drawn while the view changes. */
+const slowFrame = 80;
+/** A whole frame follows the drafts once the view has been still for so many milliseconds. */
+const rest = 250;
 
 /** Draws when something has changed, one frame at a time, so that a slow graphics card never falls behind. */
 export class Pacer {
   /**
    * @param {(draft: boolean) => Promise<void>} draw
-   * @param {(settled: boolean) => void} tell learns whether the whole, current picture is shown
+   * @param {(settled: boolean) => void} tell It is told whether the whole, current picture is shown.
    */
   constructor(draw, tell) {
     this.draw = draw;
     this.tell = tell;
     this.changedAt = 0;
     /**
-     * What the canvas lacks.
+     * Says what the canvas lacks: nothing, the detail that a draft left out, or the latest change.
      * @type {"nothing" | "detail" | "change"}
      */
     this.lacks = "nothing";
     this.running = false;
-    /** The times of the last two whole frames. One alone may be slow by chance. */
+    /** Holds the times of the last two whole frames, since one alone may be slow by chance. */
     this.times = [Infinity, Infinity];
   }
 

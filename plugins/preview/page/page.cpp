@@ -20,14 +20,15 @@ std::uint32_t bits_of(double value) { return std::bit_cast<std::uint32_t>(float(
 std::string_view name_of(Domain domain) { return std::array{"vertex", "face", "corner"}[std::size_t(domain)]; }
 std::string css_color(Color color) { return fmt::format("#{:06x}", color); }
 
-/// The large arrays of a page, which its description refers to by number.
+/// Collects the large arrays of a page, which the scene's description refers to by number.
 class Arrays {
 public:
+    /// Adds an array, and returns the reference to it. `stride` is the number of words in each of its elements.
     Datum add(Words words, std::size_t stride = 1) {
         arrays_.emplace_back(std::move(words), stride);
         return Datum::Object{{"number", arrays_.size() - 1}, {"stride", stride}};
     }
-    /// As a low and a high word each.
+    /// Adds 64-bit numbers, each as a low and a high word.
     Datum add(const std::vector<std::uint64_t>& numbers) {
         Words words;
         words.reserve(2 * numbers.size());
@@ -102,14 +103,18 @@ Datum describe_coloring(const Scene& scene, const std::string& name, Arrays& arr
     return Datum::Object{{"name", name}, {"paints", paints}, {"swatches", swatches}, {"range", range}};
 }
 
-/// JSON that can stand in a script element: without a "<", no text can end that element.
+/// Returns JSON that can stand in a script element. It has no "<", so no text in it can end that element.
 std::string inert_json(const Datum& value) {
     std::string text;
-    for (const char character : value.json()) character == '<' ? text += "\\u003c" : text += character;
+    for (const char character : value.json()) {
+        if (character == '<') text += "\\u003c";
+        else text += character;
+    }
     return text;
 }
 
-/// The scripts are modules that import each other by name. Each name leads to a URL that holds the module itself.
+/// Returns the page's import map. The scripts are modules that import each other by name, and the map leads each name
+/// to a URL that holds the module itself.
 Datum import_map() {
     Datum::Object imports;
     for (const auto& [name, text] : page_modules)

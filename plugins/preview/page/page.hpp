@@ -4,7 +4,7 @@
 
 namespace voxflow::plugins::preview {
 
-/// An HTML page that shows a scene, and needs no other file. `page/data.d.ts` describes the data in it.
+/// Returns an HTML page that shows a scene and needs no other file. `page/data.d.ts` describes the data in it.
 std::string page_of(const Scene& scene, std::string_view title);
 
 } // namespace voxflow::plugins::preview

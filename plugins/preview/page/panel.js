@@ -35,7 +35,7 @@ function legendOf({ swatches, range }) {
   return items.length > 0 ? [element("ul", items)] : [];
 }
 
-/** The controls beside the view, which hold what the user has chosen, and the keys that work them. */
+/** The panel has the controls beside the view, which hold what the user has chosen, and handles their keys. */
 export class Panel {
   /**
    * @param {SceneData} scene

@@ -1,12 +1,13 @@
 import { cross, dot, minus, times, vectorAt } from "vectors";
 
 /**
- * The ray is in the units of the figure's positions.
+ * Returns the nearest triangle on a ray, which is given in the units of the figure's positions.
  * @type {(figure: Figure, ray: Ray) => Hit | null}
  */
 function firstTriangle(figure, { from, direction }) {
   const { positions, corners } = figure;
-  // Seen along the ray, which is then the origin of a plane, few triangles span it on both axes.
+  // The vertices are projected along the ray onto a plane in which the ray is the origin. A triangle is hit if it holds
+  // that origin.
   const across = cross(direction, Math.abs(direction[0]) < 0.5 ? [1, 0, 0] : [0, 1, 0]);
   const [xs, ys] = [across, cross(direction, across)].map((axis) => {
     const places = new Float64Array(positions.length / 3), start = dot(from, axis), [x, y, z] = axis;
@@ -19,7 +20,7 @@ function firstTriangle(figure, { from, direction }) {
   let best = null;
   for (let first = 0; first < corners.length; first += 3) {
     const a = corners[first], b = corners[first + 1], c = corners[first + 2];
-    // Two triangles get the same number, negated, for the side that they share: no ray slips between them.
+    // Two triangles get the same number, negated, for the side that they share, so no ray slips between them.
     const u = xs[b] * ys[c] - ys[b] * xs[c], v = xs[c] * ys[a] - ys[c] * xs[a], w = xs[a] * ys[b] - ys[a] * xs[b];
     if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) continue;
     const depths = [a, b, c].map((vertex) => dot(minus(vectorAt(positions, vertex), from), direction));
@@ -31,7 +32,10 @@ function firstTriangle(figure, { from, direction }) {
   return best;
 }
 
-/** @type {(figure: Figure, ray: Ray) => Hit | null} */
+/**
+ * Returns the nearest dot on a ray, which is given in the units of the figure's positions.
+ * @type {(figure: Figure, ray: Ray) => Hit | null}
+ */
 function firstDot(figure, { from, direction }) {
   const radius = figure.data.dot_radius / figure.data.scale;
   /** @type {Hit | null} */
@@ -47,7 +51,8 @@ function firstDot(figure, { from, direction }) {
 }
 
 /**
- * The nearest triangle or dot on a ray. A surface that is less than half opaque yields to what is solid behind it.
+ * Returns the nearest triangle or dot on a ray. A surface that is less than half opaque yields to anything solid behind
+ * it.
  * @type {(layers: Layer[], ray: Ray) => Hit | null}
  */
 export function pick(layers, { from, direction }) {
@@ -57,8 +62,12 @@ export function pick(layers, { from, direction }) {
   const faint = [];
   for (const { figure, opacity } of layers) {
     const ray = { from: times(minus(from, figure.data.origin), 1 / figure.data.scale), direction };
-    const triangle = opacity > 0 && firstTriangle(figure, ray), point = firstDot(figure, ray);
-    if (triangle) (opacity < 0.5 ? faint : solid).push(triangle);
+    const triangle = opacity > 0 ? firstTriangle(figure, ray) : null;
+    if (triangle) {
+      if (opacity < 0.5) faint.push(triangle);
+      else solid.push(triangle);
+    }
+    const point = firstDot(figure, ray);
     if (point) solid.push(point);
   }
   return (solid.length > 0 ? solid : faint).sort((a, b) => a.distance - b.distance)[0] || null;

@@ -6,18 +6,20 @@ import { vectorAt } from "vectors";
 
 /** @typedef {import("device").Uniforms} Uniforms */
 
-/** About how many triangles, splats and dots a draft has. */
+/** A draft is a coarse frame that is drawn while the view moves. It has about so many triangles, splats and dots. */
 const draftLoad = 40000;
-/** Without a graphics card, filling pixels costs as much as placing vertices. */
+/** A draft has fewer pixels too, since without a graphics card filling them costs as much as placing vertices. */
 const draftDensity = 0.6;
 const normalColor = 0x27304a, markColor = 0xff1f6b;
+/** The shaders know a paint's domain by its index here, and take the next number to mean a plain colour. */
+const domains = ["vertex", "face", "corner"], noDomain = domains.length;
 
-/** One figure on the graphics card. */
+/** A model holds one figure on the graphics card. */
 class Model {
   /**
    * @param {Device} device
    * @param {Figure} figure
-   * @param {number} share of a draft's load
+   * @param {number} share A draft may spend so much of its load on this figure.
    */
   constructor(device, figure, share) {
     this.device = device;
@@ -29,7 +31,7 @@ class Model {
       diagonals: device.upload(figure.diagonals),
       colors: device.upload(new Uint32Array(0)),
     };
-    this.paint = { plain: 0, domain: 3 };
+    this.paint = { plain: 0, domain: noDomain };
     this.dots = device.upload(figure.dots);
     this.dotStride = Math.ceil(figure.dots.length / share) || 1;
     this.splatCount = figure.corners.length / 3 > share ? share : 0;
@@ -42,12 +44,12 @@ class Model {
   setPaint({ plain, domain, colors }) {
     this.device.gl.deleteTexture(this.textures.colors);
     this.textures.colors = this.device.upload(colors);
-    this.paint = { plain, domain: colors.length > 0 ? ["vertex", "face", "corner"].indexOf(domain) : 3 };
+    this.paint = { plain, domain: colors.length > 0 ? domains.indexOf(domain) : noDomain };
   }
 
   /**
    * @param {Uniforms} uniforms
-   * @param {number} pixels that one unit of the positions spans at the target
+   * @param {number} pixels One unit of the positions spans so many pixels at the target.
    * @param {boolean} draft
    */
   drawSurface(uniforms, pixels, draft) {
@@ -114,14 +116,14 @@ export class Renderer {
       new Model(this.device, figure, Math.max(2000, Math.round(draftLoad * loads[index] / total))));
   }
 
-  /** @param {Paint[]} paints one for each figure */
+  /** @param {Paint[]} paints There is one for each figure. */
   setPaints(paints) {
     this.models.forEach((model, index) => model.setPaint(paints[index]));
   }
 
   /**
    * Sizes the canvas, and empties it.
-   * @param {number} density how many pixels it gets along each of the style's
+   * @param {number} density The canvas gets so many pixels along each CSS pixel.
    */
   clear(density) {
     const { canvas } = this, { gl } = this.device;
@@ -137,10 +139,10 @@ export class Renderer {
   }
 
   /**
-   * Resolves when the frame is drawn.
+   * Draws a frame, and resolves when the graphics card has finished it.
    * @param {import("camera").Camera} camera
    * @param {Look} look
-   * @param {boolean} draft whether it may be coarse, with a few points standing in for a large figure
+   * @param {boolean} draft A draft may be coarse, with a few points standing in for a large figure.
    */
   draw(camera, look, draft) {
     const { gl } = this.device, { wireframe, facets, picked } = look;
@@ -162,6 +164,8 @@ export class Renderer {
     gl.enable(gl.BLEND);
     if (look.normals && !draft) for (const { model, uniforms } of items) model.drawNormals(uniforms);
 
+    // Glass takes three passes, as `covering` in shaders.js explains. The first blends all of it, the second finds the
+    // depth of its nearest layer, and the third blends that layer again.
     const glass = items.filter(({ opacity }) => opacity > 0 && opacity < 1);
     for (const pass of ["all", "depth", "nearest"]) {
       const colored = pass !== "depth";

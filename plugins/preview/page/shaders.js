@@ -6,9 +6,11 @@ uniform mat4 placement;
 uniform vec4 lens;
 uniform highp sampler2D positions;
 uniform highp usampler2D corners, normals, colors, diagonals, chosen;
-uniform int domain; // of the colours: vertex, face, corner, or none
+// The colours lie on vertices (0), faces (1) or corners (2), or there are none (3).
+uniform int domain;
 uniform uint plain;
-uniform float pointSize; // in pixels, at distance one
+// A point is so many pixels wide at distance one.
+uniform float pointSize;
 out vec3 eye, color;
 invariant gl_Position;
 
@@ -32,7 +34,7 @@ void place(vec3 point) {
 }
 `;
 
-// The lights of studio.cpp, without its shadows.
+// The lights are those of studio.cpp, without its shadows.
 const fragmentHead = `
 uniform float opacity;
 uniform bool nearest;
@@ -49,8 +51,8 @@ vec3 lit(vec3 paint, vec3 normal) {
   return sqrt(paint * paint * light + 0.16 * gloss);
 }
 
-// Glass is denser at a slant. It is drawn twice: all of it in any order, and then the nearest layer, which so gains
-// the rest of its cover. That needs no sorting, and tends to the right picture as the opacity nears one.
+// Glass is denser at a slant. It is drawn twice: first all of it, in any order, and then the nearest layer, which
+// thereby gains the rest of its cover. That needs no sorting, and tends to the right picture as the opacity nears one.
 vec4 covering(vec3 light, vec3 normal) {
   float slant = 1.0 - abs(dot(normal, normalize(eye)));
   float whole = min(opacity * (1.0 + (1.0 - opacity) * (2.2 * slant * slant - 0.45)), 1.0), early = 0.75 * whole;
@@ -88,7 +90,7 @@ void main() {
 };
 
 /**
- * Points that stand in for a surface: one somewhere on each chosen triangle.
+ * Draws splats, which are points that stand in for a surface. There is one somewhere on each chosen triangle.
  * @type {Shaders}
  */
 export const splats = {
@@ -113,7 +115,7 @@ void main() {
 };
 
 /**
- * Every `stride`th of the chosen vertices, as a ball.
+ * Draws every `stride`th of the chosen vertices as a ball.
  * @type {Shaders}
  */
 export const dots = {
@@ -135,7 +137,7 @@ void main() {
 };
 
 /**
- * The positions in their order, unlit.
+ * Draws the positions in their order, without lighting.
  * @type {Shaders}
  */
 export const marks = {

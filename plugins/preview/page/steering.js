@@ -1,8 +1,14 @@
-/** @typedef {{x: number, y: number}} Place in the view, as the camera measures it */
+/**
+ * A place in the view is measured as the camera measures it.
+ * @typedef {{x: number, y: number}} Place
+ */
 
 /** A press that strays by more pixels is a drag. */
 const clickSlack = 4;
-/** In radians: for a drag, and for each second of spin, across half the view. */
+/**
+ * A drag across half the view turns the scene by `dragTurn` radians. With the pointer that far from the middle, it
+ * spins by `spinTurn` radians a second.
+ */
 const dragTurn = 2, spinTurn = 1.6;
 
 /** Moves the camera by mouse, pen and touch, and spins it. */
@@ -18,17 +24,17 @@ export class Steering {
     this.camera = camera;
     this.onMove = onMove;
     /**
-     * The pointers that are down.
+     * Holds the place of each pointer that is down.
      * @type {Map<number, Place>}
      */
     this.held = new Map();
     /**
-     * Where a press began that may yet be a click.
+     * Holds the start of a press for as long as it may still become a click.
      * @type {PointerEvent | null}
      */
     this.press = null;
     /**
-     * Where the pointer last was over the view.
+     * Holds the place where the pointer last was over the view.
      * @type {Place}
      */
     this.hover = { x: 0.35, y: 0 };
@@ -70,7 +76,10 @@ export class Steering {
     this.press = null;
   }
 
-  /** @param {PointerEvent} event */
+  /**
+   * Follows a pointer that has moved. Two pointers pinch, and a single one moves or turns the scene.
+   * @param {PointerEvent} event
+   */
   follow(event) {
     const { camera, held, press } = this, from = held.get(event.pointerId), to = this.placeOf(event);
     this.hover = to;
@@ -92,7 +101,7 @@ export class Steering {
   }
 
   /**
-   * The scene spins towards the pointer, the faster the further that is from the middle.
+   * Starts or stops the spin. The scene spins towards the pointer, and faster the further that is from the middle.
    * @param {boolean} on
    */
   setSpin(on) {
@@ -102,7 +111,7 @@ export class Steering {
       const now = performance.now(), angle = spinTurn * Math.min(now - last, 200) / 1000, { x, y } = this.hover;
       last = now;
       if (this.held.size === 0) {
-        // Near the middle's height it does not tip, or it would soon rest on a pole.
+        // The scene does not tip while the pointer is near the middle's height, or it would soon rest on a pole.
         this.camera.turn(angle * x, angle * Math.sign(y) * Math.max(Math.abs(y) - 0.25, 0));
         this.onMove();
       }

@@ -10,7 +10,7 @@ async function inflate(text) {
 }
 
 /**
- * Undoes `packed` of packing.hpp. An array that is not there is empty.
+ * Undoes `packed` of packing.hpp. Returns an empty array for null.
  * @type {(packed: Packed | null) => Promise<Uint32Array>}
  */
 export async function unpack(packed) {

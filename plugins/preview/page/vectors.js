@@ -17,7 +17,7 @@ export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * 
 export const norm = (a) => Math.hypot(a[0], a[1], a[2]);
 
 /**
- * Zero stays zero.
+ * Returns the vector scaled to length one. A zero vector stays zero.
  * @type {(a: Vector) => Vector}
  */
 export const normalized = (a) => times(a, 1 / (norm(a) || 1));

@@ -8,7 +8,8 @@ namespace {
 
 using Corners = std::array<Vec3, 3>;
 
-/// Some triangles, each as likely as any other of the chunks that are read.
+/// Returns about 20,000 triangles at most, from chunks that are spread over the mesh. All triangles of those chunks are
+/// equally likely to be drawn.
 std::vector<Corners> sample_of(const Mesh& mesh) {
     constexpr std::size_t most_chunks = 256;
     constexpr double wanted = 20000;
@@ -40,7 +41,8 @@ double cell_side_for(const Mesh& mesh, double triangles) {
     const std::vector<Corners> sample = sample_of(mesh);
     const double allowed = double(sample.size()) * triangles / double(mesh.counts().triangles() + 1);
     const double side = std::max(longest_side(mesh.extent()), 1e-290);
-    double fine = 1 / Cells::most_a_side, coarse = 1;
+    // The search bisects on a logarithmic scale. `fine` and `coarse` are shares of the mesh's longest side.
+    double fine = 1 / Cells::max_index, coarse = 1;
     for (int step = 0; step < 12; ++step) {
         const double middle = std::sqrt(fine * coarse);
         const Cells cells(mesh.extent(), middle * side);
@@ -48,13 +50,15 @@ double cell_side_for(const Mesh& mesh, double triangles) {
             const std::uint64_t a = cells.key(corners[0]), b = cells.key(corners[1]), c = cells.key(corners[2]);
             return a != b && b != c && c != a;
         });
-        (double(survivors) > allowed ? fine : coarse) = middle;
+        if (double(survivors) > allowed) fine = middle;
+        else coarse = middle;
     }
     return coarse * side;
 }
 
 void KeyNumbers::grow() {
-    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size())))
+    const std::vector<Slot> old_slots = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+    for (const Slot& slot : old_slots)
         if (slot.number != vacant) slot_of(slot.key) = slot;
 }
 

@@ -10,11 +10,11 @@ inline double longest_side(const Extent& extent) {
     return extent.empty() ? 0 : std::max({size.x, size.y, size.z});
 }
 
-/// A box cut into cubes, each of which has a key.
+/// Cuts a box into cubic cells, and gives each cell a key that packs its three indices.
 class Cells {
 public:
     static constexpr int bits = 21;
-    static constexpr double most_a_side = (1 << bits) - 1;
+    static constexpr double max_index = (1 << bits) - 1;
 
     Cells(const Extent& extent, double side) : first_(extent.min), side_(side) {}
 
@@ -24,24 +24,27 @@ public:
     }
 
 private:
-    static std::uint64_t along(double place) { return place > 0 ? std::uint32_t(std::min(place, most_a_side)) : 0; }
+    static std::uint64_t along(double place) { return place > 0 ? std::uint32_t(std::min(place, max_index)) : 0; }
 
     Vec3 first_;
     double side_;
 };
 
-/// The side of the cells at which about `triangles` of the mesh's triangles have their corners in three cells.
-/// It is judged from a sample, and is above zero.
+/// Returns the side of the cells at which about `triangles` of the mesh's triangles have their corners in three
+/// different cells, and so survive thinning. It is judged from a sample, and is above zero.
 double cell_side_for(const Mesh& mesh, double triangles);
 
-/// Numbers keys from 0 in the order that they are first met. Open addressing, since every vertex of a huge mesh
-/// passes through it on one thread.
+/// Numbers keys from 0 in the order in which they are first met. It is a hash table with open addressing, for speed:
+/// every vertex of a huge mesh passes through it on one thread.
 class KeyNumbers {
 public:
     std::uint32_t number_of(std::uint64_t key) {
         if (2 * count_ >= slots_.size()) grow();
         Slot& slot = slot_of(key);
-        if (slot.number == vacant) slot = {key, std::uint32_t(count_++)};
+        if (slot.number == vacant) {
+            slot = {key, std::uint32_t(count_)};
+            ++count_;
+        }
         return slot.number;
     }
 
@@ -52,6 +55,7 @@ private:
         std::uint32_t number = vacant;
     };
 
+    /// Returns the slot that holds a key, or else the vacant one where it belongs.
     Slot& slot_of(std::uint64_t key) {
         for (std::size_t at = scrambled(key);; ++at)
             if (Slot& slot = slots_[at & (slots_.size() - 1)]; slot.number == vacant || slot.key == key) return slot;

@@ -11,7 +11,7 @@ Color distinct_color(std::uint64_t index) {
                                                  0x9cc94e, 0xf08cb8, 0x52c6e0, 0xe8873a, 0x7482a8};
     const std::size_t place = index % first.size();
     if (index < first.size()) return first[place];
-    // Later rounds lean towards another colour, and vary in lightness.
+    // Further colours repeat the first ones, each mixed with a little of another and made lighter or darker.
     Random random(index);
     const Vec3 other = channels_of(first[(place + 1 + random.bits() % (first.size() - 1)) % first.size()]);
     const Vec3 hue = mixed(channels_of(first[place]), other, 0.3 * random.uniform());

@@ -10,7 +10,7 @@
 namespace voxflow::plugins::preview {
 namespace {
 
-/// What is kept of one chunk. Vertices with the same key become one.
+/// A selection is what is kept of one chunk. Vertices with the same key will become one.
 struct Selection {
     struct Vertex {
         VertexIndex index;
@@ -28,15 +28,18 @@ struct Selection {
 };
 
 struct Thinning {
+    /// The vertices in each cell of this side are merged. With 0, none are.
     double cell = 0;
-    std::size_t points = 0; ///< how many of a cloud's points to keep; 0 for all
+    /// So many of a cloud's points are kept. With 0, all are.
+    std::size_t points = 0;
 };
 
-/// Cuts the points into `kept` stretches and keeps a random one of each: a fixed stride would stripe a regular grid.
+/// Returns whether a point is among the `kept` of `count`. The points are cut into `kept` strata of consecutive
+/// numbers, and a random one of each is chosen, because a fixed stride would leave stripes on a regular grid.
 bool is_chosen(std::uint64_t point, std::uint64_t count, std::uint64_t kept) {
-    const std::uint64_t stretch = point * kept / count;
-    const std::uint64_t first = (stretch * count + kept - 1) / kept, end = ((stretch + 1) * count + kept - 1) / kept;
-    return point == first + Random(stretch).bits() % (end - first);
+    const std::uint64_t stratum = point * kept / count;
+    const std::uint64_t first = (stratum * count + kept - 1) / kept, end = ((stratum + 1) * count + kept - 1) / kept;
+    return point == first + Random(stratum).bits() % (end - first);
 }
 
 Selection select(const Mesh& mesh, std::size_t index, const Thinning& thinning) {
@@ -63,7 +66,7 @@ Selection select(const Mesh& mesh, std::size_t index, const Thinning& thinning) 
     return selection;
 }
 
-/// For each of a chunk's own elements, 1 + the last group that it is in.
+/// Returns, for each of a chunk's own elements, 1 + the index of the last group that it is in, or 0 if it is in none.
 std::vector<std::uint32_t> last_groups(const MeshChunk& chunk, Domain domain) {
     std::vector<std::uint32_t> last(chunk.counts()[domain]);
     const auto& groups = chunk.data().groups;
@@ -74,6 +77,8 @@ std::vector<std::uint32_t> last_groups(const MeshChunk& chunk, Domain domain) {
     return last;
 }
 
+/// Returns a triangle's entry of `Figure::diagonals`. A side is a diagonal unless its corners are neighbours in the
+/// face.
 std::uint32_t diagonals_of(const CornerTriangle& corners, std::size_t face_size) {
     std::uint32_t bits = 0;
     for (std::size_t corner = 0; corner < 3; ++corner) {
@@ -97,7 +102,7 @@ public:
             }
     }
 
-    /// What would be drawn if no more came.
+    /// Returns the load of what has been added so far.
     std::size_t load() const {
         return load_of({members_.size(), figure_.triangle_count(), figure_.mesh.corners.size()});
     }
@@ -108,7 +113,8 @@ public:
         const auto vertex_groups = last_groups(chunk, Domain::vertex), face_groups = last_groups(chunk, Domain::face);
         for (const Selection::Vertex& vertex : selection.vertices) {
             const VertexIndex number = vertex_of(vertex.key, chunk, vertex.index);
-            if (members_[number]++ == 0)
+            ++members_[number];
+            if (members_[number] == 1)
                 figure_.vertex_group[number] = vertex_groups[vertex.index - chunk.begin.vertices];
             Vec3& mean = figure_.mesh.points[number];
             mean += (data.points[vertex.index] - mean) / double(members_[number]);
@@ -138,6 +144,7 @@ public:
     }
 
 private:
+    /// Returns the figure's vertex for a key. If the key is new, it is first made from this vertex of the chunk.
     VertexIndex vertex_of(std::uint64_t key, const MeshChunk& chunk, VertexIndex vertex) {
         const VertexIndex number = numbers_.number_of(key);
         if (number < members_.size()) return number;
@@ -149,6 +156,7 @@ private:
         return number;
     }
 
+    /// Appends one element's values to the figure's attributes of that domain.
     void carry(const MeshData& data, Domain domain, std::size_t element) {
         for (std::size_t index = 0; index < carried_.size(); ++index)
             if (Attribute& target = figure_.mesh.attributes[index]; target.domain == domain)
@@ -156,12 +164,14 @@ private:
     }
 
     Figure figure_;
-    std::vector<std::size_t> carried_; ///< positions among the input's attributes
+    /// Gives the position of each of the figure's attributes among those of the input.
+    std::vector<std::size_t> carried_;
     KeyNumbers numbers_;
-    std::vector<std::uint32_t> members_; ///< how many of the input's vertices each vertex stands for
+    /// Says how many of the input's vertices each vertex stands for.
+    std::vector<std::uint32_t> members_;
 };
 
-/// A figure, or, if that would be past the budget, a guess of by what factor.
+/// An attempt gives a figure or, if that would exceed the budget, a guess of the factor by which it would.
 struct Attempt {
     std::optional<Figure> figure;
     double excess = 1;
@@ -207,6 +217,8 @@ Figure figure_of(const Mesh& mesh, std::size_t budget) {
         if (mesh.counts().faces == 0) thinning.points = budget;
         else thinning.cell = cell_side_for(mesh, 0.85 * double(budget));
     }
+    // The side of the cells is only an estimate, so it grows until the figure fits. A surface's load falls with the
+    // square of that side.
     for (double least_growth = 1.1;; least_growth += 0.1) {
         Attempt attempt = gather(mesh, thinning, budget);
         if (attempt.figure) return std::move(*attempt.figure);

@@ -27,7 +27,7 @@ bool has_groups(const Scene& scene) {
     });
 }
 
-/// A name has one colour in all inputs.
+/// Colours the elements by their groups. Groups of the same name have the same colour in all inputs.
 void paint_groups(const Scene& scene, Coloring& coloring) {
     std::map<std::string_view, Color> color_by_name;
     for (std::size_t index = 0; index < scene.figures.size(); ++index) {
@@ -49,7 +49,7 @@ void paint_groups(const Scene& scene, Coloring& coloring) {
     }
 }
 
-/// For each vertex, the number of its connected piece.
+/// Returns the number of each vertex's connected part.
 std::vector<std::uint32_t> parts_of(const Figure& figure) {
     const auto& corners = figure.mesh.corners;
     DisjointSets<VertexIndex> sets(figure.mesh.points.size());
@@ -60,7 +60,7 @@ std::vector<std::uint32_t> parts_of(const Figure& figure) {
     return std::move(sets).numbered().set_of;
 }
 
-/// For each vertex, the diagonal of its piece's box.
+/// Returns, for each vertex, the diagonal of the box round its connected part.
 std::vector<double> sizes_of(const Figure& figure) {
     const std::vector<std::uint32_t> parts = parts_of(figure);
     std::vector<Extent> boxes(parts.empty() ? 0 : std::ranges::max(parts) + 1);
@@ -70,12 +70,15 @@ std::vector<double> sizes_of(const Figure& figure) {
     return sizes;
 }
 
-/// One ramp spans the finite values of all figures.
+/// Colours the values of each figure on one ramp, which spans the finite values of all figures.
 void paint_ramp(const std::vector<std::vector<double>>& values, Coloring& coloring) {
     double low = std::numeric_limits<double>::infinity(), high = -low;
     for (const auto& of_figure : values)
         for (const double value : of_figure)
-            if (std::isfinite(value)) low = std::min(low, value), high = std::max(high, value);
+            if (std::isfinite(value)) {
+                low = std::min(low, value);
+                high = std::max(high, value);
+            }
     if (low <= high) coloring.range = {low, high};
     for (std::size_t index = 0; index < values.size(); ++index)
         for (const double value : values[index])
@@ -83,7 +86,8 @@ void paint_ramp(const std::vector<std::vector<double>>& values, Coloring& colori
                 ramp_color(value == low && low == high ? 0.5 : (value / 2 - low / 2) / (high / 2 - low / 2)));
 }
 
-/// Colours, normals and UVs are shown as red, green and blue. Other attributes have no such form.
+/// Returns a colour, a normal or a UV as red, green and blue. Returns nothing for other attributes, which have no such
+/// form.
 std::optional<Color> direct_color(const Attribute& attribute, std::span<const double> value) {
     if (attribute.name == "color" && value.size() >= 3) return color_of({value[0], value[1], value[2]});
     if (attribute.name == "normal" && value.size() == 3)
@@ -93,6 +97,7 @@ std::optional<Color> direct_color(const Attribute& attribute, std::span<const do
     return color_of({wrapped(value[0]), wrapped(value[1]), 0.6});
 }
 
+/// Returns a single number as it is, with its sign, and the length of a vector.
 double magnitude_of(std::span<const double> value) {
     double square = 0;
     for (const double component : value) square += component * component;
@@ -123,7 +128,7 @@ void paint_parts(const Scene& scene, Coloring& coloring) {
     }
 }
 
-/// The triangles of a polygon share a colour. A cloud gets one for each point.
+/// Gives each face of the input a random colour, which its triangles share. A cloud gets one for each point.
 void paint_at_random(const Figure& figure, Paint& paint) {
     paint.domain = figure.triangle_count() > 0 ? Domain::face : Domain::vertex;
     for (const std::uint64_t element : paint.domain == Domain::face ? figure.input_face : figure.input_vertex)
@@ -142,7 +147,10 @@ std::vector<std::string> coloring_names(const Scene& scene) {
 }
 
 std::string chosen_coloring(const Scene& scene) {
-    if (scene.color == "auto") return has_attribute(scene, "color") ? "color" : has_groups(scene) ? "group" : "input";
+    if (scene.color == "auto") {
+        if (has_attribute(scene, "color")) return "color";
+        return has_groups(scene) ? "group" : "input";
+    }
     const std::vector<std::string> names = coloring_names(scene);
     if (std::ranges::find(names, scene.color) != names.end()) return scene.color;
     if (scene.color == "group") return "input";

@@ -5,11 +5,13 @@
 
 namespace voxflow::plugins::preview {
 
-/// The colours of one figure.
+/// A paint holds the colours of one figure.
 struct Paint {
-    Color plain = 0; ///< of what `colors` does not cover
+    /// Whatever `colors` does not cover has this colour.
+    Color plain = 0;
     Domain domain = Domain::vertex;
-    std::vector<Color> colors = {}; ///< one for each element of the domain, or none
+    /// Holds one colour for each element of the domain, or is empty.
+    std::vector<Color> colors = {};
 
     Color at_corner(const Figure& figure, std::size_t corner) const {
         return colors.empty() ? plain : colors[figure.element_at(domain, corner)];
@@ -19,22 +21,24 @@ struct Paint {
     }
 };
 
-/// One way to colour a scene.
+/// A colouring is one way to colour a scene, with its legend.
 struct Coloring {
-    std::vector<Paint> paints = {}; ///< for each figure
-    /// What the colours mean: named swatches, or the values at the two ends of the ramp.
+    /// Holds one paint for each figure.
+    std::vector<Paint> paints = {};
+    /// The legend has either named swatches or the range of values between the two ends of the ramp.
     std::vector<std::pair<std::string, Color>> swatches = {};
     std::optional<std::pair<double, double>> range = {};
 };
 
-/// The ways to colour this scene: input, group if it has any, part, size, random, and then its attributes.
+/// Returns the names of a scene's colourings: input, group if it has any groups, part, size, random, and then its
+/// attributes.
 std::vector<std::string> coloring_names(const Scene& scene);
 
-/// The scene's own choice, with "auto" settled: the attribute "color", or else groups, or else inputs.
-/// Throws for a name that the scene does not offer.
+/// Returns the name of the colouring that the scene asks for. "auto" becomes the attribute "color", or else "group", or
+/// else "input". Throws for a name that the scene does not offer.
 std::string chosen_coloring(const Scene& scene);
 
-/// `name` is one of `coloring_names`. An attribute goes before a built-in way of the same name.
+/// Returns the colouring of a name from `coloring_names`. An attribute wins over a built-in colouring of the same name.
 Coloring coloring_of(const Scene& scene, const std::string& name);
 
 } // namespace voxflow::plugins::preview

@@ -11,7 +11,7 @@
 namespace voxflow::plugins::preview {
 namespace {
 
-constexpr double faint = 0.2;
+constexpr double faint_opacity = 0.2;
 
 Vec3 direction_of(Vec3 vector, std::string_view name) {
     const double size = std::abs(vector[main_axis(vector)]);
@@ -19,20 +19,24 @@ Vec3 direction_of(Vec3 vector, std::string_view name) {
     return normalized(vector / size);
 }
 
+/// Shares the budget among the inputs. From the smallest up, each gets its whole load or an equal share of what is
+/// left, whichever is less.
 std::vector<std::size_t> shares_of(const std::vector<NamedMesh>& inputs, std::size_t budget) {
     std::vector<std::size_t> shares, order(inputs.size());
     for (const NamedMesh& input : inputs) shares.push_back(load_of(input.mesh.counts()));
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t index) { return shares[index]; });
-    std::size_t left = inputs.size();
+    std::size_t inputs_left = inputs.size();
     for (const std::size_t index : order) {
-        shares[index] = std::min(shares[index], budget / left--);
+        shares[index] = std::min(shares[index], budget / inputs_left);
         budget -= shares[index];
+        --inputs_left;
     }
     return shares;
 }
 
-/// The median distance from a dot to the next, over a few of them; infinite if all are in one place.
+/// Returns the median distance from a dot to its nearest neighbour, judged from a few dots. It is infinite if all are
+/// in one place.
 double spacing_of(const Figure& figure, const Frame& frame) {
     std::vector<Vec3> places;
     for (const VertexIndex vertex : figure.dots) places.push_back(frame.local(figure.mesh.points[vertex]));
@@ -55,6 +59,8 @@ double dot_radius_of(const Figure& figure, const Frame& frame, std::optional<dou
     return std::clamp(0.24 * spacing_of(figure, frame), 0.003 * frame.scale, 0.04 * frame.scale);
 }
 
+/// Returns whether `outer` is a surface whose box holds that of `inner`. Of two surfaces with the same box, neither
+/// holds the other.
 bool holds(const Figure& outer, const Figure& inner) {
     if (outer.triangle_count() == 0 || inner.extent.empty()) return false;
     const Vec3 slack = Vec3::all(outer.cell + 1e-6 * longest_side(outer.extent));
@@ -107,7 +113,7 @@ Scene scene_of(const std::vector<NamedMesh>& inputs, const SceneOptions& options
     }
     const bool nested = std::ranges::any_of(scene.figures, &Figure::container);
     for (Figure& figure : scene.figures) figure.glass = nested ? figure.container : figure.triangle_count() > 0;
-    scene.opacity = options.opacity.value_or(nested ? faint : 1);
+    scene.opacity = options.opacity.value_or(nested ? faint_opacity : 1);
     return scene;
 }
 

@@ -13,26 +13,32 @@ struct NamedMesh {
 };
 
 struct SceneOptions {
-    std::size_t budget = 1'000'000; ///< triangles and dots of all inputs together
-    std::optional<Vec3> view = {};  ///< towards the eye; by default from the front, the right and above
+    /// All inputs together show at most so many triangles and dots.
+    std::size_t budget = 1'000'000;
+    /// This direction points to the eye. By default the scene is seen from the front, the right and above.
+    std::optional<Vec3> view = {};
     Vec3 up = {0, 0, 1};
-    /// Of the meshes whose box holds another input, or of all if there are none. By default those are faint.
+    /// The opacity applies to the meshes whose box holds another input, which are faint by default. If there are no
+    /// such meshes, it applies to all, which are solid by default.
     std::optional<double> opacity = {};
-    std::optional<double> point_radius = {}; ///< in world units; by default it follows the points' spacing
+    /// The radius is in world units. By default it follows the points' spacing.
+    std::optional<double> point_radius = {};
     std::string color = "auto";
     bool wireframe = false;
 };
 
-/// A direction of sight, as unit vectors in the world.
+/// A bearing says how the scene is looked at, with unit vectors in the world.
 struct Bearing {
+    /// The zenith is the direction that is up in the world.
     Vec3 zenith;
-    Vec3 right, up, back; ///< of the picture; `back` points to the eye
+    /// These are the picture's axes, of which `back` points to the eye.
+    Vec3 right, up, back;
 };
 
-/// Throws if `view` or `up` is no direction.
+/// Returns the bearing that the options ask for. Throws if `view` or `up` is zero or not finite.
 Bearing bearing_of(const SceneOptions& options);
 
-/// What both the picture and the page show.
+/// A scene is what a picture or a page shows.
 struct Scene {
     std::vector<Figure> figures;
     Bearing bearing;
@@ -41,10 +47,11 @@ struct Scene {
     bool wireframe = false;
 };
 
-/// Small inputs stay whole, and the others share what is left of the budget.
+/// Makes a figure of each input. Small inputs stay whole, and the others share what is left of the budget.
 Scene scene_of(const std::vector<NamedMesh>& inputs, const SceneOptions& options);
 
-/// Coordinates in which a box lies within -1 to 1, so that floats serve however far off and small it is.
+/// A frame gives coordinates in which a box lies within -1 to 1, so that floats are precise enough however small and
+/// far off the box is.
 struct Frame {
     Vec3 origin;
     double scale = 1;
@@ -53,7 +60,7 @@ struct Frame {
     Vec3 local(Vec3 point) const { return (point - origin) / scale; }
 };
 
-/// Of all that is drawn, the dots' size included.
+/// Returns the box round all that is drawn, including the size of the dots.
 Extent extent_of(const Scene& scene);
 
 } // namespace voxflow::plugins::preview

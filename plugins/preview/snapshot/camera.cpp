@@ -3,7 +3,8 @@
 namespace voxflow::plugins::preview {
 
 Camera::Camera(const Scene& scene, const Frame& frame, ImageSize size) : bearing_(scene.bearing) {
-    Extent seen; // x and y on the picture's plane, and z the height
+    // In this box, x and y are places on the picture's plane, and z is the height in the world.
+    Extent seen;
     for (const Figure& figure : scene.figures) {
         const double radius = figure.dot_radius / frame.scale;
         for (const Vec3& world : figure.mesh.points) {
@@ -16,7 +17,8 @@ Camera::Camera(const Scene& scene, const Frame& frame, ImageSize size) : bearing
         }
     }
     if (seen.empty()) return;
-    constexpr double filled = 0.84, raised = 0.015; // shares of the picture; the shadow needs room below
+    // The scene fills this share of the picture, and is raised by a small share because its shadow needs room below.
+    constexpr double filled = 0.84, raised = 0.015;
     const Vec3 span = seen.max - seen.min;
     step_ = std::max({span.x / size.width, span.y / size.height, 1e-9}) / filled;
     left_ = seen.center().x - step_ * size.width / 2;

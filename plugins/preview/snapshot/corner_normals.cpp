@@ -1,5 +1,7 @@
 #include "preview/snapshot/corner_normals.hpp"
 
+#include "preview/scene/scene.hpp"
+
 #include <voxflow/core/work.hpp>
 
 #include <numeric>
@@ -30,10 +32,12 @@ std::vector<Facet> facets_of(const Figure& figure) {
 
 std::vector<Float3> smoothed_normals(const Figure& figure) {
     constexpr double crease_cosine = 0.643;
-    constexpr std::size_t most_neighbours = 64; // beyond it the work would be quadratic; such a hub stays flat
+    // The work at a vertex is quadratic in its triangles, so a vertex with more than this is shaded flat.
+    constexpr std::size_t most_neighbours = 64;
     const auto& corners = figure.mesh.corners;
     const std::vector<Facet> facets = facets_of(figure);
 
+    // A counting sort lists the corners by vertex. Those of vertex v stand from `starts[v]` to before `starts[v + 1]`.
     std::vector<std::uint32_t> starts(figure.mesh.points.size() + 1), by_vertex(corners.size());
     for (const VertexIndex vertex : corners) ++starts[vertex];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -47,10 +51,11 @@ std::vector<Float3> smoothed_normals(const Figure& figure) {
                 normals[corner] = facets[corner / 3].normal;
                 if (around.size() > most_neighbours) continue;
                 Vec3 sum;
-                for (const std::uint32_t other : around)
-                    if (const Vec3 normal = to_doubles(facets[other / 3].normal);
-                        dot(normal, to_doubles(normals[corner])) > crease_cosine)
+                for (const std::uint32_t other : around) {
+                    const Vec3 normal = to_doubles(facets[other / 3].normal);
+                    if (dot(normal, to_doubles(normals[corner])) > crease_cosine)
                         sum += normal * facets[other / 3].area;
+                }
                 normals[corner] = to_floats(normalized(sum));
             }
         }

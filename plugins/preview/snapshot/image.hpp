@@ -13,7 +13,7 @@ struct ImageSize {
     int width = 1024, height = 768;
 };
 
-/// Pixels in rows from the top, which start as the backdrop.
+/// An image holds its pixels in rows from the top. A new one shows the backdrop.
 class Image {
 public:
     explicit Image(ImageSize size);
@@ -21,10 +21,10 @@ public:
     ImageSize size() const { return size_; }
     Color at(int x, int y) const;
     void set(int x, int y, Color color);
-    /// Lays a colour over a pixel, if there is one at that place.
+    /// Lays a colour over a pixel, with a cover from 0 to 1. A place outside the image is ignored.
     void blend(int x, int y, Color color, double cover);
 
-    /// The bytes of a PNG file.
+    /// Returns the bytes of a PNG file.
     std::string png() const;
 
 private:

@@ -5,8 +5,8 @@ namespace {
 
 constexpr double grid_height = 8, advance = 6.2;
 
-/// A glyph's strokes, with spaces between. Each pair of digits is a point on a grid 4 wide and 8 high, from the top
-/// left.
+/// Returns the strokes of a glyph, with spaces between them. A stroke is a line through points, and each point is two
+/// digits: its x and y on a grid 4 wide and 8 high, from the top left.
 std::string_view strokes_of(char character) {
     switch (character) {
     case '0': return "103041473818070110";
@@ -31,7 +31,7 @@ std::string_view strokes_of(char character) {
     }
 }
 
-/// From a point of the glyph's grid to the nearest stroke.
+/// Returns the distance from a point of the glyph's grid to the nearest stroke.
 double distance_to(std::string_view strokes, Vec3 point) {
     const auto place = [&](std::size_t at) {
         return Vec3{double(strokes[at] - '0'), double(strokes[at + 1] - '0'), 0};

@@ -7,21 +7,24 @@
 namespace voxflow::plugins::preview {
 namespace {
 
-/// The pixels of each 4 x 4 square share out the directions of light (interleaved sampling: Keller and Heidrich, 2001),
-/// and each pixel then borrows from those round it that show the same surface.
-constexpr int period = 4, reach = period / 2, tile_side = 128;
+/// The pixels of each 4 x 4 square share out the directions of light among them (interleaved sampling: Keller and
+/// Heidrich, 2001). Each pixel then borrows from the pixels within `reach` that show the same surface.
+constexpr int period = 4, reach = period / 2;
+constexpr int window_side = 128;
 
-/// Where a ray crosses its pixel. No two share a row or a column, so edges near either axis get every shade.
+/// Returns where a ray crosses its pixel. No two rays share a row or a column, so an edge that runs nearly along either
+/// axis gets every shade.
 std::pair<double, double> place_in_pixel(int sample, int samples) {
     if (samples == 4) return {(sample + 0.5) / 4, std::array{0.375, 0.875, 0.125, 0.625}[std::size_t(sample)]};
     const double turns = 0.5 + sample * (std::numbers::phi - 1);
     return {(sample + 0.5) / samples, turns - std::floor(turns)};
 }
 
-/// The sums of the pixels of one square of the picture, and of those within reach of it.
-class Tile {
+/// A window is the rectangle of the picture that one task draws. It holds the sum of the rays of each of its pixels,
+/// and of the pixels within reach of it.
+class Window {
 public:
-    Tile(const Studio& studio, int left, int top, int width, int height, int samples)
+    Window(const Studio& studio, int left, int top, int width, int height, int samples)
         : studio_(studio), left_(left - reach), top_(top - reach), width_(width + 2 * reach), samples_(samples) {
         for (int y = top_; y < top + height + reach; ++y) {
             check_cancelled();
@@ -52,7 +55,8 @@ private:
         return sum;
     }
 
-    /// The shares of the sky and of the lamp that a pixel's surface sees.
+    /// Returns the shares of the sky and of the lamp that a pixel's surface sees. They are means over the pixels round
+    /// it, each weighted by how well it agrees with this pixel's normal and lies in its plane.
     std::pair<double, double> seen_round(int x, int y) const {
         const Sample& pixel = at(x, y);
         const double tolerance = 3 * studio_.camera().pixel_at(length(pixel.point - studio_.camera().eye()));
@@ -64,10 +68,12 @@ private:
                 const double alike = std::clamp(2 * dot(other.normal, pixel.normal) - 0.6, 0.0, 1.0) *
                                      std::clamp(2 - 2 * off_plane, 0.0, 1.0);
                 // The first and the last row or column have the same directions, so each counts half.
-                const double weight = across == 0 && down == 0 ? 1
-                                                               : alike * (std::abs(across) == reach ? 0.5 : 1) *
-                                                                     (std::abs(down) == reach ? 0.5 : 1);
-                landed += weight * other.landed, sky += weight * other.sky_seen, lamp += weight * other.lamp_seen;
+                const double column_weight = std::abs(across) == reach ? 0.5 : 1;
+                const double row_weight = std::abs(down) == reach ? 0.5 : 1;
+                const double weight = across == 0 && down == 0 ? 1 : alike * column_weight * row_weight;
+                landed += weight * other.landed;
+                sky += weight * other.sky_seen;
+                lamp += weight * other.lamp_seen;
             }
         return {sky / landed, lamp / landed};
     }
@@ -83,13 +89,14 @@ Image render(const Scene& scene, ImageSize size, int samples) {
     const Studio studio(scene, size, std::size_t(period * period * samples));
     Image image(size);
     if (extent_of(scene).empty()) return image;
-    const int columns = (size.width + tile_side - 1) / tile_side, rows = (size.height + tile_side - 1) / tile_side;
+    const int columns = (size.width + window_side - 1) / window_side;
+    const int rows = (size.height + window_side - 1) / window_side;
     parallel_for(std::size_t(columns * rows), [&](std::size_t index) {
-        const int left = int(index) % columns * tile_side, top = int(index) / columns * tile_side;
-        const int width = std::min(tile_side, size.width - left), height = std::min(tile_side, size.height - top);
-        const Tile tile(studio, left, top, width, height, samples);
+        const int left = int(index) % columns * window_side, top = int(index) / columns * window_side;
+        const int width = std::min(window_side, size.width - left), height = std::min(window_side, size.height - top);
+        const Window window(studio, left, top, width, height, samples);
         for (int y = top; y < top + height; ++y)
-            for (int x = left; x < left + width; ++x) image.set(x, y, tile.color_at(x, y));
+            for (int x = left; x < left + width; ++x) image.set(x, y, window.color_at(x, y));
     });
     return image;
 }

@@ -5,7 +5,8 @@
 
 namespace voxflow::plugins::preview {
 
-/// A shaded picture of a scene, framed to fit. `samples` is the number of rays for each pixel; time follows it.
+/// Returns a shaded picture of a scene, framed to fit. `samples` is the number of rays for each pixel, and the time
+/// follows it.
 Image render(const Scene& scene, ImageSize size, int samples = 4);
 
 } // namespace voxflow::plugins::preview

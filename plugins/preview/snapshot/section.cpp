@@ -5,24 +5,25 @@
 namespace voxflow::plugins::preview {
 namespace {
 
-/// The voxels that are sampled along one axis, in stretches that are each read at once.
+/// Stops are the voxels that are sampled along one axis. They are grouped in batches, each of which is read at once.
 struct Stops {
     std::vector<int> voxels;
-    std::vector<std::size_t> starts; ///< of each stretch, and then the number of voxels
+    /// Gives the index of each batch's first stop, and at the end the number of stops.
+    std::vector<std::size_t> starts;
 
     Stops(int first, int size, int most) {
         const int count = std::min(size, most);
         // Where samples are far apart, reading each alone is cheaper than making the voxels between them.
-        const int stretch = size / count > 32 ? 1 : 256;
+        const int batch_length = size / count > 32 ? 1 : 256;
         for (int stop = 0; stop < count; ++stop) {
             const int voxel = first + int((2 * std::int64_t{stop} + 1) * size / (2 * count));
-            if (stop == 0 || floor_divide(voxel, stretch) != floor_divide(voxels.back(), stretch))
+            if (stop == 0 || floor_divide(voxel, batch_length) != floor_divide(voxels.back(), batch_length))
                 starts.push_back(voxels.size());
             voxels.push_back(voxel);
         }
         starts.push_back(voxels.size());
     }
-    std::size_t stretches() const { return starts.size() - 1; }
+    std::size_t batches() const { return starts.size() - 1; }
 };
 
 } // namespace
@@ -40,11 +41,10 @@ Section section_of(const Volume& volume, int axis, int index, int most_columns, 
     };
     Section section{int(columns.voxels.size()), int(rows.voxels.size())};
     section.values.resize(columns.voxels.size() * rows.voxels.size());
-    parallel_for(columns.stretches() * rows.stretches(), [&](std::size_t piece) {
-        const std::size_t left = columns.starts[piece % columns.stretches()],
-                          top = rows.starts[piece / columns.stretches()];
-        const std::size_t right = columns.starts[piece % columns.stretches() + 1];
-        const std::size_t bottom = rows.starts[piece / columns.stretches() + 1];
+    parallel_for(columns.batches() * rows.batches(), [&](std::size_t task) {
+        const std::size_t column_batch = task % columns.batches(), row_batch = task / columns.batches();
+        const std::size_t left = columns.starts[column_batch], right = columns.starts[column_batch + 1];
+        const std::size_t top = rows.starts[row_batch], bottom = rows.starts[row_batch + 1];
         const Box box{voxel_at(left, top), voxel_at(right - 1, bottom - 1)};
         const std::optional<double> uniform = volume.uniform(box);
         const Block block = uniform ? Block() : volume.read(box);

@@ -4,7 +4,8 @@
 
 namespace voxflow::plugins::preview {
 
-/// Samples of one slice of a volume, in rows. They are all of its voxels, or evenly spread ones.
+/// A section holds samples of one slice of a volume, in rows. They are either all of the slice's voxels or evenly
+/// spread ones.
 struct Section {
     int columns = 0, rows = 0;
     std::vector<double> values = {};
@@ -14,10 +15,11 @@ struct Section {
     }
 };
 
-/// The two axes that run across and down a slice that is normal to `axis`.
+/// Returns the two axes that run across and down a slice that is normal to `axis`.
 inline std::pair<int, int> axes_across(int axis) { return {axis == 0 ? 1 : 0, axis == 2 ? 1 : 2}; }
 
-/// Reads at most so many columns and rows of the slice at `index` along `axis`, and no voxel outside that slice.
+/// Reads the slice at `index` along `axis`, in at most `most_columns` by `most_rows` samples. No voxel outside that
+/// slice is read.
 Section section_of(const Volume& volume, int axis, int index, int most_columns, int most_rows);
 
 } // namespace voxflow::plugins::preview

@@ -9,19 +9,20 @@
 namespace voxflow::plugins::preview {
 namespace {
 
-constexpr Color ink = 0x39445a, nothing = 0x1c2333;
+constexpr Color ink = 0x39445a, empty_color = 0x1c2333;
 
 struct Area {
     double left, top, width, height;
 };
 
+/// A panel is the rectangle of pixels that shows the slice normal to `axis`.
 struct Panel {
     int axis;
     int left = 0, top = 0, width = 0, height = 0;
     Section section = {};
 };
 
-/// The axes whose slices are more than a line of voxels.
+/// Returns the axes whose slices are more than a line of voxels, or a single axis if there are none.
 std::vector<int> axes_to_show(Index3 size) {
     std::vector<int> axes;
     for (const int axis : {2, 1, 0})
@@ -29,7 +30,8 @@ std::vector<int> axes_to_show(Index3 size) {
     return axes.empty() ? std::vector{size.z > 1 ? 1 : 2} : axes;
 }
 
-/// Ways to share the room: a row, a column, and one large place beside two small ones.
+/// Returns the ways to share the room among one or three panels. Three can stand in a row, in a column, or as one large
+/// panel beside two small ones.
 std::vector<std::vector<Area>> arrangements(const Area& room, std::size_t count, double caption) {
     if (count == 1) return {{room}};
     const auto [left, top, width, height] = room;
@@ -39,8 +41,8 @@ std::vector<std::vector<Area>> arrangements(const Area& room, std::size_t count,
         column.push_back({left, top + place * height / 3, width, height / 3});
     }
     const double tall = std::min(height, (width + caption) * 2 / 3 + caption / 3), large = tall - caption;
-    const double small = tall / 2 - caption, first = left + (width - large - small) / 2,
-                 upper = top + (height - tall) / 2;
+    const double small = tall / 2 - caption;
+    const double first = left + (width - large - small) / 2, upper = top + (height - tall) / 2;
     return {row,
             column,
             {{first, upper, large, tall},
@@ -48,7 +50,8 @@ std::vector<std::vector<Area>> arrangements(const Area& room, std::size_t count,
              {first + large, upper + tall / 2, small, tall / 2}}};
 }
 
-/// The arrangement that shows the most. Each panel has `gap` round it, and `caption` more above.
+/// Places the panels in the arrangement that gives them the most pixels. Each panel has `gap` round it, and `caption`
+/// more above it.
 std::vector<Panel> lay_out(const Lattice& lattice, const Area& room, double gap, double caption) {
     const std::vector<int> axes = axes_to_show(lattice.bounds.size());
     const auto span = [&](int axis) {
@@ -68,12 +71,15 @@ std::vector<Panel> lay_out(const Lattice& lattice, const Area& room, double gap,
                               int(place.top + (place.height + caption - height) / 2), width, height});
             shown += width * height;
         }
-        if (shown > most) most = shown, best = std::move(panels);
+        if (shown > most) {
+            most = shown;
+            best = std::move(panels);
+        }
     }
     return best;
 }
 
-/// The colours of a volume's values.
+/// A scale gives each of a volume's values its colour.
 struct Scale {
     Kind kind;
     double low = 0, high = 0;
@@ -81,34 +87,35 @@ struct Scale {
     Color operator()(double value) const {
         if (std::isnan(value)) return no_number;
         if (kind == Kind::mask || kind == Kind::labels)
-            return value == 0 ? nothing : distinct_color(std::uint64_t(std::min(std::abs(value), 0x1p63)) - 1);
+            return value == 0 ? empty_color : distinct_color(std::uint64_t(std::min(std::abs(value), 0x1p63)) - 1);
         if (kind == Kind::sdf) {
             const double depth = value == 0 ? 0 : std::min(1.0, value / (value < 0 ? low : high));
             return color_of(value < 0 ? mixed(channels_of(0xffc9a0), channels_of(0xd9483f), depth)
-                                      : mixed(channels_of(0x8cc4f0), channels_of(nothing), std::abs(depth)));
+                                      : mixed(channels_of(0x8cc4f0), channels_of(empty_color), std::abs(depth)));
         }
         const double share = low < high ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5;
         return color_of(Vec3::all(share));
     }
 };
 
-/// A scan's greys leave out the darkest and the brightest thousandth, so that a few outliers do not flatten the rest.
+/// Returns the scale that spans the panels' values. A scan's greys leave out the darkest and the brightest thousandth,
+/// so that a few outliers do not flatten the rest.
 Scale scale_of(Kind kind, const std::vector<Panel>& panels) {
     std::vector<double> values;
     for (const Panel& panel : panels)
         for (const double value : panel.section.values)
             if (std::isfinite(value)) values.push_back(value);
     if (values.empty()) return {kind};
-    const auto ranked = [&](std::size_t rank) {
-        std::nth_element(values.begin(), values.begin() + std::ptrdiff_t(rank), values.end());
-        return values[rank];
+    const auto nth_least = [&](std::size_t place) {
+        std::nth_element(values.begin(), values.begin() + std::ptrdiff_t(place), values.end());
+        return values[place];
     };
     const std::size_t last = values.size() - 1, outliers = kind == Kind::scalar ? last / 1000 : 0;
-    const Scale scale{kind, ranked(outliers), ranked(last - outliers)};
-    return scale.low < scale.high ? scale : Scale{kind, ranked(0), ranked(last)};
+    const Scale scale{kind, nth_least(outliers), nth_least(last - outliers)};
+    return scale.low < scale.high ? scale : Scale{kind, nth_least(0), nth_least(last)};
 }
 
-/// A pixel is the mean of four places. y runs down, as in an image file, and z up.
+/// Draws a panel, with each pixel the mean of four places. y runs down, as in an image file, and z runs up.
 void draw_panel(Image& image, const Panel& panel, const Scale& scale) {
     const Section& section = panel.section;
     parallel_for(std::size_t(panel.height), [&](std::size_t line) {
@@ -126,7 +133,7 @@ void draw_panel(Image& image, const Panel& panel, const Scale& scale) {
     });
 }
 
-/// A bar of the colours, between the values at its ends.
+/// Draws a bar of the scale's colours, with the values at its two ends.
 void draw_key(Image& image, const Scale& scale, double top, double height) {
     const int width = image.size().width / 4, left = (image.size().width - width) / 2;
     for (int x = 0; x < width; ++x) {

@@ -6,8 +6,8 @@
 
 namespace voxflow::plugins::preview {
 
-/// The slices normal to z, y and x through a voxel, by default the middle one, with the voxels' true proportions.
-/// A flat volume has only one. Throws if the voxel is outside the bounds.
+/// Draws the slices normal to z, y and x that pass through a voxel, by default the middle one, with the voxels' true
+/// proportions. A flat volume has only one slice. Throws if the voxel is outside the bounds.
 Image draw_slices(const Volume& volume, ImageSize size, std::optional<Index3> through = {});
 
 } // namespace voxflow::plugins::preview

@@ -6,11 +6,12 @@ namespace voxflow::plugins::preview {
 namespace {
 
 constexpr double far_away = 1e3;
-/// Well above the rounding of floats at the eye's distance.
+/// A ray starts this far off a surface, which is well above the rounding of floats at the eye's distance.
 constexpr double clearance = 2e-5;
 
 Vec3 times(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-/// A screen's response is taken to be the square, whose inverse rounds alike on every machine.
+/// Turns a screen's values into linear light. The response is taken to be the square, whose inverse rounds alike on
+/// every machine.
 Vec3 linear(Vec3 channels) { return times(channels, channels); }
 
 double squared(double value) { return value * value; }
@@ -19,7 +20,7 @@ double smooth_step(double share) {
     return share * share * (3 - 2 * share);
 }
 
-/// A golden-angle spiral on the unit disc, raised onto the half sphere over it.
+/// Returns points of a golden-angle spiral on the unit disc, raised onto the half sphere over it.
 std::vector<Vec3> spiral(std::size_t count) {
     constexpr double cosine = -0.7373688780783197, sine = 0.6754902942615238;
     std::vector<Vec3> points;
@@ -32,12 +33,13 @@ std::vector<Vec3> spiral(std::size_t count) {
     return points;
 }
 
+/// Turns a direction that is given about z into the same direction about `axis`.
 Vec3 about(Vec3 axis, Vec3 direction) {
     const auto tangents = tangents_of(axis);
     return tangents[0] * direction.x + tangents[1] * direction.y + axis * direction.z;
 }
 
-/// How much of a triangle's point is under the line of a side, from 0 to 1. A polygon's diagonals are faint.
+/// Returns how much the wireframe covers a point of a triangle, from 0 to 1. A polygon's diagonals are faint.
 double ink_at(const Hit& hit, std::uint32_t diagonals, double pixel) {
     double ink = 0;
     for (int corner = 0; corner < 3; ++corner) {
@@ -50,9 +52,14 @@ double ink_at(const Hit& hit, std::uint32_t diagonals, double pixel) {
 } // namespace
 
 void Sample::add(const Sample& other) {
-    fixed += other.fixed, sky += other.sky, lamp += other.lamp;
-    landed += other.landed, sky_seen += other.sky_seen, lamp_seen += other.lamp_seen;
-    normal += other.normal, point += other.point;
+    fixed += other.fixed;
+    sky += other.sky;
+    lamp += other.lamp;
+    landed += other.landed;
+    sky_seen += other.sky_seen;
+    lamp_seen += other.lamp_seen;
+    normal += other.normal;
+    point += other.point;
 }
 
 Studio::Studio(const Scene& scene, ImageSize size, std::size_t directions)
@@ -81,6 +88,7 @@ Studio::Surface Studio::surface_at(const Ray& ray, const Hit& hit) const {
         const double slant = std::max(-dot(hit.normal, ray.direction), 0.3);
         color = color * (1 - 0.75 * ink_at(hit, figure.diagonals[hit.element], camera_.pixel_at(hit.distance) / slant));
     }
+    // Dividing by the agreement turns the shading normal to the side that the ray comes from.
     const double agreement = dot(normal, hit.normal);
     return {linear(color), std::abs(agreement) < 1e-3 ? hit.normal : normalized(normal / agreement)};
 }
@@ -91,9 +99,11 @@ Sample Studio::lit(const Ray& ray, const Surface& surface) const {
     const double facing = std::max(0.0, -dot(surface.normal, ray.direction));
     const double lampward = std::max(0.0, dot(surface.normal, lamp_));
     double gloss = std::max(0.0, dot(surface.normal, normalized(lamp_ - ray.direction)));
+    // Six squarings raise the gloss to the 64th power.
     for (int doubling = 0; doubling < 6; ++doubling) gloss *= gloss;
     Sample sample;
-    sample.fixed = surface.color * (0.09 + 0.14 * facing); // light that has bounced, so that no hollow is black
+    // The fixed light stands for light that has bounced, so that no hollow is black.
+    sample.fixed = surface.color * (0.09 + 0.14 * facing);
     sample.sky = times(surface.color, cool) * skyward + Vec3::all(0.1 * squared(squared(1 - facing)));
     sample.lamp = times(surface.color, warm) * lampward + Vec3::all(0.16 * gloss);
     sample.normal = surface.normal;
@@ -113,8 +123,8 @@ void Studio::test_light(Sample& sample, Vec3 lift, double reach, std::size_t dir
 }
 
 Sample Studio::on_floor(const Ray& ray, double x, double y, std::size_t direction) const {
-    const Vec3 paper = linear(backdrop(std::floor(y) / size_.height + 0.5 / size_.height)),
-               zenith = scene_.bearing.zenith;
+    const Vec3 paper = linear(backdrop(std::floor(y) / size_.height + 0.5 / size_.height));
+    const Vec3 zenith = scene_.bearing.zenith;
     Sample sample;
     sample.fixed = paper;
     const double descent = -dot(ray.direction, zenith);

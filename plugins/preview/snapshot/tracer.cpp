@@ -10,7 +10,7 @@ namespace {
 
 using Geometry = std::unique_ptr<RTCGeometryTy, decltype(&rtcReleaseGeometry)>;
 
-/// Each figure has two of Embree's geometry numbers.
+/// Returns Embree's number for a geometry. Each figure has two: one for its triangles and one for its dots.
 unsigned geometry_number(std::size_t figure, bool dots) { return unsigned(2 * figure) + (dots ? 1 : 0); }
 
 template <class T>
@@ -23,19 +23,19 @@ RTCRay embree_ray(const Ray& ray, double near, double far) {
     return {from.x, from.y, from.z, float(near), along.x, along.y, along.z, 0, float(far), ~0U, 0, 0};
 }
 
-/// Of hits at the same distance, keeps that of the later figure and element. Embree would keep the last that it meets,
-/// which depends on how threads have built its tree.
+/// Chooses the later figure and element among hits at the same distance. Embree alone would keep the last one that it
+/// meets, which depends on how the threads have built its tree.
 struct TieBreaker : RTCIntersectContext {
     std::tuple<float, unsigned, unsigned> best{-std::numeric_limits<float>::infinity(), 0, 0};
 
     TieBreaker() : RTCIntersectContext() {
         rtcInitIntersectContext(this);
         filter = [](const RTCFilterFunctionNArguments* call) {
-            const std::tuple rank{-RTCRayN_tfar(call->ray, 1, 0), RTCHitN_geomID(call->hit, 1, 0),
-                                  RTCHitN_primID(call->hit, 1, 0)};
+            const std::tuple priority{-RTCRayN_tfar(call->ray, 1, 0), RTCHitN_geomID(call->hit, 1, 0),
+                                      RTCHitN_primID(call->hit, 1, 0)};
             auto& so_far = static_cast<TieBreaker*>(call->context)->best;
-            if (rank < so_far) call->valid[0] = 0;
-            else so_far = rank;
+            if (priority < so_far) call->valid[0] = 0;
+            else so_far = priority;
         };
     }
 };
@@ -44,6 +44,9 @@ struct TieBreaker : RTCIntersectContext {
 
 Tracer::Tracer(const Scene& scene, const Frame& frame, Layer layer)
     : embree_(Embree::loaded()), scene_(scene), frame_(frame) {
+    // With this configuration, `rtcCommitScene` builds the tree in the caller's TBB arena, and so keeps to the run's
+    // threads. Do not add "threads=", for which Embree sets a limit on the whole process, and do not call
+    // `rtcJoinCommitScene`, which can move the work into an arena of the device's own.
     RTCDevice device = embree_.rtcNewDevice("isa=sse2");
     if (device != nullptr) device_.reset(device, embree_.rtcReleaseDevice);
     require_success();
@@ -52,7 +55,8 @@ Tracer::Tracer(const Scene& scene, const Frame& frame, Layer layer)
     for (std::size_t index = 0; index < scene.figures.size(); ++index) {
         const Figure& figure = scene.figures[index];
         const Layer of_surface = figure.glass && scene.opacity < 1 ? Layer::glass : Layer::solid;
-        const Layer of_dots = figure.cell > 0 ? of_surface : Layer::solid; // thinning makes dots of a surface
+        // The dots that thinning has made of a surface belong to the same layer as that surface.
+        const Layer of_dots = figure.cell > 0 ? of_surface : Layer::solid;
         if (of_surface == layer && figure.triangle_count() > 0) add_triangles(index);
         if (of_dots == layer && !figure.dots.empty()) add_dots(index);
     }
@@ -101,8 +105,9 @@ void Tracer::add_dots(std::size_t figure) {
 
 Hit Tracer::triangle_hit(const Ray& ray, std::size_t figure, std::size_t triangle) const {
     const Figure& source = scene_.figures[figure];
-    const Vec3 a = frame_.local(source.corner(triangle, 0)), b = frame_.local(source.corner(triangle, 1)),
-               c = frame_.local(source.corner(triangle, 2));
+    const Vec3 a = frame_.local(source.corner(triangle, 0));
+    const Vec3 b = frame_.local(source.corner(triangle, 1));
+    const Vec3 c = frame_.local(source.corner(triangle, 2));
     const Vec3 area = cross(b - a, c - a);
     const auto share = [&](Vec3 from, Vec3 to) { return dot(cross(from - ray.from, to - from), ray.direction); };
     const double facing = dot(area, ray.direction);
@@ -148,6 +153,7 @@ bool Tracer::is_blocked(const Ray& ray, double far) const {
     rtcInitIntersectContext(&context);
     RTCRay query = embree_ray(ray, 0, far);
     embree_.rtcOccluded1(tree_.get(), &context, &query);
+    // Embree reports a hit by setting `tfar` to minus infinity.
     return query.tfar < 0;
 }
 

@@ -12,16 +12,20 @@ class Embree;
 struct Hit {
     std::size_t figure = 0;
     bool is_dot = false;
-    std::size_t element = 0; ///< a triangle, or a dot's vertex
+    /// This is the number of the triangle, or the vertex of the dot.
+    std::size_t element = 0;
     double distance = 0;
-    Vec3 normal = {};  ///< of the geometry, towards the ray's start
-    Vec3 weights = {}; ///< of a triangle's corners
-    Vec3 heights = {}; ///< of a triangle, over the side opposite each corner
+    /// This is the normal of the true surface, turned towards the ray's start.
+    Vec3 normal = {};
+    /// These are the weights of a triangle's corners at the hit, which sum to one.
+    Vec3 weights = {};
+    /// These are the heights of a triangle's corners over their opposite sides.
+    Vec3 heights = {};
 };
 
 /// Casts rays at the solid figures of a scene or at the glass ones, in the coordinates of `frame`. Embree only finds
-/// what is hit, with its SSE2 kernels on every processor; where it is hit is worked out here, in doubles. So the
-/// answers do not depend on the SIMD level. The scene must outlive it.
+/// what is hit, with its SSE2 kernels on every processor. Where it is hit is worked out here, in doubles, so the
+/// answers do not depend on the SIMD level. The scene must outlive the tracer.
 class Tracer {
 public:
     enum class Layer { solid, glass };

@@ -5,7 +5,7 @@
 
 namespace voxflow::test {
 
-/// A square of `cells` x `cells` quads in the plane at height `z`, from -1 to 1.
+/// Returns a square of `cells` x `cells` quads that reaches from -1 to 1 in the plane at height `z`.
 inline MeshData sheet_of(VertexIndex cells, double z = 0) {
     MeshData sheet;
     const VertexIndex row = cells + 1;

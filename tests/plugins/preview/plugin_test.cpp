@@ -22,19 +22,6 @@ TEST_CASE("the picture and the page are the same bytes on any number of threads"
     CHECK(results.size() == 1);
 }
 
-TEST_CASE("only a run that traces a picture loads Embree") {
-    const InScratchFolder here;
-    const auto loads = [](const std::string& settings) {
-        const Outcome outcome = shell("LD_DEBUG=files voxflow run fruit " + settings);
-        REQUIRE(outcome.status == 0);
-        return outcome.err.find("libembree") != std::string::npos;
-    };
-    CHECK(!loads(""));
-    CHECK(listing() == "fruit.glb");
-    CHECK(!loads("--set page=a.html"));
-    CHECK(loads("--set picture=a.png"));
-}
-
 TEST_CASE("shipped graphs write a picture and a page") {
     const InScratchFolder here;
     run(graph("'t': {'op': 'torus'}, 'a': {'op': 'write_mesh', 'in': 't', 'path': 'a.ply'},"

@@ -1,4 +1,4 @@
-"""Headless Chromium, driven through the DevTools protocol on a pair of pipes."""
+"""Drives a headless Chromium through the DevTools protocol on a pair of pipes."""
 
 import json
 import os
@@ -23,7 +23,7 @@ ON_ITS_DESCRIPTORS = 'exec chromium "$@" 3<&0 4>&1 </dev/null >&2'
 
 
 class Chromium:
-    """One browser with one tab. `events` gathers what the tab reports."""
+    """Runs one browser with one tab. `events` gathers what the tab reports."""
 
     def __init__(self, folder: Path) -> None:
         as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
@@ -69,8 +69,9 @@ class Chromium:
 
     def call(self, method: str, **params: Any) -> Any:
         self.send(method, **params)
-        while (message := self.receive()).get("id") != self.last_id:
-            pass
+        message = self.receive()
+        while message.get("id") != self.last_id:
+            message = self.receive()
         if "error" in message:
             raise RuntimeError(f"{method}: {message['error']}")
         return message["result"]

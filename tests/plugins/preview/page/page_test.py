@@ -15,7 +15,7 @@ CUBE_FACES = {"r": "1 3 7 5", "gb": "0 4 6 2", "g": "2 6 7 3", "rb": "0 1 5 4", 
 
 
 def cube_ply() -> str:
-    """From -1 to 1: red at +x, green at +y, blue at +z, and their complements opposite."""
+    """Returns a cube from -1 to 1 that is red at +x, green at +y, blue at +z, with complements opposite."""
     lines = ["ply", "format ascii 1.0", "element vertex 8", *(f"property float {axis}" for axis in "xyz")]
     lines += ["element face 6", "property list uchar int vertex_indices"]
     lines += [*(f"property uchar {name}" for name in ("red", "green", "blue")), "end_header"]
@@ -25,13 +25,13 @@ def cube_ply() -> str:
 
 
 def sheet_triangles() -> list[list[int]]:
-    """Of 3 x 3 squares on 4 x 4 vertices."""
+    """Returns the triangles of a sheet of 3 x 3 squares on 4 x 4 vertices."""
     firsts = [4 * row + column for row in range(3) for column in range(3)]
     return [triangle for at in firsts for triangle in ([at, at + 1, at + 5], [at, at + 5, at + 4])]
 
 
 def sheet_obj() -> str:
-    """So far from the origin that floats could not tell its vertices apart."""
+    """Returns that sheet, placed so far from the origin that floats could not tell its vertices apart."""
     lines = [f"v {100000000 + at % 4} {at // 4} 5\nvt {at % 4 / 4} {at // 4 / 4}" for at in range(16)]
     lines += ["f " + " ".join(f"{at + 1}/{at + 1}" for at in triangle) for triangle in sheet_triangles()]
     return "\n".join(lines) + "\n"
@@ -81,7 +81,8 @@ class PageTest(unittest.TestCase):
 
     def test_the_wheel_zooms_and_a_key_fits(self) -> None:
         viewer = self.show({"cube": CUBE})
-        left, top, right, bottom = first = viewer.picture().box()
+        first = viewer.picture().box()
+        left, top, right, bottom = first
         self.assertTrue(0 < left < right - WIDTH / 2 and right < WIDTH - 2 and 0 < top < bottom < HEIGHT - 2)
         viewer.mouse("mouseWheel", MIDDLE, deltaX=0, deltaY=400)
         smaller = viewer.picture().box()

@@ -1,4 +1,4 @@
-"""A preview page as its user meets it: pixels and text come out, and the mouse and keys go in."""
+"""Works a preview page as its user does: pixels and text come out, and the mouse and keys go in."""
 
 import base64
 import json
@@ -41,14 +41,14 @@ class Picture:
         return self.rgba[first : first + 3]
 
     def hue(self, x: int, y: int) -> str:
-        """The strong channels, such as "rg" for yellow; empty for the backdrop and other greys."""
+        """Returns the strong channels, such as "rg" for yellow. The backdrop and other greys have none."""
         pixel = self.at(x, y)
         if max(pixel) - min(pixel) < 40:
             return ""
         return "".join(name for name, value in zip("rgb", pixel) if 2 * value > max(pixel) + min(pixel))
 
     def places(self, step: int = 2) -> dict[str, list[Place]]:
-        """Where each hue is."""
+        """Returns the places at which each hue is seen."""
         found: dict[str, list[Place]] = {}
         for y in range(0, HEIGHT, step):
             for x in range(0, WIDTH, step):
@@ -57,7 +57,7 @@ class Picture:
         return found
 
     def box(self) -> tuple[int, int, int, int]:
-        """The left, top, right and bottom of what has a hue."""
+        """Returns the left, top, right and bottom of the box round all pixels that have a hue."""
         xs, ys = zip(*(place for places in self.places().values() for place in places))
         return min(xs), min(ys), max(xs), max(ys)
 
@@ -79,7 +79,7 @@ class Viewer:
         self.browser.evaluate(SETTLED)
 
     def complaints(self) -> list[Any]:
-        """Exceptions, console messages and requests for other files, since the page was opened."""
+        """Returns the exceptions, console messages and requests for other files since the page was opened."""
         found = []
         for event in self.browser.events:
             method, params = event["method"], event["params"]
@@ -103,7 +103,7 @@ class Viewer:
         return self.browser.evaluate(f"document.querySelector({json.dumps(selector)}).{expression}")
 
     def text(self, selector: str) -> str:
-        """Empty if the element is hidden."""
+        """Returns the text of an element, which is empty if the element is hidden."""
         return str(self.ask(selector, "innerText")) if self.ask(selector, "checkVisibility()") else ""
 
     def press(self, key: str, times: int = 1) -> None:
