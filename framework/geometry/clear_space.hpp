@@ -7,27 +7,32 @@
 
 namespace voxflow::detail {
 
-/// Coarse cells over a surface's box, as columns of 64 bits. A stretch of cells that no triangle's box touches is all
-/// on one side of a surface without gaps, so the answer for one point of it is kept for the others.
+/// Remembers the answers of the inside test for the space that is clear of triangles.
+///
+/// The surface's bounding box is divided into columns of 64 coarse cells, with one bit for each cell. A run of cells
+/// that no triangle's box touches lies wholly on one side of a surface without gaps, so the answer for one of its
+/// points holds for all the others.
 class ClearSpace {
 public:
     explicit ClearSpace(const Triangles& triangles);
 
-    /// `test(point)`, or what it gave before in the same stretch. Safe from any thread.
+    /// Returns `test(point)`, or what the test gave earlier for a point in the same run of clear cells. Any thread may
+    /// call this.
     template <class Test>
     bool remembered(Vec3 point, Test&& test) const {
         if (columns_.empty()) return test(point);
         const Index3 cell = cell_of(point);
-        Column& column = columns_[std::size_t(cell.y * side_ + cell.x)];
+        Column& column = columns_[std::size_t(cell.y * cells_across_ + cell.x)];
         const Word bit = Word{1} << cell.z;
         if ((column.known.load(std::memory_order_acquire) & bit) != 0)
             return (column.inside.load(std::memory_order_relaxed) & bit) != 0;
         const bool inside = test(point);
         if ((column.touched & bit) != 0) return inside;
-        const Word stretch = low_bits(std::countr_zero(column.touched & ~(bit - 1))) &
-                             ~low_bits(int(std::bit_width(column.touched & (bit - 1))));
-        if (inside) column.inside |= stretch;
-        column.known |= stretch;
+        // The run reaches up and down from the point's cell to the nearest cells that a triangle touches.
+        const Word run = low_bits(std::countr_zero(column.touched & ~(bit - 1))) &
+                         ~low_bits(int(std::bit_width(column.touched & (bit - 1))));
+        if (inside) column.inside |= run;
+        column.known |= run;
         return inside;
     }
 
@@ -37,17 +42,19 @@ private:
         std::atomic<Word> known = 0, inside = 0;
     };
 
-    /// Rises with each coordinate however that is rounded, so a point in a triangle's box is in that box's cells.
+    /// Returns the cell of a point. Rounding cannot make the cell fall as a coordinate rises, so a point within a
+    /// triangle's box always lands within the cells of that box.
     Index3 cell_of(Vec3 point) const {
         const auto at = [&](int axis, int cells) {
             return int(std::min(std::max(0.0, (point[axis] - low_[axis]) * scale_[axis]), cells - 1.0));
         };
-        return {at(0, side_), at(1, side_), at(2, word_bits)};
+        return {at(0, cells_across_), at(1, cells_across_), at(2, word_bits)};
     }
 
-    int side_;
+    int cells_across_;
     Vec3 low_, scale_;
-    mutable std::vector<Column> columns_; ///< empty if the triangles are too large for it to pay
+    /// There are no columns if the surface is flat, or if its triangles are too large for remembering to pay.
+    mutable std::vector<Column> columns_;
 };
 
 } // namespace voxflow::detail

@@ -7,64 +7,73 @@
 namespace voxflow {
 namespace {
 
-using Flat = std::array<Vec2, 3>;
+/// This is a triangle as it is seen along the grid's axis.
+using FlatTriangle = std::array<Vec2, 3>;
 
-Flat flat(const std::array<Vec3, 3>& corners, int axis) {
+FlatTriangle flattened(const std::array<Vec3, 3>& corners, int axis) {
     return {seen_along(axis, corners[0]), seen_along(axis, corners[1]), seen_along(axis, corners[2])};
 }
 
-/// Rises with `place`, however that is rounded, so a point within a box gets a cell within the box's cells.
+/// Returns the cell at a place that is measured in cells. The cell never falls as the place rises, so a point within a
+/// box lands within the cells of that box, however the place was rounded.
 int cell_at(double place, int cells) { return int(std::min(std::max(0.0, place), cells - 1.0)); }
 
-/// On which side of each of a triangle's sides a point lies.
-struct Sides {
+/// Records on which side of each of a triangle's three sides a point lies.
+struct SideSigns {
     std::array<int, 3> signs{};
 
-    /// Stops early for a point that is outside.
-    bool touch(const Flat& t, Vec2 point) {
-        signs[0] = orientation(t[0], t[1], point);
-        signs[1] = orientation(t[1], t[2], point);
+    /// Fills in the signs, and returns whether the point is in the triangle or on its outline. It stops early for a
+    /// point that is outside.
+    bool touches(const FlatTriangle& flat, Vec2 point) {
+        signs[0] = orientation(flat[0], flat[1], point);
+        signs[1] = orientation(flat[1], flat[2], point);
         if (signs[0] * signs[1] < 0) return false;
-        signs[2] = orientation(t[2], t[0], point);
+        signs[2] = orientation(flat[2], flat[0], point);
         return signs[0] * signs[2] >= 0 && signs[1] * signs[2] >= 0;
     }
 
-    /// 1 if the triangle runs counter-clockwise, -1 if clockwise, 0 if it is seen edge on.
+    /// Returns 1 if the triangle runs counter-clockwise, -1 if it runs clockwise, and 0 if it is seen edge on.
     int sense() const { return signs[0] != 0 ? signs[0] : signs[1] != 0 ? signs[1] : signs[2]; }
 
-    /// Whether the point is inside once it has moved by (ε, ε²).
-    bool hold_moved(const Flat& t) const {
+    /// Returns whether the point is inside the triangle once it has moved by an infinitely small step (ε, ε²).
+    bool holds_moved_point(const FlatTriangle& flat) const {
         for (std::size_t side = 0; side < 3; ++side) {
-            const Vec2 a = t[side], b = t[(side + 1) % 3];
-            if (signs[side] == 0 && ((a.y != b.y ? a.y > b.y : b.x > a.x) ? 1 : -1) != sense()) return false;
+            const Vec2 a = flat[side], b = flat[(side + 1) % 3];
+            if (signs[side] != 0) continue;
+            const bool moves_left = a.y != b.y ? a.y > b.y : b.x > a.x;
+            if ((moves_left ? 1 : -1) != sense()) return false;
         }
         return sense() != 0;
     }
 };
 
-/// For a point in the plane of a triangle, which may have no area.
-bool lies_on(const std::array<Vec3, 3>& t, Vec3 point) {
-    const Vec3 low = lowest(t[0], lowest(t[1], t[2])), high = highest(t[0], highest(t[1], t[2]));
+/// Returns whether a point in the plane of a triangle lies on that triangle, which may have no area.
+bool lies_on(const std::array<Vec3, 3>& corners, Vec3 point) {
+    const Vec3 low = lowest(corners[0], lowest(corners[1], corners[2]));
+    const Vec3 high = highest(corners[0], highest(corners[1], corners[2]));
     if (lowest(low, point) != low || highest(high, point) != high) return false;
     for (int axis = 0; axis < 3; ++axis)
-        if (!Sides().touch(flat(t, axis), seen_along(axis, point))) return false;
+        if (!SideSigns().touches(flattened(corners, axis), seen_along(axis, point))) return false;
     return true;
 }
 
 } // namespace
 
+/// Builds the levels of a grid: one over all triangles, and then a finer one in each cell that lists too many.
 class ColumnGrid::Builder {
 public:
     explicit Builder(ColumnGrid& grid) : grid_(grid), budget_(64.0 * double(grid.triangles_.size()) + 4096) {}
 
-    /// Adds a level for these triangles within a rectangle, and returns its number; 0 if it would not thin them out.
+    /// Adds a level for these triangles within a rectangle, and returns its number. Returns 0 and adds nothing if a
+    /// finer level would not thin the triangles out, or would exceed the budget.
     std::uint32_t add_level(const std::vector<std::uint32_t>& triangles, Vec2 low, Vec2 high, int depth) {
         check_cancelled();
         shrink_to(triangles, low, high);
         const auto count = double(triangles.size());
         Level level;
         double load = 0;
-        for (double cells = 2 * count;; cells /= 4) { // long, thin triangles would fill a fine grid
+        // Long, thin triangles would fill a fine grid with entries, so the level is coarsened until its load is modest.
+        for (double cells = 2 * count;; cells /= 4) {
             level = level_of(low, high, cells);
             load = load_of(level, triangles);
             if (load <= 16 * count + 256 || cells < 4) break;
@@ -81,18 +90,22 @@ public:
 
 private:
     static constexpr int max_depth = 4;
-    static constexpr std::uint32_t crowd = 48;
+    static constexpr std::uint32_t most_in_cell = 48;
 
-    Flat flat_of(std::uint32_t triangle) const { return flat(grid_.triangles_[triangle], grid_.axis_); }
+    FlatTriangle flat_triangle(std::uint32_t triangle) const {
+        return flattened(grid_.triangles_[triangle], grid_.axis_);
+    }
 
+    /// Shrinks the rectangle from `low` to `high` to the bounding box of the triangles.
     void shrink_to(const std::vector<std::uint32_t>& triangles, Vec2& low, Vec2& high) const {
         Extent box;
         for (const std::uint32_t triangle : triangles)
-            for (const Vec2 point : flat_of(triangle)) box.add(Vec3{point.x, point.y, 0});
+            for (const Vec2 point : flat_triangle(triangle)) box.add(Vec3{point.x, point.y, 0});
         low = {std::max(low.x, box.min.x), std::max(low.y, box.min.y)};
         high = {std::min(high.x, box.max.x), std::min(high.y, box.max.y)};
     }
 
+    /// Returns a level that covers a rectangle with about this many cells, which are as square as they can be.
     static Level level_of(Vec2 low, Vec2 high, double cells) {
         const double width = high.x - low.x, height = high.y - low.y;
         const auto usable = [](double size) { return size > 1e-100; };
@@ -104,14 +117,15 @@ private:
         return level;
     }
 
-    Flat placed(const Level& level, std::uint32_t triangle) const {
-        Flat t = flat_of(triangle);
-        for (Vec2& point : t)
+    /// Returns a triangle in the coordinates of a level, in which a cell is one unit wide and high.
+    FlatTriangle placed(const Level& level, std::uint32_t triangle) const {
+        FlatTriangle flat = flat_triangle(triangle);
+        for (Vec2& point : flat)
             point = {(point.x - level.low.x) * level.scale.x, (point.y - level.low.y) * level.scale.y};
-        return t;
+        return flat;
     }
 
-    /// About how many entries the level would have.
+    /// Estimates how many entries the level would have, from a sample of the triangles.
     double load_of(const Level& level, const std::vector<std::uint32_t>& triangles) const {
         const std::size_t step = 1 + triangles.size() / 4096;
         double load = 0;
@@ -121,34 +135,34 @@ private:
         return load;
     }
 
-    /// Calls `visit(begin, end)` for the cells of each row that the triangle may touch, counted within the level.
+    /// Calls `visit(begin, end)` for the cells of each row that the triangle may touches, counted within the level.
     template <class Visit>
     void for_each_span(const Level& level, std::uint32_t triangle, Visit&& visit) const {
-        const Flat t = placed(level, triangle);
-        const auto [left, right] = std::minmax({t[0].x, t[1].x, t[2].x});
-        const auto [bottom, top] = std::minmax({t[0].y, t[1].y, t[2].y});
+        const FlatTriangle flat = placed(level, triangle);
+        const auto [left, right] = std::minmax({flat[0].x, flat[1].x, flat[2].x});
+        const auto [bottom, top] = std::minmax({flat[0].y, flat[1].y, flat[2].y});
         const int first = cell_at(left, level.columns), last = cell_at(right, level.columns);
         const int first_row = cell_at(bottom, level.rows), last_row = cell_at(top, level.rows);
-        const double margin =
-            1e-6 + 1e-14 * std::max({-left, right, -bottom, top}); // far above the rounding of `placed`
+        // The slack is far above the rounding error of `placed`.
+        const double slack = 1e-6 + 1e-14 * std::max({-left, right, -bottom, top});
         for (int row = first_row; row <= last_row; ++row) {
             int begin = first, end = last;
             if (last - first > 1 && last_row - first_row > 1) {
-                const auto [from, to] = reach_between(t, row == first_row ? bottom : row - margin,
-                                                      row == last_row ? top : row + 1 + margin);
-                begin = std::max(first, cell_at(from - margin, level.columns));
-                end = std::min(last, cell_at(to + margin, level.columns));
+                const auto [from, to] = reach_between(flat, row == first_row ? bottom : row - slack,
+                                                      row == last_row ? top : row + 1 + slack);
+                begin = std::max(first, cell_at(from - slack, level.columns));
+                end = std::min(last, cell_at(to + slack, level.columns));
             }
             const std::size_t start = std::size_t(row) * std::size_t(level.columns);
             if (begin <= end) visit(start + std::size_t(begin), start + std::size_t(end) + 1);
         }
     }
 
-    /// The least and greatest x of a triangle between two heights.
-    static std::pair<double, double> reach_between(const Flat& t, double bottom, double top) {
+    /// Returns the least and the greatest x that a triangle reaches between two values of y.
+    static std::pair<double, double> reach_between(const FlatTriangle& flat, double bottom, double top) {
         double left = std::numeric_limits<double>::infinity(), right = -left;
         for (std::size_t side = 0; side < 3; ++side) {
-            const Vec2 a = t[side], b = t[(side + 1) % 3];
+            const Vec2 a = flat[side], b = flat[(side + 1) % 3];
             if (std::max(a.y, b.y) < bottom || std::min(a.y, b.y) > top) continue;
             for (const Vec2 end : {a, b}) {
                 const double y = std::clamp(end.y, bottom, top),
@@ -160,6 +174,7 @@ private:
         return {left, right};
     }
 
+    /// Lists the triangles of each cell. The first pass counts them, and the second writes them to their places.
     void fill(const Level& level, const std::vector<std::uint32_t>& triangles) {
         grid_.cells_.resize(level.first_cell + std::size_t(level.columns) * std::size_t(level.rows));
         const auto cells = std::span(grid_.cells_).subspan(level.first_cell);
@@ -168,7 +183,11 @@ private:
                 for (; begin < end; ++begin) ++cells[begin].count;
             });
         std::size_t next = grid_.entries_.size();
-        for (Cell& cell : cells) cell.begin = std::exchange(next, next + std::exchange(cell.count, 0));
+        for (Cell& cell : cells) {
+            cell.begin = next;
+            next += cell.count;
+            cell.count = 0;
+        }
         grid_.entries_.resize(next);
         for (const std::uint32_t triangle : triangles)
             for_each_span(level, triangle, [&](std::size_t begin, std::size_t end) {
@@ -176,6 +195,7 @@ private:
             });
     }
 
+    /// Gives each crowded cell of a level a finer level of its own.
     void refine(const Level& level, int depth) {
         const auto edge = [](double low, double scale, int cell, double beyond) {
             return scale > 0 ? low + cell / scale : beyond;
@@ -185,7 +205,7 @@ private:
         for (int row = 0; row < level.rows; ++row)
             for (int column = 0; column < level.columns; ++column, ++index) {
                 const Cell cell = grid_.cells_[index];
-                if (cell.count <= crowd) continue;
+                if (cell.count <= most_in_cell) continue;
                 const std::uint32_t* first = grid_.entries_.data() + cell.begin;
                 const std::uint32_t finer = add_level(
                     {first, first + cell.count},
@@ -197,7 +217,8 @@ private:
     }
 
     ColumnGrid& grid_;
-    double budget_; ///< entries left for finer levels
+    /// The finer levels may take this many more entries.
+    double budget_;
 };
 
 ColumnGrid::ColumnGrid(const Triangles& triangles, int axis) : triangles_(triangles), axis_(axis) {
@@ -223,12 +244,12 @@ std::optional<int> ColumnGrid::winding_number(Vec3 point) const {
     for (const std::uint32_t triangle : candidates(seen)) {
         const auto corners = triangles_[triangle];
         if (std::max({corners[0][axis_], corners[1][axis_], corners[2][axis_]}) < point[axis_]) continue;
-        const Flat t = flat(corners, axis_);
-        Sides sides;
-        if (!sides.touch(t, seen)) continue;
+        const FlatTriangle flat = flattened(corners, axis_);
+        SideSigns sides;
+        if (!sides.touches(flat, seen)) continue;
         const int side = orientation(corners[0], corners[1], corners[2], point);
         if (side == 0 && lies_on(corners, point)) return std::nullopt;
-        if (side == -sides.sense() && sides.hold_moved(t)) winding += sides.sense();
+        if (side == -sides.sense() && sides.holds_moved_point(flat)) winding += sides.sense();
     }
     return winding;
 }
@@ -238,14 +259,15 @@ void ColumnGrid::crossings(Vec3 point, std::vector<Crossing>& found) const {
     found.clear();
     for (const std::uint32_t triangle : candidates(seen)) {
         const auto corners = triangles_[triangle];
-        const Flat t = flat(corners, axis_);
-        Sides sides;
-        if (!sides.touch(t, seen) || !sides.hold_moved(t)) continue;
+        const FlatTriangle flat = flattened(corners, axis_);
+        SideSigns sides;
+        if (!sides.touches(flat, seen) || !sides.holds_moved_point(flat)) continue;
         const auto area = [&](Vec2 a, Vec2 b) {
             return std::abs((a.x - seen.x) * (b.y - seen.y) - (a.y - seen.y) * (b.x - seen.x));
         };
-        const double second = area(t[2], t[0]), third = area(t[0], t[1]), sum = area(t[1], t[2]) + second + third,
-                     base = corners[0][axis_];
+        // The height is interpolated between the corners, each weighted by the area that lies opposite it.
+        const double second = area(flat[2], flat[0]), third = area(flat[0], flat[1]);
+        const double sum = area(flat[1], flat[2]) + second + third, base = corners[0][axis_];
         const double rise =
             sum > 0 ? (second * (corners[1][axis_] - base) + third * (corners[2][axis_] - base)) / sum : 0;
         found.push_back({base + rise, -sides.sense(), triangle});

@@ -4,12 +4,12 @@
 #include <deque>
 #include <tuple>
 
-namespace voxflow::detail {
+namespace voxflow::geometry {
 namespace {
 
 constexpr std::size_t none = SIZE_MAX;
 
-/// Whether d is inside the circle through a, b, c, by more than rounding could node for.
+/// Returns whether d is inside the circle through a, b and c, by more than rounding could explain.
 bool clearly_in_circle(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
     const auto lifted = [&](Vec2 point) {
         const double x = point.x - d.x, y = point.y - d.y;
@@ -25,7 +25,8 @@ bool clearly_in_circle(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
     return value > 1e-10 * size;
 }
 
-/// For each side, numbered 3 * triangle + its first corner, the one that runs the other way.
+/// Returns for each side the one that runs the other way, or `none`. A side's number is 3 * triangle + its first
+/// corner.
 std::vector<std::size_t> opposite_sides(std::span<const CornerTriangle> triangles) {
     std::vector<std::tuple<std::size_t, std::size_t, std::size_t>> sides;
     sides.reserve(3 * triangles.size());
@@ -56,28 +57,30 @@ void flip_towards_delaunay(std::span<const Vec2> points, std::span<CornerTriangl
         if (opposite[side] < side) pending.push_back(side);
     const auto after = [](std::size_t side) { return side % 3 == 2 ? side - 2 : side + 1; };
     const auto corner = [&](std::size_t side) -> std::size_t& { return triangles[side / 3][side % 3]; };
-    const auto pair = [&](std::size_t side, std::size_t other) {
+    const auto make_opposite = [&](std::size_t side, std::size_t other) {
         opposite[side] = other;
         if (other != none) opposite[other] = side;
     };
 
-    for (std::size_t budget = 4 * triangles.size() * std::bit_width(triangles.size()); budget > 0 && !pending.empty();
-         pending.pop_front()) {
+    std::size_t budget = 4 * triangles.size() * std::bit_width(triangles.size());
+    while (budget > 0 && !pending.empty()) {
+        // A side is named for the points that it joins. The edge from a to b has c on its left and d on its right.
         const std::size_t ab = pending.front(), ba = opposite[ab];
+        pending.pop_front();
         if (ba == none) continue;
         const std::size_t bc = after(ab), ca = after(bc), ad = after(ba), db = after(ad);
         const Vec2 a = points[corner(ab)], b = points[corner(bc)], c = points[corner(ca)], d = points[corner(db)];
         if (!clearly_in_circle(a, b, c, d) || orientation(a, d, c) <= 0 || orientation(b, c, d) <= 0) continue;
-        // a, b, c becomes a, d, c, and b, a, d becomes b, c, d.
+        // The triangle a, b, c becomes a, d, c, and the triangle b, a, d becomes b, c, d.
         corner(bc) = corner(db);
         corner(ad) = corner(ca);
         const std::size_t beyond_ad = opposite[ad], beyond_bc = opposite[bc];
-        pair(ab, beyond_ad);
-        pair(ba, beyond_bc);
-        pair(bc, ad);
+        make_opposite(ab, beyond_ad);
+        make_opposite(ba, beyond_bc);
+        make_opposite(bc, ad);
         pending.insert(pending.end(), {ab, ca, ba, db});
         --budget;
     }
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::geometry

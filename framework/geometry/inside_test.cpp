@@ -1,15 +1,17 @@
 #include "geometry/clear_space.hpp"
 
-#include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
 #include <voxflow/geometry/inside_test.hpp>
 #include <voxflow/geometry/topology.hpp>
+
+#include <fmt/format.h>
 
 namespace voxflow {
 namespace {
 
 constexpr int column_axis = 2;
 
+/// Counts the sides that stay unmatched when vertices at the same position are taken as one.
 std::size_t count_gaps(const MeshData& mesh) {
     const std::vector<VertexIndex> kept = weld_points(mesh.points, 0);
     MeshData welded{mesh.points, mesh.corners, mesh.face_starts, {}, {}};
@@ -19,20 +21,13 @@ std::size_t count_gaps(const MeshData& mesh) {
 
 } // namespace
 
-Triangles::Triangles(const MeshData& mesh) : mesh_(mesh) {
-    if (size() > UINT32_MAX)
-        throw Error("a mesh of {} triangles is past the limit of {} for searching", size(), UINT32_MAX);
-    for (const VertexIndex vertex : mesh.corners) extent_.add(mesh.points[vertex]);
-    if (size() == mesh.face_count()) return;
-    for_each_triangle(mesh, [&](std::size_t face, const CornerTriangle& corners) {
-        corners_.push_back(corners);
-        faces_.push_back(face);
-    });
-}
-
 InsideTest::InsideTest(const MeshData& mesh) : triangles_(mesh) {
-    parallel_for(2, [&](std::size_t half) {
-        if (half == 0) return void(columns(column_axis));
+    // One task builds the grid while the other looks for gaps.
+    parallel_for(2, [&](std::size_t task) {
+        if (task == 0) {
+            columns(column_axis);
+            return;
+        }
         closed_ = is_closed(mesh);
         gaps_ = closed_ ? 0 : count_gaps(mesh);
         if (watertight()) clear_space_ = std::make_shared<detail::ClearSpace>(triangles_);
@@ -67,6 +62,7 @@ bool InsideTest::contains(Vec3 point) const {
         if (lowest(point, extent.min) != extent.min || highest(point, extent.max) != extent.max) return false;
         return clear_space_->remembered(point, [&](Vec3 where) { return grid.winding_number(where).value_or(0) != 0; });
     }
+    // The grid gives no winding number for a point on the surface, and such a point is not inside.
     if (!grid.winding_number(point)) return false;
     // Rough sums settle most points; those near ½ get finer ones.
     double number = 0;

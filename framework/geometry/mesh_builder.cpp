@@ -15,20 +15,30 @@ void set_normal(std::span<double> target, Vec3 direction) {
     std::ranges::copy(std::array{unit.x, unit.y, unit.z}, target.begin());
 }
 
+std::size_t heaviest_element(const Origin& origin) {
+    const Vec3 weights = origin.weights;
+    if (weights.x >= std::max(weights.y, weights.z)) return origin.elements[0];
+    return origin.elements[weights.y >= weights.z ? 1 : 2];
+}
+
+/// Appends to `target` the value that an element with this origin takes from `source`.
 void append_blend(const Attribute& source, const Origin& origin, Attribute& target) {
     const Vec3 weights = origin.weights;
     const auto width = std::size_t(source.width);
     const bool blends =
         source.stored_as == SampleType::float32 || source.stored_as == SampleType::float64 || source.name == "color";
-    if (weights == Vec3{}) return void(target.values.insert(target.values.end(), width, default_value(source)));
+    if (weights == Vec3{}) {
+        target.values.insert(target.values.end(), width, default_value(source));
+        return;
+    }
     if (weights == Vec3{1, 0, 0} || !blends) {
-        const auto heaviest = source[origin.elements[weights.x >= std::max(weights.y, weights.z) ? 0
-                                                     : weights.y >= weights.z                    ? 1
-                                                                                                 : 2]];
-        return void(target.values.insert(target.values.end(), heaviest.begin(), heaviest.end()));
+        const auto heaviest = source[heaviest_element(origin)];
+        target.values.insert(target.values.end(), heaviest.begin(), heaviest.end());
+        return;
     }
     const auto a = source[origin.elements[0]], b = source[origin.elements[1]], c = source[origin.elements[2]];
-    for (std::size_t part = 0; part < width; ++part) // in this form, equal values stay exactly so
+    // In this form of the blend, three equal values give exactly that value again.
+    for (std::size_t part = 0; part < width; ++part)
         target.values.push_back(a[part] + weights.y * (b[part] - a[part]) + weights.z * (c[part] - a[part]));
     if (const auto added = std::span(target.values).last(width); is_normal(source))
         set_normal(added, {added[0], added[1], added[2]});
@@ -38,6 +48,8 @@ void append_blend(const Attribute& source, const Origin& origin, Attribute& targ
 
 MeshBuilder::MeshBuilder(const MeshData& source) : source_(source), mesh_(source.layout()) {
     for (const Attribute& attribute : source.attributes) blends_[std::size_t(attribute.domain)] = true;
+    // A counting sort turns the members of each group into the groups of each element. The counts go two places up, so
+    // that filling the lists leaves each start in its right place.
     for (const Group& group : source.groups) {
         if (group.members.empty()) continue;
         blends_[std::size_t(group.domain)] = true;
@@ -75,11 +87,14 @@ void MeshBuilder::blend(Domain domain, const Origin& origin) {
         const std::size_t element = origin.elements[which];
         return std::span(lists.groups.data() + lists.starts[element], lists.groups.data() + lists.starts[element + 1]);
     };
+    // The new element joins each group that holds all three of its origins.
     for (const std::uint32_t group : groups_of(0))
         if (std::ranges::binary_search(groups_of(1), group) && std::ranges::binary_search(groups_of(2), group))
             mesh_.groups[group].members.push_back(domain == Domain::vertex ? mesh_.points.size() : faces_);
 }
 
+/// Records where the next face starts. A mesh of triangles keeps no starts, so the first other face adds the earlier
+/// ones.
 void MeshBuilder::note_face_start() {
     if (mesh_.face_starts.empty())
         for (std::size_t face = 0; face <= faces_; ++face) mesh_.face_starts.push_back(3 * face);
@@ -90,7 +105,8 @@ void MeshBuilder::add_polygon(std::span<const VertexIndex> vertices, std::span<c
                               const Origin& origin, bool as_triangles) {
     if (!as_triangles || vertices.size() == 3) {
         for (std::size_t corner = 0; corner < vertices.size(); ++corner) add_corner(vertices[corner], corners[corner]);
-        return void(end_face(origin));
+        end_face(origin);
+        return;
     }
     std::vector<CornerTriangle> triangles;
     triangulate_face(mesh_.points, vertices, triangles);
@@ -101,6 +117,7 @@ void MeshBuilder::add_polygon(std::span<const VertexIndex> vertices, std::span<c
 }
 
 MeshData with_faces(const MeshData& mesh, const std::vector<bool>& kept) {
+    // This first marks the vertices that are used with a 1, and then holds their new numbers.
     std::vector<VertexIndex> number_of(mesh.points.size());
     for (std::size_t face = 0; face < kept.size(); ++face)
         for (const VertexIndex vertex : mesh.face(face)) number_of[vertex] |= kept[face] ? 1U : 0U;
@@ -158,11 +175,13 @@ void transform_mesh(MeshData& mesh, const Affine& map) {
     // The cofactors turn normals as the inverse transpose does, and exist for a flattening map too.
     const Affine turn{
         {cross(map.axes[1], map.axes[2]), cross(map.axes[2], map.axes[0]), cross(map.axes[0], map.axes[1])}, {}};
-    for (Attribute& attribute : mesh.attributes)
-        for (std::size_t index = 0; is_normal(attribute) && index < mesh.count(attribute.domain); ++index) {
+    for (Attribute& attribute : mesh.attributes) {
+        if (!is_normal(attribute)) continue;
+        for (std::size_t index = 0; index < mesh.count(attribute.domain); ++index) {
             const auto normal = attribute[index];
             set_normal(normal, turn.to_world({normal[0], normal[1], normal[2]}) * (mirrored ? -1 : 1));
         }
+    }
     if (mirrored) reverse_faces(mesh, [](std::size_t) { return true; });
 }
 

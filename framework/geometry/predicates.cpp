@@ -2,13 +2,14 @@
 
 #include <array>
 
-namespace voxflow::detail {
+namespace voxflow::geometry {
 namespace {
 
-/// A real number held without rounding, as doubles of rising size whose bits do not overlap.
+/// Holds a real number without rounding, as a sum of doubles of rising size whose bits do not overlap.
 template <std::size_t Capacity>
 class ExactSum {
 public:
+    /// Adds the term to each part in turn, and keeps what each addition loses to rounding as a new part.
     void add(double term) {
         std::size_t kept = 0;
         for (std::size_t index = 0; index < size_; ++index) {
@@ -23,6 +24,7 @@ public:
 
     void add_product(double a, double b) {
         if (a == 0 || b == 0) return;
+        // The fused multiply-add gives exactly what the rounded product lacks.
         add(std::fma(a, b, -(a * b)));
         add(a * b);
     }
@@ -57,14 +59,17 @@ ExactSum<16> twice_area(Vec2 a, Vec2 b, Vec2 c) {
 }
 
 } // namespace
+} // namespace voxflow::geometry
 
-int exact_orientation(Vec2 a, Vec2 b, Vec2 c) { return twice_area(a, b, c).sign(); }
+namespace voxflow::detail {
+
+int exact_orientation(Vec2 a, Vec2 b, Vec2 c) { return geometry::twice_area(a, b, c).sign(); }
 
 int exact_orientation(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
-    ExactSum<192> volume;
+    geometry::ExactSum<192> volume;
     for (int axis = 0; axis < 3; ++axis)
-        volume.add_product(twice_area(seen_along(axis, a), seen_along(axis, b), seen_along(axis, c)),
-                           difference(d[axis], a[axis]));
+        volume.add_product(geometry::twice_area(seen_along(axis, a), seen_along(axis, b), seen_along(axis, c)),
+                           geometry::difference(d[axis], a[axis]));
     return volume.sign();
 }
 

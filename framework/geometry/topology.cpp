@@ -11,6 +11,7 @@ namespace {
 /// Files an entry for each side under its lower vertex, and calls `visit` with each vertex's entries, sorted.
 template <class MakeEntry, class Visit>
 void by_lower_vertex(const MeshData& mesh, MakeEntry entry_of, Visit visit) {
+    // This is a counting sort. The counts go two places up, so that filing leaves each start in its right place.
     std::vector<std::size_t> starts(mesh.points.size() + 2);
     for_each_side(
         mesh, [&](std::size_t /*side*/, VertexIndex a, VertexIndex b) { ++starts[std::size_t{std::min(a, b)} + 2]; });
@@ -44,6 +45,8 @@ void for_each_edge(const MeshData& mesh, const std::function<void(std::span<cons
 }
 
 bool is_closed(const MeshData& mesh) {
+    // An entry is a side's higher vertex, with its direction in the lowest bit. In a closed mesh the sorted entries
+    // come in pairs that differ in that bit alone.
     bool closed = true;
     by_lower_vertex(
         mesh,
@@ -59,14 +62,15 @@ bool is_closed(const MeshData& mesh) {
 }
 
 std::vector<std::size_t> unmatched_sides(const MeshData& mesh) {
-    std::vector<bool> is_point(mesh.corners.size());
-    for_each_side(mesh, [&](std::size_t side, VertexIndex a, VertexIndex b) { is_point[side] = a == b; });
+    std::vector<bool> has_no_length(mesh.corners.size());
+    for_each_side(mesh, [&](std::size_t side, VertexIndex a, VertexIndex b) { has_no_length[side] = a == b; });
     std::vector<std::size_t> unmatched;
     for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
+        // Each side cancels the last unmatched side of its edge, if that runs the other way.
         const std::size_t before = unmatched.size();
         for (const std::size_t side : sides) {
             if (unmatched.size() > before && mesh.corners[unmatched.back()] != mesh.corners[side]) unmatched.pop_back();
-            else if (!is_point[side]) unmatched.push_back(side);
+            else if (!has_no_length[side]) unmatched.push_back(side);
         }
     });
     return unmatched;
@@ -87,6 +91,7 @@ double HalfEdges::angle(std::size_t corner, Vec3 normal) const {
                back = mesh_.points[from(previous(corner))] - here;
     const Vec3 turn = cross(ahead, back);
     const double plain = std::atan2(length(turn), dot(ahead, back));
+    // Only a face of more than three corners can have a reflex angle.
     return dot(turn, normal) < 0 && mesh_.face(face(corner)).size() > 3 ? 2 * std::numbers::pi - plain : plain;
 }
 

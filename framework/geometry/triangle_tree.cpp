@@ -8,27 +8,28 @@ namespace voxflow {
 namespace {
 
 constexpr double unreached = std::numeric_limits<double>::infinity();
-constexpr std::size_t leaf_size = 4, max_height = 64;
+constexpr std::size_t triangles_per_leaf = 4, max_height = 64;
 
-Vec3 nearest_on_triangle(const std::array<Vec3, 3>& t, Vec3 point) {
-    const Vec3 weights = barycentric(t[0], t[1], t[2], point);
+Vec3 nearest_on_triangle(const std::array<Vec3, 3>& corners, Vec3 point) {
+    const Vec3 weights = barycentric(corners[0], corners[1], corners[2], point);
     if (std::min({weights.x, weights.y, weights.z}) > 0)
-        return t[0] + (t[1] - t[0]) * weights.y + (t[2] - t[0]) * weights.z;
-    Vec3 best = t[0];
+        return corners[0] + (corners[1] - corners[0]) * weights.y + (corners[2] - corners[0]) * weights.z;
+    Vec3 best = corners[0];
     for (std::size_t side = 0; side < 3; ++side) {
-        const Vec3 along = t[(side + 1) % 3] - t[side];
+        const Vec3 along = corners[(side + 1) % 3] - corners[side];
         const Vec3 foot =
-            t[side] + along * std::min(std::max(0.0, dot(point - t[side], along) / dot(along, along)), 1.0);
+            corners[side] + along * std::min(std::max(0.0, dot(point - corners[side], along) / dot(along, along)), 1.0);
         if (dot(point - foot, point - foot) < dot(point - best, point - best)) best = foot;
     }
     return best;
 }
 
-/// Van Oosterom and Strackee, 1983.
-double solid_angle(const std::array<Vec3, 3>& t, Vec3 point) {
-    const Vec3 a = t[0] - point, b = t[1] - point, c = t[2] - point;
-    const double la = length(a), lb = length(b), lc = length(c);
-    return 2 * std::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+/// Returns the signed solid angle of a triangle as seen from a point (Van Oosterom and Strackee, 1983).
+double solid_angle(const std::array<Vec3, 3>& corners, Vec3 point) {
+    const Vec3 a = corners[0] - point, b = corners[1] - point, c = corners[2] - point;
+    const double length_a = length(a), length_b = length(b), length_c = length(c);
+    return 2 * std::atan2(dot(a, cross(b, c)), length_a * length_b * length_c + dot(a, b) * length_c +
+                                                   dot(b, c) * length_a + dot(c, a) * length_b);
 }
 
 } // namespace
@@ -43,6 +44,8 @@ TriangleTree::TriangleTree(const Triangles& triangles) : triangles_(triangles) {
     for (const Item& item : items) order_.push_back(item.triangle);
 }
 
+/// Appends the subtree for these items, which start at `begin` in the tree's order. It halves them at the median of
+/// their centres, along the axis on which those spread widest.
 void TriangleTree::build(std::span<Item> items, std::uint32_t begin) {
     const std::size_t index = nodes_.size();
     nodes_.emplace_back();
@@ -54,7 +57,7 @@ void TriangleTree::build(std::span<Item> items, std::uint32_t begin) {
         node.weight += weight;
         moment += centre * weight;
     };
-    if (items.size() <= leaf_size) {
+    if (items.size() <= triangles_per_leaf) {
         for (const Item& item : items) {
             Extent box;
             for (const Vec3 corner : triangles_[item.triangle]) box.add(corner);
@@ -80,7 +83,8 @@ void TriangleTree::build(std::span<Item> items, std::uint32_t begin) {
     nodes_[index] = node;
 }
 
-/// The hit of least distance. `gap(box)` is a lower bound for a box, and `test(triangle)` gives a triangle's hit.
+/// Returns the hit of least distance below `limit`. `gap(box)` is a lower bound for the distance of any hit in a box,
+/// and `test(triangle)` gives a triangle's hit. The nearer child of each node is searched first.
 template <class Gap, class Test>
 std::optional<TriangleTree::Hit> TriangleTree::search(double limit, Gap gap, Test test) const {
     std::optional<Hit> best;
@@ -117,22 +121,25 @@ std::optional<TriangleTree::Hit> TriangleTree::nearest(Vec3 point, double limit)
 }
 
 std::optional<TriangleTree::Hit> TriangleTree::first_hit(Vec3 origin, Vec3 direction, std::size_t ignored) const {
-    const Vec3 slowness{1 / direction.x, 1 / direction.y, 1 / direction.z};
+    const Vec3 inverse_direction{1 / direction.x, 1 / direction.y, 1 / direction.z};
     const auto gap = [&](const Extent& box) {
         double enter = 0, leave = unreached;
-        for (int axis = 0; axis < 3; ++axis) { // a NaN, from a ray in the plane of a side, changes neither
-            const double a = (box.min[axis] - origin[axis]) * slowness[axis],
-                         b = (box.max[axis] - origin[axis]) * slowness[axis];
-            enter = std::max(enter, slowness[axis] < 0 ? b : a);
-            leave = std::min(leave, slowness[axis] < 0 ? a : b);
+        // A ray in the plane of one of the box's faces gives a NaN, which changes neither `enter` nor `leave`.
+        for (int axis = 0; axis < 3; ++axis) {
+            const double a = (box.min[axis] - origin[axis]) * inverse_direction[axis],
+                         b = (box.max[axis] - origin[axis]) * inverse_direction[axis];
+            enter = std::max(enter, inverse_direction[axis] < 0 ? b : a);
+            leave = std::min(leave, inverse_direction[axis] < 0 ? a : b);
         }
         return enter <= leave * (1 + 1e-12) ? enter : unreached;
     };
     return search(unreached, gap, [&](std::size_t triangle) {
-        const auto t = triangles_[triangle];
-        const Vec3 a = t[0] - origin, normal = triangles_.area_vector(triangle), turn = cross(a, direction);
+        const auto corners = triangles_[triangle];
+        const Vec3 a = corners[0] - origin, normal = triangles_.area_vector(triangle), turn = cross(a, direction);
         const double facing = dot(normal, direction), distance = dot(normal, a) / facing;
-        const double second = dot(turn, t[2] - t[0]) / facing, third = -dot(turn, t[1] - t[0]) / facing;
+        // These are the barycentric weights of the second and third corners where the ray meets the triangle's plane.
+        const double second = dot(turn, corners[2] - corners[0]) / facing,
+                     third = -dot(turn, corners[1] - corners[0]) / facing;
         const bool hits = triangle != ignored && distance > 0 && second >= 0 && third >= 0 && second + third <= 1;
         return Hit{triangle, origin + direction * distance, hits ? distance : unreached};
     });
@@ -145,6 +152,7 @@ double TriangleTree::winding_number(Vec3 point, double accuracy) const {
         const std::uint32_t index = stack[--height];
         const Node& node = nodes_[index];
         const Vec3 offset = node.centre - point;
+        // A node that is far away counts as one dipole.
         if (const double squared = dot(offset, offset); squared > accuracy * accuracy * node.radius * node.radius) {
             sum += dot(node.area, offset) / (squared * std::sqrt(squared));
         } else if (node.second_child != 0) {

@@ -5,23 +5,25 @@
 namespace voxflow {
 namespace {
 
-/// Takes the shorter diagonal, unless it runs outside the quad.
+/// Cuts a quad along its shorter diagonal, unless that runs outside the quad or leaves a sliver.
 void triangulate_quad(std::span<const Vec3> points, std::span<const VertexIndex> face,
                       std::vector<CornerTriangle>& triangles) {
     const Vec3 a = points[face[0]], b = points[face[1]], c = points[face[2]], d = points[face[3]],
                normal = cross(c - a, d - b);
-    // The share of the area in the smaller triangle, times the normal's square.
+    // Each diagonal is rated by the fraction of the area in its smaller triangle, times the square of the normal.
     const double first = std::min(dot(cross(b - a, c - a), normal), dot(cross(c - a, d - a), normal));
     const double second = std::min(dot(cross(c - b, d - b), normal), dot(cross(d - b, a - b), normal));
     const bool both_fit = std::min(first, second) > 1e-3 * dot(normal, normal);
-    const std::size_t start =
-        (both_fit ? dot(c - a, c - a) <= dot(d - b, d - b) * (1 + 1e-9) : first >= second) ? 0 : 1;
+    const bool first_is_shorter = dot(c - a, c - a) <= dot(d - b, d - b) * (1 + 1e-9);
+    const bool takes_first = both_fit ? first_is_shorter : first >= second;
+    const std::size_t start = takes_first ? 0 : 1;
     triangles.push_back({start, start + 1, start + 2});
     triangles.push_back({start, start + 2, (start + 3) % 4});
 }
 
-/// A flat face just loses a coordinate, which rounds nothing. A warped one is seen along its normal.
-std::vector<Vec2> flattened(std::span<const Vec3> points, std::span<const VertexIndex> face, Vec3 area) {
+/// Returns a face's outline in two dimensions. A flat face just loses a coordinate, which rounds nothing. A warped one
+/// is seen along its normal.
+std::vector<Vec2> outline_in_plane(std::span<const Vec3> points, std::span<const VertexIndex> face, Vec3 area) {
     const Vec3 normal = normalized(area), origin = points[face[0]];
     double warp = 0;
     for (const VertexIndex vertex : face) warp = std::max(warp, std::abs(dot(points[vertex] - origin, normal)));
@@ -45,9 +47,9 @@ std::vector<CornerTriangle> triangulate_rings(std::span<const Vec2> points, std:
         throw Error("a polygon has a coordinate that is not finite, or beyond 1e150");
     std::vector<CornerTriangle> triangles;
     triangles.reserve(points.size());
-    const detail::Rings rings = detail::untangled_rings(points, ring_starts, triangles);
-    detail::sweep_rings(rings, triangles);
-    detail::flip_towards_delaunay(points, triangles);
+    const geometry::Rings rings = geometry::untangled_rings(points, ring_starts, triangles);
+    geometry::sweep_rings(rings, triangles);
+    geometry::flip_towards_delaunay(points, triangles);
     return triangles;
 }
 
@@ -57,8 +59,9 @@ std::vector<CornerTriangle> triangulate_rings(std::span<const Vec3> points, std:
     flat.reserve(corners.size());
     for (const VertexIndex vertex : corners) flat.push_back(seen_from(normal, points[vertex]));
     std::vector<CornerTriangle> triangles = triangulate_rings(flat, ring_starts);
-    std::erase_if(triangles, [&](const CornerTriangle& t) {
-        return corners[t[0]] == corners[t[1]] || corners[t[1]] == corners[t[2]] || corners[t[2]] == corners[t[0]];
+    std::erase_if(triangles, [&](const CornerTriangle& triangle) {
+        return corners[triangle[0]] == corners[triangle[1]] || corners[triangle[1]] == corners[triangle[2]] ||
+               corners[triangle[2]] == corners[triangle[0]];
     });
     return triangles;
 }
@@ -79,12 +82,19 @@ std::array<Vec3, 2> tangents_of(Vec3 normal) {
 
 void triangulate_face(std::span<const Vec3> points, std::span<const VertexIndex> face,
                       std::vector<CornerTriangle>& triangles) {
-    if (face.size() == 4) return triangulate_quad(points, face, triangles);
-    if (const Vec3 area = area_vector(points, face); face.size() > 4 && std::isnormal(length(area))) {
-        const auto found = triangulate_rings(flattened(points, face, area), std::array{std::size_t{0}, face.size()});
-        if (found.size() == face.size() - 2) return void(triangles.insert(triangles.end(), found.begin(), found.end()));
+    if (face.size() == 4) {
+        triangulate_quad(points, face, triangles);
+        return;
     }
-    // A triangle, or a face that has no area or crosses itself, and so has no better answer.
+    if (const Vec3 area = area_vector(points, face); face.size() > 4 && std::isnormal(length(area))) {
+        const auto found =
+            triangulate_rings(outline_in_plane(points, face, area), std::array{std::size_t{0}, face.size()});
+        if (found.size() == face.size() - 2) {
+            triangles.insert(triangles.end(), found.begin(), found.end());
+            return;
+        }
+    }
+    // What is left is a triangle, or a face that has no area or crosses itself. A fan serves these as well as anything.
     for (std::size_t corner = 2; corner < face.size(); ++corner) triangles.push_back({0, corner - 1, corner});
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-namespace voxflow::detail {
+namespace voxflow::geometry {
 namespace {
 
 void link(Rings& rings, std::size_t from, std::size_t to) {
@@ -20,11 +20,13 @@ void remove_flat_corners(Rings& rings, std::vector<CornerTriangle>& triangles) {
         pending.pop_back();
         if (after == Rings::gone) continue;
         if (before == after) {
-            rings.next[point] = rings.next[after] = Rings::gone;
+            rings.next[point] = Rings::gone;
+            rings.next[after] = Rings::gone;
             continue;
         }
         const Vec2 a = rings.points[before], b = rings.points[point], c = rings.points[after];
-        if (b != c && (a == b || (a < b) != (c < b) || orientation(a, b, c) != 0)) continue;
+        const bool is_flat = b == c || (a != b && (a < b) == (c < b) && orientation(a, b, c) == 0);
+        if (!is_flat) continue;
         triangles.push_back({before, point, after});
         link(rings, before, after);
         rings.next[point] = Rings::gone;
@@ -32,7 +34,7 @@ void remove_flat_corners(Rings& rings, std::vector<CornerTriangle>& triangles) {
     }
 }
 
-/// A side that leaves or reaches a position.
+/// A spoke is a side that leaves or reaches a position which several corners share.
 struct Spoke {
     Vec2 towards;
     std::size_t point;
@@ -47,8 +49,9 @@ void separate_wedges(Rings& rings, std::span<const std::size_t> corners, std::ve
         spokes.push_back({rings.points[rings.next[point]], point, true});
         spokes.push_back({rings.points[rings.previous[point]], point, false});
     }
-    // Two sides that lie on each other have the region on both sides of them, or on neither.
-    const auto alternate = [&](bool leaving_first) {
+    // This sorts the spokes round the hub, and returns whether leaving and arriving ones take turns. Two sides that lie
+    // on each other have the region on both sides of them or on neither, so both orders of such a pair are tried.
+    const auto sort_to_alternate = [&](bool leaving_first) {
         std::ranges::stable_sort(spokes, [&](const Spoke& a, const Spoke& b) {
             if ((a.towards < hub) != (b.towards < hub)) return b.towards < hub;
             const int turn = orientation(hub, a.towards, b.towards);
@@ -56,10 +59,11 @@ void separate_wedges(Rings& rings, std::span<const std::size_t> corners, std::ve
         });
         return std::ranges::adjacent_find(spokes, {}, &Spoke::leaves) == spokes.end();
     };
-    if (!alternate(false) && !alternate(true)) return;
+    if (!sort_to_alternate(false) && !sort_to_alternate(true)) return;
     if (!spokes.front().leaves) std::rotate(spokes.begin(), spokes.begin() + 1, spokes.end());
 
-    std::map<std::size_t, std::size_t> moved_to; // the corner at which each arriving side now ends
+    // This maps the corner at which an arriving side ended to the corner at which it will end.
+    std::map<std::size_t, std::size_t> moved_to;
     std::vector<std::pair<std::size_t, std::size_t>> links;
     for (std::size_t index = 0; index < spokes.size(); index += 2) {
         const std::size_t leaving = spokes[index].point, arriving = spokes[index + 1].point;
@@ -104,4 +108,4 @@ Rings untangled_rings(std::span<const Vec2> points, std::span<const std::size_t>
     return rings;
 }
 
-} // namespace voxflow::detail
+} // namespace voxflow::geometry

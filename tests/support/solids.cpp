@@ -10,7 +10,10 @@
 
 namespace voxflow::test {
 
-MeshData joined(MeshData a, const MeshData& b) { return append_mesh(a, b), a; }
+MeshData joined(MeshData a, const MeshData& b) {
+    append_mesh(a, b);
+    return a;
+}
 
 MeshData inside_out(MeshData mesh) {
     reverse_faces(mesh, [](std::size_t) { return true; });
@@ -51,12 +54,12 @@ MeshData random_solid(Random& random, int round) {
     MeshData mesh;
     switch (round % 6) {
     case 0:
-    case 1: { // with a mask, many vertices lie in one plane
+    case 1: { // This is the surface of a random field. If that holds only 0 and 1, many vertices lie in one plane.
         const Block field = block_of(cells, SampleType::float32,
                                      [&](Index3) { return round % 6 == 0 ? random.uniform() : between(random, 0, 1); });
         return plugins::marching_cubes::marching_cubes(Volume::resident(field, Kind::scalar), {0.5}).whole();
     }
-    case 2: { // towers of voxels
+    case 2: { // These are towers of voxels.
         do {
             Block mask(cells, SampleType::bit);
             for (int left = 4; left > 0; --left)
@@ -68,12 +71,12 @@ MeshData random_solid(Random& random, int round) {
         return mesh;
     }
     case 3: mesh = plugins::shapes::torus(2, 0.7, between(random, 6, 14)); break;
-    case 4:
+    case 4: // This is a box with a cavity, and an island in that.
         mesh =
             joined(joined(plugins::shapes::box(Vec3::all(4), {}), inside_out(plugins::shapes::geodesic(1.7, 1, false))),
                    plugins::shapes::box(Vec3::all(1), {}));
         break;
-    default: // a prism on a star
+    default: // This is a prism on a star.
         mesh = plugins::shapes::cylinder(2, {0, 0, -1}, {0, 0, 1}, between(random, 5, 12));
         for (std::size_t index = 0, half = mesh.points.size() / 2; index < half; ++index) {
             const double scale = 0.3 + random.uniform();

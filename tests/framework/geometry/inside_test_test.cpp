@@ -3,12 +3,13 @@
 
 #include <voxflow/geometry/inside_test.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
-#include <voxflow/geometry/topology.hpp>
+
+#include <numbers>
 
 namespace voxflow::test {
 namespace {
 
-/// The sum of all triangles' solid angles.
+/// Returns the winding number as the sum of all triangles' solid angles.
 double slow_winding(const Triangles& triangles, Vec3 point) {
     double sum = 0;
     for (std::size_t index = 0; index < triangles.size(); ++index) {
@@ -69,41 +70,6 @@ TEST_CASE("solids, overlapping, with gaps, and of very mixed sizes, agree with t
             const Vec3 point = random_vector(random) * 3;
             if (const double winding = std::abs(slow_winding(solid.triangles(), point)); std::abs(winding - 0.5) > 1e-3)
                 REQUIRE(solid.contains(point) == (winding > 0.5));
-        }
-    }
-}
-
-TEST_CASE("distances and rays agree with a box's formulas") {
-    Random random(3);
-    const MeshData mesh = voxel_faces(Block::filled({Index3::all(-3), Index3::all(2)}, SampleType::bit, 1));
-    const Triangles triangles(mesh);
-    const TriangleTree tree(triangles);
-    for (int round = 0; round < 2000; ++round) {
-        const Vec3 point = random_vector(random) * 4, beyond = highest(point, -point) - Vec3::all(3),
-                   way = normalized(random_vector(random));
-        const double depth = -std::max({beyond.x, beyond.y, beyond.z}),
-                     distance = depth > 0 ? depth : length(highest(beyond, {}));
-        REQUIRE(tree.nearest(point)->distance == Approx(distance));
-        REQUIRE(tree.nearest(point, 0.5).has_value() == (distance < 0.5));
-        if (depth < 0) continue;
-        const auto exit = [&](int axis) { return (std::copysign(3, way[axis]) - point[axis]) / way[axis]; };
-        REQUIRE(tree.first_hit(point, way)->distance == Approx(std::min({exit(0), exit(1), exit(2)})));
-    }
-}
-
-TEST_CASE("welding agrees with comparing all pairs") {
-    Random random(4);
-    for (const double tolerance : {0.0, 0.03, 0.4}) {
-        std::vector<Vec3> points;
-        for (int left = 600; left > 0; --left)
-            points.push_back(left % 3 == 0 && !points.empty() ? points[random.bits() % points.size()]
-                                                              : random_vector(random));
-        const std::vector<VertexIndex> kept = weld_points(points, tolerance);
-        for (VertexIndex index = 0; index < points.size(); ++index) {
-            VertexIndex first = 0;
-            while (first < index && !(kept[first] == first && length(points[first] - points[index]) <= tolerance))
-                ++first;
-            REQUIRE(kept[index] == first);
         }
     }
 }

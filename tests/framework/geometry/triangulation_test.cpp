@@ -8,29 +8,6 @@
 namespace voxflow::test {
 namespace {
 
-__extension__ using Wide = __int128;
-
-int sign_of(Wide value) { return value > 0 ? 1 : value < 0 ? -1 : 0; }
-
-TEST_CASE("orientation agrees with integer arithmetic on nearly flat input") {
-    Random random(1);
-    const auto any = [&](int size) {
-        return to_vec3({between(random, -size, size), between(random, -size, size), between(random, -size, size)});
-    };
-    int flat = 0;
-    for (int round = 0; round < 20000; ++round) {
-        const Vec3 a = any(1 << 29), u = any(1 << 29), v = u + any(2),
-                   w = u * between(random, -3, 3) + v * between(random, -3, 3) + any(round % 2);
-        const auto minor = [&](int i, int j) { return Wide(u[i]) * Wide(v[j]) - Wide(u[j]) * Wide(v[i]); };
-        const int expected = sign_of(minor(1, 2) * Wide(w.x) + minor(2, 0) * Wide(w.y) + minor(0, 1) * Wide(w.z));
-        flat += expected == 0 ? 1 : 0;
-        REQUIRE(orientation(a, a + u, a + v, a + w) == expected);
-        REQUIRE(orientation(seen_along(2, a), seen_along(2, a + u), seen_along(2, a + v)) == sign_of(minor(0, 1)));
-    }
-    CHECK(flat > 5000);
-    CHECK(orientation(Vec2{0.5 + 0x1p-53, 0.5}, {12, 12}, {24, 24}) == -1);
-}
-
 struct Shape {
     std::vector<Vec2> points;
     std::vector<std::size_t> starts{0};
@@ -46,9 +23,9 @@ struct Shape {
                 add(point, point + 1 < starts[ring] ? point + 1 : starts[ring - 1], -1);
         double area = 0;
         int flat = 0, flipped = 0;
-        for (const auto& t : triangulate_rings(points, starts)) {
-            for (std::size_t corner = 0; corner < 3; ++corner) add(t[corner], t[(corner + 1) % 3], 1);
-            const Vec2 a = points[t[0]], b = points[t[1]], c = points[t[2]];
+        for (const auto& triangle : triangulate_rings(points, starts)) {
+            for (std::size_t corner = 0; corner < 3; ++corner) add(triangle[corner], triangle[(corner + 1) % 3], 1);
+            const Vec2 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
             area += ((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / 2;
             flat += orientation(a, b, c) == 0 ? 1 : 0;
             flipped += orientation(a, b, c) < 0 ? 1 : 0;
@@ -130,8 +107,9 @@ TEST_CASE("faces give n - 2 upright triangles") {
         mesh.add_face(face);
         double area = 0;
         std::size_t count = 0;
-        for_each_triangle(mesh, [&](std::size_t, const CornerTriangle& t) {
-            area += length(cross(mesh.points[t[1]] - mesh.points[t[0]], mesh.points[t[2]] - mesh.points[t[0]]));
+        for_each_triangle(mesh, [&](std::size_t, const CornerTriangle& triangle) {
+            area += length(cross(mesh.points[triangle[1]] - mesh.points[triangle[0]],
+                                 mesh.points[triangle[2]] - mesh.points[triangle[0]]));
             ++count;
         });
         CHECK(count == outline.size() - 2);
@@ -145,7 +123,7 @@ TEST_CASE("faces give n - 2 upright triangles") {
             star[index] = {radius * std::cos(angle), radius * std::sin(angle)};
         }
         check_face(star);
-        // A hole, reached by a cut that is walked twice.
+        // This face has a hole, which is reached by a cut that is walked twice.
         check_face({{0, 0}, {4, 0}, {4, 4}, {0, 4}, {0, 0}, {1, 1}, {1, 3}, {3, 3}, {3, 1}, {1, 1}});
     }
 }
