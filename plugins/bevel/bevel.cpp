@@ -18,7 +18,7 @@ class BevelBuilder {
 public:
     BevelBuilder(const Creases& creases, const Inset& inset, std::size_t segments)
         : creases_(creases), edges_(creases.edges), mesh_(creases.mesh), inset_(inset), segments_(segments),
-          builder_(mesh_), shaded_(mesh_.attribute("normal", Domain::corner) != nullptr),
+          builder_(mesh_), has_normals_(mesh_.attribute("normal", Domain::corner) != nullptr),
           has_corner_data_(std::ranges::any_of(mesh_.attributes,
                                                [](const Attribute& one) { return one.domain == Domain::corner; })) {}
 
@@ -32,10 +32,8 @@ public:
             if (hub.closed && hub.sectors > 2) add_patch(hub);
 
         MeshData result = std::move(builder_).finish();
-        Attribute* normals = result.attribute("normal", Domain::corner);
-        for (std::size_t index = 0; shaded_ && normals->width == 3 && index < new_normals_.size(); ++index)
-            std::ranges::copy(std::array{new_normals_[index].x, new_normals_[index].y, new_normals_[index].z},
-                              (*normals)[first_new + index].begin());
+        if (has_normals_) set_new_normals(*result.attribute("normal", Domain::corner), first_new);
+        // Keeping all faces drops the old vertices that none of them uses any more.
         return with_faces(result, std::vector<bool>(result.face_count(), true));
     }
 
@@ -47,6 +45,15 @@ private:
 
     Vec3 position(VertexIndex vertex) const { return builder_.mesh().points[vertex]; }
 
+    void set_new_normals(Attribute& normals, std::size_t first_corner) const {
+        if (normals.width != 3) return;
+        for (std::size_t index = 0; index < new_normals_.size(); ++index) {
+            const Vec3 normal = new_normals_[index];
+            std::ranges::copy(std::array{normal.x, normal.y, normal.z}, normals[first_corner + index].begin());
+        }
+    }
+
+    /// Returns the new vertex of an old corner. The vertices of the sectors are numbered after the old ones.
     VertexIndex vertex_at(std::size_t corner) const {
         const std::size_t sector = creases_.sector_of[corner];
         return sector == none ? mesh_.corners[corner] : VertexIndex(mesh_.points.size() + sector);
@@ -58,8 +65,9 @@ private:
             builder_.add_vertex(inset_.position(sector.first), Origin::at(mesh_.corners[sector.first]));
     }
 
-    /// A face's UVs go on beyond it, so that they neither slide nor smear across a seam.
-    Origin carried_on(std::size_t face, Vec3 point) {
+    /// Returns the origin of a corner at any point, by continuing a face's UVs and other corner attributes beyond the
+    /// face. That way they neither slide nor smear across a seam.
+    Origin extrapolated_origin(std::size_t face, Vec3 point) {
         if (!has_corner_data_) return {};
         const auto [place, is_new] = spanning_.try_emplace(face);
         if (is_new) place->second = spanning_corners(mesh_, face);
@@ -68,7 +76,8 @@ private:
                                      creases_.position(corners[2]), point)};
     }
 
-    /// Corners that agreed before the move agree after it.
+    /// Returns the origin of an old corner at its new position. A corner whose attributes agreed with those of its
+    /// sector's home face follows that face, so that the two still agree after the move.
     Origin moved_corner(std::size_t corner) {
         const std::size_t sector = creases_.sector_of[corner];
         if (sector == none || !has_corner_data_) return Origin::at(corner);
@@ -77,9 +86,10 @@ private:
         const bool agree = std::ranges::all_of(mesh_.attributes, [&](const Attribute& one) {
             return one.domain != Domain::corner || std::ranges::equal(one[corner], one[at_home]);
         });
-        return carried_on(edges_.face(agree ? at_home : corner), inset_.position(corner));
+        return extrapolated_origin(edges_.face(agree ? at_home : corner), inset_.position(corner));
     }
 
+    /// Adds the old faces with their corners moved. A flat whose inner edges are in the way is cut up afresh.
     void add_old_faces(const std::vector<Flat>& flats) {
         std::vector<const Flat*> recut(mesh_.face_count());
         for (const Flat& flat : flats)
@@ -96,6 +106,7 @@ private:
         }
     }
 
+    /// Adds new triangles that fill the moved outline of a flat.
     void add_recut(const Flat& flat) {
         check_cancelled();
         std::vector<VertexIndex> vertices;
@@ -108,7 +119,7 @@ private:
         }
     }
 
-    /// The arc across a sharp edge at the start of one of its sides, from that side's face to the other.
+    /// Returns the arc across a sharp edge at the start of one of its sides, from that side's face to the other face.
     std::vector<Point> profile(std::size_t side) {
         const std::size_t across = edges_.next(edges_.opposite(side));
         const Sector &left = creases_.sectors[creases_.sector_of[side]],
@@ -128,6 +139,7 @@ private:
                    to = shared ? right.normal : creases_.normals[edges_.face(across)];
         const double bend =
             std::clamp(std::atan2(length(cross(from, to)), dot(from, to)), 1e-6, std::numbers::pi - 1e-6);
+        // An end of the arc draws a point towards itself by this weight. The angle is measured from the other end.
         const auto pull = [&](double angle) { return std::pow(std::sin(angle / 2) / std::sin(bend / 2), 2); };
 
         std::vector<Point> points{{vertex_at(side), left.normal}};
@@ -139,20 +151,22 @@ private:
         }
         points.push_back({vertex_at(across), right.normal});
         if (shared) profiles_[right.first] = {points.rbegin(), points.rend()};
-        return profiles_[side] = points;
+        profiles_[side] = points;
+        return points;
     }
 
-    /// A new face takes its look from an old one.
-    void add_face(std::span<const Point> points, std::size_t like) {
+    /// Adds a face that takes its attributes and groups from an old one. Repeated points, as at a tip, count once.
+    void add_face(std::span<const Point> points, std::size_t old_face) {
         for (std::size_t index = 0; index < points.size(); ++index) {
             const Point& point = points[index];
             if (point.vertex == points[(index + 1) % points.size()].vertex) continue;
-            builder_.add_corner(point.vertex, carried_on(like, position(point.vertex)));
-            if (shaded_) new_normals_.push_back(point.normal);
+            builder_.add_corner(point.vertex, extrapolated_origin(old_face, position(point.vertex)));
+            if (has_normals_) new_normals_.push_back(point.normal);
         }
-        builder_.end_face(Origin::at(like));
+        builder_.end_face(Origin::at(old_face));
     }
 
+    /// Adds the quads that join the profiles at the two ends of a sharp edge.
     void add_strip(std::size_t side) {
         if (side % 1024 == 0) check_cancelled();
         const std::size_t opposite = edges_.opposite(side);
@@ -162,6 +176,8 @@ private:
                      edges_.face(2 * step < segments_ ? side : opposite));
     }
 
+    /// Fills the hole that the profiles round a hub leave. Each face looks like the sector that faces most nearly its
+    /// way.
     void add_patch(const Hub& hub) {
         const auto sectors = std::span(creases_.sectors).subspan(hub.first_sector, hub.sectors);
         std::vector<Point> points;
@@ -177,10 +193,12 @@ private:
         for (const auto& face : patch.faces) {
             std::vector<Point> corners;
             Vec3 normal;
-            for (const std::size_t index : face) corners.push_back(points[index]), normal += points[index].normal;
-            add_face(corners, std::ranges::max_element(sectors, {}, [&](const Sector& sector) {
-                                  return dot(sector.normal, normal);
-                              })->home);
+            for (const std::size_t index : face) {
+                corners.push_back(points[index]);
+                normal += points[index].normal;
+            }
+            const auto agreement = [&](const Sector& sector) { return dot(sector.normal, normal); };
+            add_face(corners, std::ranges::max_element(sectors, {}, agreement)->home);
         }
     }
 
@@ -190,10 +208,13 @@ private:
     const Inset& inset_;
     std::size_t segments_;
     MeshBuilder builder_;
-    bool shaded_, has_corner_data_;
+    bool has_normals_, has_corner_data_;
+    /// The profile at the start of each side is made once, since a strip shares it with a patch or another strip.
     std::unordered_map<std::size_t, std::vector<Point>> profiles_;
+    /// This remembers the `spanning_corners` of each old face.
     std::unordered_map<std::size_t, std::array<std::size_t, 3>> spanning_;
-    std::vector<Vec3> new_normals_; ///< for the corners of the new faces
+    /// Each corner of a new face has its normal here.
+    std::vector<Vec3> new_normals_;
 };
 
 } // namespace
@@ -206,17 +227,18 @@ Bevelled bevel(const MeshData& mesh, const BevelOptions& options) {
     }
     const Creases creases(mesh, options.angle);
     if (creases.hubs.empty() || options.offset == 0) return {mesh};
-    const auto segments = std::size_t(options.segments),
-               edges = std::size_t(std::count(creases.sharp.begin(), creases.sharp.end(), true)) / 2;
+    const auto segments = std::size_t(options.segments);
+    const auto edges = std::size_t(std::count(creases.sharp.begin(), creases.sharp.end(), true)) / 2;
     double faces = double(edges * segments);
-    for (const Hub& hub : creases.hubs) faces += hub.sectors > 2 ? double(hub.sectors * segments * segments) / 4 : 0;
+    for (const Hub& hub : creases.hubs)
+        if (hub.sectors > 2) faces += double(hub.sectors * segments * segments) / 4;
     require_memory(200 * faces, "this many segments");
 
     const std::vector<Flat> flats = find_flats(creases);
     const Inset inset(creases, flats, options.offset);
     Bevelled result{BevelBuilder(creases, inset, segments).build(flats), edges, 0, options.offset};
     for (std::size_t hub = 0; hub < creases.hubs.size(); ++hub) {
-        result.clamped += inset.offset_at(hub) < options.offset ? 1 : 0;
+        if (inset.offset_at(hub) < options.offset) ++result.clamped;
         result.least_offset = std::min(result.least_offset, inset.offset_at(hub));
     }
     return result;

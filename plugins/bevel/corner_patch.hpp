@@ -11,14 +11,14 @@ struct SurfacePoint {
     Vec3 position, normal;
 };
 
-/// The grid that fills a corner where several profiles meet: rings of quads round a point or a polygon.
+/// A patch fills the corner where several profiles meet. It consists of rings of quads round a point or a polygon.
 struct CornerPatch {
-    std::vector<SurfacePoint> points; ///< the rim, and then the new ones
+    std::vector<SurfacePoint> points; ///< The points of the rim come first, and then the new ones.
     std::vector<std::vector<std::size_t>> faces;
 };
 
-/// `rim` runs counter-clockwise, with `segments` points for each profile. If it lies on a sphere or a cylinder whose
-/// normals it has, so does the patch.
+/// Returns the patch within a rim, which runs counter-clockwise and has `segments` points for each profile. If the rim
+/// lies on a sphere or a cylinder and has its normals, so does the patch.
 CornerPatch corner_patch(std::vector<SurfacePoint> rim, std::size_t segments);
 
 } // namespace voxflow::plugins::bevel

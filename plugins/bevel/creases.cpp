@@ -7,7 +7,8 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 
-/// Round a corner that is nearly a full turn, the two offset lines would meet far away.
+/// A mitre is at most this many offsets long. Round a corner that is nearly a full turn, the two offset lines would
+/// meet far away.
 constexpr double longest_mitre = 4;
 
 } // namespace
@@ -19,7 +20,7 @@ Creases::Creases(const MeshData& source, double degrees)
     for (std::size_t side = 0; side < sharp.size(); ++side)
         if (sharp[side] && sector_of[side] == none) add_hub(side);
     parallel_ranges(sectors.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
-        for (; begin < end; ++begin) shape(sectors[begin]);
+        for (; begin < end; ++begin) find_shift(sectors[begin]);
     });
 }
 
@@ -29,17 +30,21 @@ void Creases::mark_sharp_edges(double degrees) {
         sharp[side] = other != none && along(side) != Vec3{} &&
                       is_sharper(normals[edges.face(side)], normals[edges.face(other)], degrees);
     }
-    // An edge that fades out at both ends has no width anywhere.
+    // An edge that is the only sharp one at both of its ends would have no width anywhere, so it does not count.
     const auto is_alone = [&](std::size_t side) {
         std::size_t corner = turned(side);
         while (corner != none && !sharp[corner]) corner = turned(corner);
         return corner == side;
     };
     for (std::size_t side = 0; side < sharp.size(); ++side)
-        if (sharp[side] && is_alone(side) && is_alone(edges.opposite(side)))
-            sharp[side] = sharp[edges.opposite(side)] = false;
+        if (sharp[side] && is_alone(side) && is_alone(edges.opposite(side))) {
+            sharp[side] = false;
+            sharp[edges.opposite(side)] = false;
+        }
 }
 
+/// Adds the hub that a corner belongs to, and its sectors. It first walks clockwise to the rim of the mesh, if the fan
+/// reaches that, and then collects the corners counter-clockwise.
 void Creases::add_hub(std::size_t corner) {
     Hub hub{mesh.corners[corner], sectors.size()};
     std::size_t start = corner;
@@ -59,8 +64,10 @@ void Creases::add_hub(std::size_t corner) {
     hubs.push_back(hub);
 }
 
-/// The shifted point is where the two offset lines meet when the sector is laid flat.
-void Creases::shape(Sector& sector) const {
+/// Sets a sector's normal, shift and home. The shifted point is where the two offset lines meet when the sector is laid
+/// flat.
+void Creases::find_shift(Sector& sector) const {
+    /// A wedge is one face's part of the sector. It starts at an angle from the sector's first side.
     struct Wedge {
         std::size_t corner;
         double start, angle;
@@ -81,16 +88,21 @@ void Creases::shape(Sector& sector) const {
     sector.home = edges.face(sector.first);
     if (hubs[sector.hub].is_tip()) return;
 
+    // The shifted point is at `distance` from the vertex, and at the angle `bearing` from the sector's first side.
     double bearing = total / 2, distance = 1 / std::max(std::sin(bearing), total > pi ? 1 / longest_mitre : 1e-6);
     const bool starts_sharp = sharp[sector.first], ends_sharp = sharp[edges.previous(sector.last)];
-    if (!starts_sharp || !ends_sharp) { // slide along the rim of the mesh, unless that is too nearly in line
+    if (!starts_sharp || !ends_sharp) {
+        // The point slides along the rim of the mesh, unless that is too nearly in line with the sharp edge.
         const double from_sharp = total < 0.9 * pi ? total : pi / 2;
         bearing = starts_sharp ? from_sharp : total - from_sharp;
         distance = 1 / std::max(std::sin(from_sharp), 1e-6);
-    } else if (folds.size() == 1) { // slide along the one fold, which keeps the faces on both sides of it flat
+    } else if (folds.size() == 1) {
+        // The point slides along the only fold, which keeps the faces on both sides of the fold flat.
         const double fold = wedges[folds.front()].start, one = std::sin(fold), other = std::sin(total - fold);
-        if (std::min(one, other) > 0.7 * std::max(one, other) && std::min(one, other) > 0)
-            bearing = fold, distance = 2 / (one + other);
+        if (std::min(one, other) > 0.7 * std::max(one, other) && std::min(one, other) > 0) {
+            bearing = fold;
+            distance = 2 / (one + other);
+        }
     }
     const Wedge& wedge =
         *std::find_if(wedges.rbegin(), wedges.rend() - 1, [&](const Wedge& one) { return one.start <= bearing; });

@@ -13,7 +13,7 @@ public:
           traced_(mesh_.corners.size()) {
         Extent extent;
         for (const Vec3& point : mesh_.points) extent.add(point);
-        // As flat as a file of floats can say, but never more than a trace of the mesh's size.
+        // The tolerance allows for coordinates that were rounded to floats, but stays a tiny part of the mesh's size.
         tolerance_ = std::min(4e-7 * length(highest(-extent.min, extent.max)), 1e-5 * extent.diagonal());
     }
 
@@ -29,11 +29,12 @@ public:
         std::ranges::sort(seeds);
         for (const auto& [area, face] : seeds)
             if (flat_of_[face] == none) grow(face);
-        for (Flat& flat : flats_) describe(flat);
+        for (Flat& flat : flats_) trace_outline(flat);
         return std::move(flats_);
     }
 
 private:
+    /// Adds the flat that spreads from a face over all neighbours that lie in its plane and look like it.
     void grow(std::size_t seed) {
         if (flats_.size() % 1024 == 0) check_cancelled();
         flat_of_[seed] = flats_.size();
@@ -63,14 +64,15 @@ private:
                flat_of_[creases_.edges.face(opposite)] != flat_of_[creases_.edges.face(side)];
     }
 
-    void describe(Flat& flat) {
+    /// Fills in the outline and the triangles of a flat.
+    void trace_outline(Flat& flat) {
         const HalfEdges& edges = creases_.edges;
         for (const std::size_t face : flat.faces) {
-            const auto add_if_upright = [&](std::size_t /*face*/, const CornerTriangle& t) {
-                const Vec3 a = creases_.position(t[1]) - creases_.position(t[0]),
-                           b = creases_.position(t[2]) - creases_.position(t[0]);
+            const auto add_if_upright = [&](std::size_t /*face*/, const CornerTriangle& triangle) {
+                const Vec3 a = creases_.position(triangle[1]) - creases_.position(triangle[0]),
+                           b = creases_.position(triangle[2]) - creases_.position(triangle[0]);
                 if (flat.faces.size() > 1 || dot(cross(a, b), flat.normal) > 1e-9 * (dot(a, a) + dot(b, b)))
-                    flat.triangles.push_back(t);
+                    flat.triangles.push_back(triangle);
             };
             for_each_triangle(mesh_, add_if_upright, face, face + 1);
             for (std::size_t first = mesh_.first_corner(face); first < mesh_.first_corner(face + 1); ++first) {
@@ -78,7 +80,8 @@ private:
                 for (std::size_t side = first; !traced_[side];) {
                     traced_[side] = true;
                     flat.outline.push_back(side);
-                    for (side = edges.next(side); !is_outline(side);) side = edges.next(edges.opposite(side));
+                    side = edges.next(side);
+                    while (!is_outline(side)) side = edges.next(edges.opposite(side));
                 }
                 flat.ring_starts.push_back(flat.outline.size());
             }

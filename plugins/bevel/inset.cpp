@@ -5,12 +5,14 @@
 namespace voxflow::plugins::bevel {
 namespace {
 
-constexpr double least_share = 0.01; // of a side's length or a triangle's area that must remain
-constexpr double step_back = 0.9;    // for the offsets at a crossing, each round
+/// At least this share of a side's length must remain. Its square bounds what must remain of a triangle's area.
+constexpr double least_share = 0.01;
+/// Each round multiplies the offsets at a crossing by this factor.
+constexpr double step_back = 0.9;
 
 struct Segment {
     Vec2 a, b;
-    std::array<std::size_t, 2> corners; ///< whose moves put it there
+    std::array<std::size_t, 2> corners; ///< The moves of these corners put the segment where it is.
 
     double left() const { return std::min(a.x, b.x); }
     double right() const { return std::max(a.x, b.x); }
@@ -32,6 +34,7 @@ Inset::Inset(const Creases& creases, const std::vector<Flat>& flats, double offs
         for (const std::size_t face : flats[flat].faces) flat_of_[face] = flat;
     find_followers();
 
+    // Each round checks the flats at the hubs whose offsets have just changed, and shrinks the offsets that do not fit.
     std::vector<bool> changed(offsets_.size(), true);
     const auto has_changed = [&](std::size_t corner) {
         const std::size_t sector = creases.sector_of[corner];
@@ -40,7 +43,8 @@ Inset::Inset(const Creases& creases, const std::vector<Flat>& flats, double offs
         const auto at = [&](std::size_t one) { return bool(changed[creases.sectors[one].hub]); };
         return follower.from == none ? at(sector) : at(follower.from) || at(follower.to);
     };
-    constexpr int most_rounds = 100; // only an outline that crosses itself from the start needs that many
+    // Only an outline that crosses itself from the start needs this many rounds.
+    constexpr int most_rounds = 100;
     for (int round = 0; round < most_rounds && std::find(changed.begin(), changed.end(), true) != changed.end();
          ++round) {
         check_cancelled();
@@ -50,6 +54,7 @@ Inset::Inset(const Creases& creases, const std::vector<Flat>& flats, double offs
             if (std::ranges::any_of(flat.outline, has_changed)) suspects.push_back(&flat);
         for (const Flat* flat : suspects) limit_by_sides(*flat);
         for (const Flat* flat : suspects) {
+            // The search for crossings is costly, so it waits while a flat's offsets still shrink fast.
             const bool shrinking = std::ranges::any_of(flat->outline, [&](std::size_t corner) {
                 return creases.sector_of[corner] != none &&
                        factors_[creases.sectors[creases.sector_of[corner]].hub] < step_back / 2;
@@ -83,6 +88,7 @@ Vec3 Inset::move_of(std::size_t corner) const {
                : sector_move(follower.from) * (1 - follower.share) + sector_move(follower.to) * follower.share;
 }
 
+/// Returns whether a hub lies in the middle of a straight, sharp edge between two flats.
 bool Inset::is_straight(std::size_t hub) const {
     if (!creases_.hubs[hub].closed || creases_.hubs[hub].sectors != 2) return false;
     const Sector* sectors = &creases_.sectors[creases_.hubs[hub].first_sector];
@@ -93,6 +99,7 @@ bool Inset::is_straight(std::size_t hub) const {
                        0.01);
 }
 
+/// Walks along each straight line of sharp edges. If an end would overtake its neighbour, all inner vertices follow.
 void Inset::find_followers() {
     const HalfEdges& edges = creases_.edges;
     const auto hub_at = [&](std::size_t corner) { return creases_.sectors[creases_.sector_of[corner]].hub; };
@@ -117,6 +124,7 @@ void Inset::find_followers() {
     }
 }
 
+/// Shrinks the offsets that move a corner by `factor` in this round, unless they already shrink by more.
 void Inset::limit(std::size_t corner, double factor) {
     const std::size_t own = creases_.sector_of[corner];
     if (own == none) return;
@@ -127,6 +135,7 @@ void Inset::limit(std::size_t corner, double factor) {
             factors_[hub] = std::min(factors_[hub], factor);
 }
 
+/// Shrinks the offsets at the ends of each side of the outline that would otherwise shrink to nothing.
 void Inset::limit_by_sides(const Flat& flat) {
     for (const std::size_t side : flat.outline) {
         const std::size_t end = creases_.edges.next(side);
@@ -143,10 +152,11 @@ void Inset::limit_by_sides(const Flat& flat) {
 }
 
 bool Inset::keeps_its_faces(const Flat& flat) const {
-    return std::ranges::all_of(flat.triangles, [&](const CornerTriangle& t) {
-        const Vec3 a = creases_.position(t[1]) - creases_.position(t[0]),
-                   b = creases_.position(t[2]) - creases_.position(t[0]);
-        const Vec3 move_a = move_of(t[1]) - move_of(t[0]), move_b = move_of(t[2]) - move_of(t[0]);
+    return std::ranges::all_of(flat.triangles, [&](const CornerTriangle& triangle) {
+        const Vec3 a = creases_.position(triangle[1]) - creases_.position(triangle[0]),
+                   b = creases_.position(triangle[2]) - creases_.position(triangle[0]);
+        const Vec3 move_a = move_of(triangle[1]) - move_of(triangle[0]),
+                   move_b = move_of(triangle[2]) - move_of(triangle[0]);
         // The area must stay positive all along the way: a triangle that has shrunk through a point is upright again.
         const double before = dot(cross(a, b), flat.normal),
                      rate = dot(cross(a, move_b) + cross(move_a, b), flat.normal),
@@ -156,7 +166,8 @@ bool Inset::keeps_its_faces(const Flat& flat) const {
     });
 }
 
-/// The moved sides must cross neither each other nor the paths of the corners, which a hole that jumped a side would.
+/// Shrinks the offsets where the moved sides cross each other or the paths of the corners. The paths reveal a hole that
+/// has jumped right over a side.
 void Inset::limit_by_crossings(const Flat& flat) {
     std::vector<Segment> segments;
     const auto tangents = tangents_of(flat.normal);

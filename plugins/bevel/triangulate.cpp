@@ -11,8 +11,8 @@ namespace voxflow::plugins::bevel {
 namespace {
 
 struct Triangulation {
-    std::vector<CornerTriangle> triangles; ///< as corners of the mesh
-    std::vector<std::size_t> faces;
+    std::vector<CornerTriangle> triangles; ///< The triangles name corners of the mesh.
+    std::vector<std::size_t> faces;        ///< Each triangle comes from one face.
 };
 
 Triangulation triangles_of(const MeshData& mesh) {
@@ -22,7 +22,8 @@ Triangulation triangles_of(const MeshData& mesh) {
              [&](std::size_t index) {
                  Triangulation part;
                  const auto add = [&](std::size_t face, const CornerTriangle& triangle) {
-                     part.triangles.push_back(triangle), part.faces.push_back(face);
+                     part.triangles.push_back(triangle);
+                     part.faces.push_back(face);
                  };
                  for_each_triangle(mesh, add, index * grain, (index + 1) * grain);
                  return part;
@@ -34,6 +35,7 @@ Triangulation triangles_of(const MeshData& mesh) {
     return all;
 }
 
+/// Flips diagonals away from the edges that have more than two triangles, where the other diagonal is not an edge yet.
 void flip_doubled_diagonals(const MeshData& mesh, Triangulation& all) {
     MeshData result{mesh.points, {}, {}, {}, {}};
     for (const CornerTriangle& triangle : all.triangles)
@@ -55,10 +57,12 @@ void flip_doubled_diagonals(const MeshData& mesh, Triangulation& all) {
     std::set<std::size_t> changed;
     for (const auto& sides : crowded) {
         std::size_t left = sides.size();
-        for (const double least_fit : {0.0, -1.0}) // flips that fold nothing come first
+        // The fit is the cosine between the two new triangles. Flips that fold nothing over are tried first.
+        for (const double least_fit : {0.0, -1.0})
             for (std::size_t index = 1; index < sides.size() && left > 2; ++index) {
-                const std::size_t ab = sides[index - 1], ba = sides[index], a = corner(ab, 0), b = corner(ab, 1),
-                                  c = corner(ab, 2), d = corner(ba, 2);
+                // The edge from a to b has c on its left and d on its right.
+                const std::size_t ab = sides[index - 1], ba = sides[index];
+                const std::size_t a = corner(ab, 0), b = corner(ab, 1), c = corner(ab, 2), d = corner(ba, 2);
                 if (corner(ba, 0) != b || corner(ba, 1) != a || changed.contains(ab / 3) || changed.contains(ba / 3))
                     continue;
                 if (mesh.corners[c] == mesh.corners[d] ||

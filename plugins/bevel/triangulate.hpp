@@ -4,8 +4,8 @@
 
 namespace voxflow::plugins::bevel {
 
-/// n - 2 triangles for each face, concave and warped ones too. A diagonal that is an edge already, of another face or
-/// of its triangles, is flipped, so that a closed mesh stays closed.
+/// Cuts each face of n corners into n - 2 triangles, even if it is concave or warped. A diagonal that is already an
+/// edge or a diagonal of another face is flipped, so that a closed mesh stays closed.
 MeshData triangulate(const MeshData& mesh);
 
 } // namespace voxflow::plugins::bevel

@@ -11,11 +11,11 @@ namespace {
 
 double twice_area(Vec2 a, Vec2 b, Vec2 c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
 
-/// A ring as it is seen from the side on which outlines run counter-clockwise.
+/// Holds a ring as it is seen from the side on which outer rings run counter-clockwise, and holes clockwise.
 struct Outline {
     std::vector<VertexIndex> vertices;
     std::vector<Vec2> points = {};
-    double area = 0;
+    double area = 0; ///< This is twice the area, and is negative for a hole.
     Extent box = {};
 
     Vec2 at(std::size_t index) const { return points[index % points.size()]; }
@@ -35,7 +35,7 @@ struct Outline {
     }
     Vec2 middle_of_a_side() const { return {(at(0).x + at(1).x) / 2, (at(0).y + at(1).y) / 2}; }
 
-    /// How far a point sticks out from the line between its neighbours.
+    /// Returns how far a point sticks out from the line between its neighbours.
     double bulge(std::size_t index) const {
         const Vec2 before = at(index + points.size() - 1), after = at(index + 1);
         return twice_area(before, at(index), after) / std::hypot(after.x - before.x, after.y - before.y);
@@ -56,37 +56,55 @@ std::vector<Outline> outlines_of(const Cut& cut, const Rings& rings, Vec3 toward
     return outlines;
 }
 
-/// A fan or a zigzag, if the ring is convex. It starts at a corner between two others where there is one, since
-/// points in line with the start give triangles without area.
-bool add_convex(const Outline& ring, Cap style, double tolerance, std::vector<Triangle>& triangles) {
+/// Returns whether a ring turns left or runs straight at each point, and goes round only once.
+bool is_convex(const Outline& ring, double tolerance) {
     const std::size_t count = ring.points.size();
-    std::pair<int, std::size_t> start{-1, 0};
     int reversals = 0;
     for (std::size_t index = 0; index < count; ++index) {
         if (!(ring.bulge(index) >= -tolerance)) return false;
-        reversals += (ring.at(index) < ring.at(index + 1)) != (ring.at(index + 1) < ring.at(index + 2)) ? 1 : 0;
-        const auto is_corner = [&](std::size_t at) { return ring.bulge(at) > tolerance ? 1 : 0; };
-        if (const int rank = 3 * is_corner(index) + is_corner(index + 1) + is_corner(index + count - 1);
-            rank > start.first)
-            start = {rank, index};
+        if ((ring.at(index) < ring.at(index + 1)) != (ring.at(index + 1) < ring.at(index + 2))) ++reversals;
     }
+    if (reversals <= 2) return true;
+    // A star also turns only one way, but its turns add up to a multiple of the 2π of a convex ring.
     double turning = 0;
-    for (std::size_t index = 0; reversals > 2 && index < count;
-         ++index) { // a star turns one way too, but more than once round
+    for (std::size_t index = 0; index < count; ++index) {
         const Vec2 a = ring.at(index), b = ring.at(index + 1), c = ring.at(index + 2);
         turning += std::atan2(twice_area(a, b, c), (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y));
     }
-    if (turning > 7) return false;
-    const auto vertex = [&](std::size_t index) { return ring.vertices[(start.second + index) % count]; };
+    return !(turning > 7);
+}
+
+/// Returns the point at which a fan or a zigzag starts. That is a corner between two other corners where there is one,
+/// since points in line with the start give triangles without area.
+std::size_t best_start(const Outline& ring, double tolerance) {
+    const std::size_t count = ring.points.size();
+    const auto is_corner = [&](std::size_t index) { return ring.bulge(index) > tolerance ? 1 : 0; };
+    std::size_t start = 0;
+    int best_score = -1;
+    for (std::size_t index = 0; index < count; ++index) {
+        const int score = 3 * is_corner(index) + is_corner(index + 1) + is_corner(index + count - 1);
+        if (score > best_score) {
+            best_score = score;
+            start = index;
+        }
+    }
+    return start;
+}
+
+/// Fills a convex ring with a fan or a zigzag.
+void add_convex(const Outline& ring, Cap style, double tolerance, std::vector<Triangle>& triangles) {
+    const std::size_t count = ring.points.size(), start = best_start(ring, tolerance);
+    const auto vertex = [&](std::size_t index) { return ring.vertices[(start + index) % count]; };
     for (std::size_t low = 1, high = count, turn = 0; low + 1 < high; ++turn) {
         const bool from_the_end = style == Cap::zigzag && turn % 2 == 0;
         triangles.push_back({vertex(low), vertex(from_the_end ? high - 1 : low + 1), vertex(high)});
-        from_the_end ? --high : ++low;
+        if (from_the_end) --high;
+        else ++low;
     }
-    return true;
 }
 
-/// Returns whether no triangle that matters came out flipped.
+/// Triangulates the region within some outlines. Returns false if more than a trace of its area came out flipped, which
+/// means that the outlines cross.
 bool add_region(const std::vector<const Outline*>& outlines, bool mirrored, std::vector<Triangle>& triangles) {
     std::vector<Vec2> points;
     Rings rings;
@@ -96,16 +114,19 @@ bool add_region(const std::vector<const Outline*>& outlines, bool mirrored, std:
     }
     double upright = 0, flipped = 0;
     for (const CornerTriangle& corners : triangulate_rings(points, rings.starts)) {
-        const Triangle t{rings.vertices[corners[0]], rings.vertices[corners[1]], rings.vertices[corners[2]]};
-        if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) triangles.push_back(t);
+        const Triangle triangle{rings.vertices[corners[0]], rings.vertices[corners[1]], rings.vertices[corners[2]]};
+        if (triangle[0] != triangle[1] && triangle[1] != triangle[2] && triangle[2] != triangle[0])
+            triangles.push_back(triangle);
         const double area = twice_area(points[corners[0]], points[corners[1]], points[corners[2]]);
-        (area > 0 ? upright : flipped) += std::abs(area);
+        if (area > 0) upright += area;
+        else flipped += std::abs(area);
     }
     return flipped <= 1e-12 * upright;
 }
 
-/// Rings that touch may cross by a rounding error. This makes them touch exactly: near points get one position, and a
-/// side that passes a point is led through it, for which a triangle without area makes up.
+/// Returns the outlines changed so that they touch exactly, since rings that touch may cross by a rounding error. Near
+/// points get one position, and a side that passes a point is led through it. A triangle without area makes up for each
+/// such detour.
 std::vector<Outline> touching_exactly(const std::vector<const Outline*>& outlines, double tolerance,
                                       std::vector<Triangle>& triangles) {
     std::vector<Vec3> points;
@@ -123,10 +144,10 @@ std::vector<Outline> touching_exactly(const std::vector<const Outline*>& outline
     std::vector<Outline> result;
     std::size_t first = 0;
     for (const Outline* outline : outlines) {
-        Outline& led = result.emplace_back(Outline{{}, {}, outline->area, outline->box});
+        Outline& moved = result.emplace_back(Outline{{}, {}, outline->area, outline->box});
         const auto add = [&](std::size_t index) {
-            led.vertices.push_back(vertices[index]),
-                led.points.push_back({points[kept[index]].x, points[kept[index]].y});
+            moved.vertices.push_back(vertices[index]);
+            moved.points.push_back({points[kept[index]].x, points[kept[index]].y});
         };
         for (std::size_t side = 0, count = outline->points.size(); side < count; ++side) {
             if (side % 256 == 0) check_cancelled();
@@ -142,7 +163,7 @@ std::vector<Outline> touching_exactly(const std::vector<const Outline*>& outline
             std::ranges::sort(passed);
             add(from);
             for (const auto& [along, index] : passed) {
-                triangles.push_back({led.vertices.back(), vertices[to], vertices[index]});
+                triangles.push_back({moved.vertices.back(), vertices[to], vertices[index]});
                 add(index);
             }
         }
@@ -151,8 +172,8 @@ std::vector<Outline> touching_exactly(const std::vector<const Outline*>& outline
     return result;
 }
 
-/// For rings that cross, as those of overlapping parts do: each outline is capped alone, with the holes that are
-/// nearest to it.
+/// Caps each outer ring alone, with the holes for which it is the smallest ring round them. This serves rings that
+/// cross, as those of overlapping parts do.
 void add_separately(std::vector<const Outline*> outlines, std::vector<Triangle>& triangles) {
     std::ranges::stable_sort(outlines, {}, [](const Outline* outline) { return std::abs(outline->area); });
     std::vector<std::vector<const Outline*>> regions(outlines.size());
@@ -171,6 +192,7 @@ void add_separately(std::vector<const Outline*> outlines, std::vector<Triangle>&
 
 std::vector<Triangle> cap_triangles(const Cut& cut, const Rings& rings, Cap style) {
     std::vector<Outline> outlines = outlines_of(cut, rings, cut.plane().normal);
+    // The rings are seen from the side that gives them a positive area in all.
     if (std::accumulate(outlines.begin(), outlines.end(), 0.0,
                         [](double sum, const Outline& one) { return sum + one.area; }) < 0)
         outlines = outlines_of(cut, rings, -cut.plane().normal);
@@ -188,8 +210,12 @@ std::vector<Triangle> cap_triangles(const Cut& cut, const Rings& rings, Cap styl
                                [&](Vec2 hole) { return outline.contains(hole); });
         };
         const bool simple = (style == Cap::fan || style == Cap::zigzag) && outline.area > 0 && !has_hole();
-        if (!simple || !add_convex(outline, style, cut.plane().tolerance, triangles)) rest.push_back(&outline);
+        if (simple && is_convex(outline, cut.plane().tolerance))
+            add_convex(outline, style, cut.plane().tolerance, triangles);
+        else rest.push_back(&outline);
     }
+    // The other rings are triangulated together. If they cross, they are made to touch exactly, and if they still
+    // cross, they are capped one by one.
     const std::size_t done = triangles.size();
     if (add_region(rest, false, triangles)) return triangles;
     triangles.resize(done);

@@ -7,7 +7,8 @@ namespace voxflow::plugins::slicer {
 
 using Triangle = std::array<VertexIndex, 3>;
 
-/// Triangles whose outline is the rings. `fan` and `zigzag` serve the convex rings that have no hole.
+/// Returns triangles whose outline is the rings. The styles `fan` and `zigzag` apply only to convex rings without
+/// holes.
 std::vector<Triangle> cap_triangles(const Cut& cut, const Rings& rings, Cap style);
 
 } // namespace voxflow::plugins::slicer

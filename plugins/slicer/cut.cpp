@@ -11,7 +11,7 @@
 
 namespace voxflow::plugins::slicer {
 
-/// Turns the faces that touch the plane into pieces.
+/// Turns the faces that touch the plane into polygons.
 class Cut::Splitter {
 public:
     explicit Splitter(Cut& cut) : cut_(cut), mesh_(cut.mesh_) {}
@@ -19,8 +19,11 @@ public:
     void add_face(std::size_t face) {
         std::vector<std::size_t> corners(mesh_.face(face).size());
         std::iota(corners.begin(), corners.end(), mesh_.first_corner(face));
-        if (!crosses(corners) || corners.size() == 3 || (crosses_once(corners) && is_flat(face)))
-            return split(face, corners);
+        if (!crosses(corners) || corners.size() == 3 || (crosses_once(corners) && is_flat(face))) {
+            split(face, corners);
+            return;
+        }
+        // A face that is warped, or that crosses the plane several times, is cut triangle by triangle.
         for (Half& half : cut_.halves_) half.has_new_diagonals = true;
         for (CornerTriangle triangle : triangles_of(face)) {
             for (std::size_t& corner : triangle) corner += corners.front();
@@ -31,21 +34,19 @@ public:
 private:
     int side_at(std::size_t corner) const { return cut_.sides_[mesh_.corners[corner]]; }
 
-    bool crosses(std::span<const std::size_t> corners) const {
-        const auto has = [&](int side) {
-            return std::ranges::any_of(corners, [&](std::size_t corner) { return side_at(corner) == side; });
-        };
-        return has(-1) && has(1);
+    bool reaches(std::span<const std::size_t> corners, int side) const {
+        return std::ranges::any_of(corners, [&](std::size_t corner) { return side_at(corner) == side; });
     }
 
-    /// Whether the outline meets the plane in just two points.
+    bool crosses(std::span<const std::size_t> corners) const { return reaches(corners, -1) && reaches(corners, 1); }
+
+    /// Returns whether the outline meets the plane in just two points.
     bool crosses_once(std::span<const std::size_t> corners) const {
         int meetings = 0;
-        for (std::size_t index = 0; index < corners.size(); ++index)
-            meetings += side_at(corners[index]) == 0 ||
-                                side_at(corners[index]) * side_at(corners[(index + 1) % corners.size()]) < 0
-                            ? 1
-                            : 0;
+        for (std::size_t index = 0; index < corners.size(); ++index) {
+            const int here = side_at(corners[index]), next = side_at(corners[(index + 1) % corners.size()]);
+            if (here == 0 || here * next < 0) ++meetings;
+        }
         return meetings == 2;
     }
 
@@ -57,7 +58,8 @@ private:
         });
     }
 
-    /// A warped face counts as a fan wherever volumes are measured, so that is the first choice for it.
+    /// Returns a face's triangles as positions within it. A warped face counts as a fan wherever volumes are measured,
+    /// so a fan is chosen if all its triangles face the right way.
     std::vector<CornerTriangle> triangles_of(std::size_t face) const {
         const auto vertices = mesh_.face(face);
         const Vec3 area = area_vector(mesh_.points, vertices), first = mesh_.points[vertices[0]];
@@ -72,7 +74,8 @@ private:
         return triangles;
     }
 
-    /// The one vertex where an edge crosses, whichever face asks.
+    /// Returns the vertex where the edge from `low`, below the plane, to `high` crosses it. All faces of the edge get
+    /// the same vertex.
     VertexIndex crossing(VertexIndex low, VertexIndex high) {
         const auto [place, is_new] = crossing_of_.try_emplace(std::uint64_t{low} << 32 | high, cut_.vertex_count());
         if (!is_new) return place->second;
@@ -80,9 +83,10 @@ private:
             throw Error("the mesh grows past the limit of {} vertices", Mesh::max_vertices);
         const Plane& plane = cut_.plane_;
         const Vec3 a = mesh_.points[low], b = mesh_.points[high];
-        const double under = dot(plane.origin - a, plane.normal),
-                     share = under / (under + dot(b - plane.origin, plane.normal));
+        const double under = dot(plane.origin - a, plane.normal);
+        const double share = under / (under + dot(b - plane.origin, plane.normal));
         Vec3 point = a + (b - a) * share;
+        // If the plane is square to an axis, the point can be put in it exactly.
         if (const int axis = main_axis(plane.normal);
             plane.normal[(axis + 1) % 3] == 0 && plane.normal[(axis + 2) % 3] == 0)
             point[axis] = plane.origin[axis];
@@ -90,31 +94,32 @@ private:
         return place->second;
     }
 
-    /// A face in the plane goes to the side where its solid is.
-    int side_of_level(std::size_t face) {
+    /// Returns the side that a face in the plane goes to, which is the side where its solid is.
+    int side_of_face_in_plane(std::size_t face) {
         if (!inside_out_) inside_out_ = is_inside_out(mesh_);
         return (dot(area_vector(mesh_.points, mesh_.face(face)), cut_.plane_.normal) >= 0) != *inside_out_ ? -1 : 1;
     }
 
+    /// Gives each half the polygon that it has of these corners, which are a face or one of its triangles.
     void split(std::size_t face, std::span<const std::size_t> corners) {
-        const bool level = std::ranges::all_of(corners, [&](std::size_t corner) { return side_at(corner) == 0; });
+        const bool in_plane = !reaches(corners, -1) && !reaches(corners, 1);
         for (const int side : {-1, 1}) {
-            if (level ? side_of_level(face) != side
-                      : std::ranges::none_of(corners, [&](std::size_t corner) { return side_at(corner) == side; }))
-                continue;
-            Piece piece{face};
+            const bool has_part = in_plane ? side_of_face_in_plane(face) == side : reaches(corners, side);
+            if (!has_part) continue;
+            Polygon polygon{face};
             for (std::size_t index = 0; index < corners.size(); ++index) {
                 const std::size_t here = corners[index], next = corners[(index + 1) % corners.size()];
                 if (side_at(here) != -side) {
-                    piece.vertices.push_back(mesh_.corners[here]);
-                    piece.origins.push_back(Origin::at(here));
+                    polygon.vertices.push_back(mesh_.corners[here]);
+                    polygon.origins.push_back(Origin::at(here));
                 }
                 if (side_at(here) * side_at(next) >= 0) continue;
-                const std::size_t low = side_at(here) < 0 ? here : next, high = here + next - low;
-                piece.vertices.push_back(crossing(mesh_.corners[low], mesh_.corners[high]));
-                piece.origins.push_back(Origin::between(low, high, cut_.origin_of(piece.vertices.back()).weights.y));
+                const std::size_t low = side_at(here) < 0 ? here : next, high = side_at(here) < 0 ? next : here;
+                polygon.vertices.push_back(crossing(mesh_.corners[low], mesh_.corners[high]));
+                polygon.origins.push_back(
+                    Origin::between(low, high, cut_.origin_of(polygon.vertices.back()).weights.y));
             }
-            cut_.half(side).pieces.push_back(std::move(piece));
+            cut_.half(side).polygons.push_back(std::move(polygon));
         }
     }
 
@@ -135,6 +140,8 @@ Cut::Cut(const MeshData& mesh, const Plane& plane)
                         }
                     });
 
+    // The faces are sorted on all threads. Those that touch the plane are then split in order, so that the new vertices
+    // always get the same numbers.
     struct Sorted {
         std::vector<std::size_t> touching;
         std::array<std::size_t, 2> corners{};
@@ -149,6 +156,7 @@ Cut::Cut(const MeshData& mesh, const Plane& plane)
                      const auto vertices = mesh.face(face);
                      std::ptrdiff_t sum = sides[vertices[0]] + sides[vertices[1]] + sides[vertices[2]];
                      for (std::size_t corner = 3; corner < vertices.size(); ++corner) sum += sides[vertices[corner]];
+                     // The sides add up to plus or minus their number only if all vertices are on one side.
                      if (std::abs(sum) < std::ssize(vertices)) {
                          sorted.touching.push_back(face);
                          continue;

@@ -7,28 +7,32 @@
 namespace voxflow::plugins::slicer {
 
 struct Plane {
-    Vec3 origin, normal; ///< a unit normal
-    double tolerance;    ///< lengths up to this are rounding
+    Vec3 origin, normal; ///< The normal has length one.
+    double tolerance;    ///< Lengths up to this count as rounding errors.
 };
 
-/// A mesh's faces sorted to the two sides of a plane, with those that cross it cut into pieces.
-/// The points where edges cross are numbered after the mesh's vertices.
+/// Sorts a mesh's faces to the two sides of a plane, and cuts those that cross it into polygons. The points where edges
+/// cross the plane are numbered after the mesh's vertices.
 class Cut {
 public:
-    /// A face or a part of one.
-    struct Piece {
+    /// A polygon is a face of the mesh, or a part of one, that touches the plane and lies on one side of it.
+    struct Polygon {
         std::size_t face;
         std::vector<VertexIndex> vertices = {};
-        std::vector<Origin> origins = {}; ///< among the mesh's corners
+        std::vector<Origin> origins = {}; ///< Each corner has its origin among the mesh's corners.
     };
 
-    /// One side. Only the faces that have a vertex in the plane need further thought, so only those become pieces.
+    /// A half is what lies on one side. The faces that are clear of the plane are copied as they are, so only the
+    /// others become polygons.
     struct Half {
-        int side; ///< -1 below, 1 above
-        std::vector<Piece> pieces = {};
-        std::vector<VertexIndex> dropped = {}; ///< vertices that were within a wall that has been simplified
-        bool has_new_diagonals = false;        ///< between vertices that are clear of the plane
-        std::size_t clear_corners = 0;         ///< of the faces that are clear of the plane
+        int side; ///< The side is -1 below the plane and 1 above it.
+        std::vector<Polygon> polygons = {};
+        /// These vertices lay within a wall that has been simplified.
+        std::vector<VertexIndex> dropped = {};
+        /// This is set if the polygons may have new edges between vertices that are clear of the plane.
+        bool has_new_diagonals = false;
+        /// The faces that are clear of the plane have this many corners in all.
+        std::size_t clear_corners = 0;
     };
 
     /// The mesh must outlive the cut.
@@ -39,15 +43,16 @@ public:
     Half& half(int side) { return halves_[side < 0 ? 0 : 1]; }
 
     std::size_t vertex_count() const { return sides_.size() + crossings_.size(); }
+    /// Returns -1 for a vertex below the plane, 1 for one above it, and 0 for one in it.
     int side_of(VertexIndex vertex) const { return vertex < sides_.size() ? sides_[vertex] : 0; }
     Vec3 position(VertexIndex vertex) const {
         return vertex < sides_.size() ? mesh_.points[vertex] : crossings_[vertex - sides_.size()].point;
     }
-    /// Among the mesh's vertices.
+    /// Returns a vertex's origin among the vertices of the mesh.
     Origin origin_of(VertexIndex vertex) const {
         return vertex < sides_.size() ? Origin::at(vertex) : crossings_[vertex - sides_.size()].origin;
     }
-    /// -1 or 1 for a face that is clear of the plane, else 0.
+    /// Returns -1 or 1 for a face that is clear of the plane, and 0 for any other.
     int side_of_face(std::size_t face) const { return face_sides_[face]; }
 
 private:

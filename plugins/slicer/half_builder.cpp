@@ -4,23 +4,27 @@
 
 namespace voxflow::plugins::slicer {
 
-void HalfBuilder::add_vertices(const Cut::Half& half, const std::vector<bool>& in_piece, std::size_t corners) {
+void HalfBuilder::add_vertices(const Cut::Half& half, const std::vector<bool>& in_polygon, std::size_t corners) {
     const MeshData& mesh = cut_.mesh();
-    // A vertex that has left the pieces stays if it is also a corner of some face that is clear of the plane.
+    // A vertex that has left the polygons stays if it is also a corner of some face that is clear of the plane.
     std::vector<bool> idle(number_of_.size());
     bool any_idle = false;
-    for (const VertexIndex vertex : half.dropped)
-        any_idle |= idle[vertex] = cut_.side_of(vertex) != 0 && !in_piece[vertex];
+    for (const VertexIndex vertex : half.dropped) {
+        idle[vertex] = cut_.side_of(vertex) != 0 && !in_polygon[vertex];
+        if (idle[vertex]) any_idle = true;
+    }
     for (std::size_t face = 0; any_idle && face < mesh.face_count(); ++face)
         for (const VertexIndex vertex : mesh.face(face)) idle[vertex] = idle[vertex] && cut_.side_of_face(face) == 0;
 
     std::vector<VertexIndex> kept;
     kept.reserve(number_of_.size());
-    for (VertexIndex vertex = 0; vertex < number_of_.size(); ++vertex)
-        if (const int side = cut_.side_of(vertex); side == 0
-                                                       ? in_piece[vertex] || (mesh.corners.empty() && half.side < 0)
-                                                       : side == half.side && !idle[vertex])
-            kept.push_back(vertex);
+    // A point cloud has no polygons to claim its points in the plane, so those go below.
+    const bool takes_all_in_plane = mesh.corners.empty() && half.side < 0;
+    for (VertexIndex vertex = 0; vertex < number_of_.size(); ++vertex) {
+        const int side = cut_.side_of(vertex);
+        const bool belongs = side == 0 ? in_polygon[vertex] || takes_all_in_plane : side == half.side && !idle[vertex];
+        if (belongs) kept.push_back(vertex);
+    }
     builder_.reserve(kept.size(), corners);
     for (const VertexIndex vertex : kept)
         number_of_[vertex] = builder_.add_vertex(cut_.position(vertex), cut_.origin_of(vertex));
@@ -29,34 +33,37 @@ void HalfBuilder::add_vertices(const Cut::Half& half, const std::vector<bool>& i
 void HalfBuilder::add_walls(const Cut::Half& half, std::size_t cap_triangles) {
     const MeshData& mesh = cut_.mesh();
     std::size_t corners = half.clear_corners + 3 * cap_triangles;
-    std::vector<bool> in_piece(number_of_.size());
-    for (const Cut::Piece& piece : half.pieces) {
-        corners += 3 * piece.vertices.size();
-        for (const VertexIndex vertex : piece.vertices) in_piece[vertex] = true;
+    std::vector<bool> in_polygon(number_of_.size());
+    for (const Cut::Polygon& polygon : half.polygons) {
+        corners += 3 * polygon.vertices.size();
+        for (const VertexIndex vertex : polygon.vertices) in_polygon[vertex] = true;
     }
-    add_vertices(half, in_piece, corners);
+    add_vertices(half, in_polygon, corners);
     for (std::size_t face = 0, faces = mesh.face_count(); face < faces; ++face) {
         if (cut_.side_of_face(face) != half.side) continue;
         builder_.copy_face(face, [numbers = number_of_.data()](VertexIndex vertex) { return numbers[vertex]; });
+        if (!half.has_new_diagonals) continue;
+        // A new diagonal could fall on an edge of this face, so such edges are counted too.
         const auto vertices = mesh.face(face);
-        for (std::size_t corner = 0; half.has_new_diagonals && corner < vertices.size(); ++corner)
-            if (const VertexIndex a = vertices[corner], b = vertices[(corner + 1) % vertices.size()];
-                in_piece[a] && in_piece[b])
-                count_use(a, b);
+        for (std::size_t corner = 0; corner < vertices.size(); ++corner) {
+            const VertexIndex a = vertices[corner], b = vertices[(corner + 1) % vertices.size()];
+            if (in_polygon[a] && in_polygon[b]) count_use(a, b);
+        }
     }
 
-    for (const Cut::Piece& piece : half.pieces) {
+    for (const Cut::Polygon& polygon : half.polygons) {
         Face face;
         std::vector<VertexIndex> numbers;
-        for (std::size_t corner = 0; corner < piece.vertices.size(); ++corner) {
-            numbers.push_back(number_of_[piece.vertices[corner]]);
-            face.push_back({piece.vertices[corner], numbers.back(), piece.origins[corner]});
+        for (std::size_t corner = 0; corner < polygon.vertices.size(); ++corner) {
+            numbers.push_back(number_of_[polygon.vertices[corner]]);
+            face.push_back({polygon.vertices[corner], numbers.back(), polygon.origins[corner]});
         }
+        // What is left of a triangle becomes triangles again. Other polygons stay whole.
         std::vector<CornerTriangle> triangles;
-        if (mesh.face(piece.face).size() == 3) triangulate_face(builder_.mesh().points, numbers, triangles);
-        else add_new_face(face, Origin::at(piece.face));
-        for (const CornerTriangle& t : triangles)
-            add_new_face({face[t[0]], face[t[1]], face[t[2]]}, Origin::at(piece.face));
+        if (mesh.face(polygon.face).size() == 3) triangulate_face(builder_.mesh().points, numbers, triangles);
+        else add_new_face(face, Origin::at(polygon.face));
+        for (const CornerTriangle& triangle : triangles)
+            add_new_face({face[triangle[0]], face[triangle[1]], face[triangle[2]]}, Origin::at(polygon.face));
     }
 }
 
@@ -74,8 +81,8 @@ std::size_t HalfBuilder::add_cap(const std::vector<Triangle>& triangles) {
     return first;
 }
 
-/// Where the surface touches itself, a new diagonal can fall on an edge that has its two faces already. Each further
-/// pair of faces then gets a vertex of its own in the middle of the edge.
+/// Adds a face that the old mesh did not have. Where the surface touches itself, a new diagonal can fall on an edge
+/// that has its two faces already. Each further pair of faces then gets a vertex of its own in the middle of the edge.
 void HalfBuilder::add_new_face(const Face& face, const Origin& origin) {
     std::vector<Face> parts{face};
     for (std::size_t index = 0; index < face.size(); ++index) {
@@ -89,6 +96,7 @@ void HalfBuilder::add_new_face(const Face& face, const Origin& origin) {
         const bool blends = a.origin.weights.x == 1 && b.origin.weights.x == 1;
         const Corner middle{unused, number->second,
                             blends ? Origin::between(a.origin.elements[0], b.origin.elements[0], 0.5) : a.origin};
+        // The part that has the side from a to b takes the middle vertex. A triangle splits in two for it.
         for (Face& part : parts) {
             std::size_t at = 0;
             while (at < part.size() && (part[at].number != a.number || part[(at + 1) % part.size()].number != b.number))
@@ -98,7 +106,8 @@ void HalfBuilder::add_new_face(const Face& face, const Origin& origin) {
                 part.insert(part.begin() + std::ptrdiff_t(at) + 1, middle);
             } else {
                 Face other = part;
-                other[at] = part[(at + 1) % 3] = middle;
+                other[at] = middle;
+                part[(at + 1) % 3] = middle;
                 parts.push_back(std::move(other));
             }
             break;

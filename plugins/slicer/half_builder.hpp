@@ -12,9 +12,9 @@ class HalfBuilder {
 public:
     explicit HalfBuilder(const Cut& cut) : cut_(cut), builder_(cut.mesh()), number_of_(cut.vertex_count(), unused) {}
 
-    /// Vertices keep their order. `cap_triangles` is how many will follow.
+    /// Adds the half's faces, whose vertices keep their order. It reserves room for `cap_triangles` more.
     void add_walls(const Cut::Half& half, std::size_t cap_triangles);
-    /// Returns the number of the cap's first face.
+    /// Adds the triangles of a cap, and returns the number of its first face.
     std::size_t add_cap(const std::vector<Triangle>& triangles);
 
     MeshData finish() && { return std::move(builder_).finish(); }
@@ -29,15 +29,17 @@ private:
     };
     using Face = std::vector<Corner>;
 
-    void add_vertices(const Cut::Half& half, const std::vector<bool>& in_piece, std::size_t corners);
+    void add_vertices(const Cut::Half& half, const std::vector<bool>& in_polygon, std::size_t corners);
     /// Counts a side from a to b, and returns how often it has been met before.
     std::uint32_t count_use(VertexIndex a, VertexIndex b) { return uses_[std::uint64_t{a} << 32 | b]++; }
     void add_new_face(const Face& face, const Origin& origin);
 
     const Cut& cut_;
     MeshBuilder builder_;
+    /// Each vertex of the cut has a number in the new mesh, or is `unused`.
     std::vector<VertexIndex> number_of_;
     std::unordered_map<std::uint64_t, std::uint32_t> uses_;
+    /// This has the vertex in the middle of an edge for each further use of that edge.
     std::map<std::pair<Edge, std::uint32_t>, VertexIndex> middles_;
 };
 

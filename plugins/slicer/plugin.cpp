@@ -7,6 +7,13 @@
 namespace voxflow::plugins::slicer {
 namespace {
 
+Cap cap_named(std::string_view name) {
+    if (name == "fan") return Cap::fan;
+    if (name == "zigzag") return Cap::zigzag;
+    if (name == "none") return Cap::none;
+    return Cap::automatic;
+}
+
 void declare_slice(Operator& op) {
     op.help("Cut a mesh in two with a plane, and cap the halves. A closed mesh gives closed halves.");
     auto mesh = op.input<Mesh>("mesh", "a mesh or a point cloud");
@@ -26,19 +33,20 @@ void declare_slice(Operator& op) {
         if (arguments[normal] == Vec3{}) throw Error("the normal must not be zero");
     });
     op.run([=](Context& context) {
-        const std::string style = context[cap];
-        Slices slices =
-            slice(context[mesh].whole(), {context[origin], context[normal],
-                                          style == "fan"      ? Cap::fan
-                                          : style == "zigzag" ? Cap::zigzag
-                                          : style == "none"   ? Cap::none
-                                                              : Cap::automatic,
-                                          context[simplify], context[uv], context.wants(below), context.wants(above)});
-        if (slices.open_edges > 0 && (style != "none" || context.wants(section)))
+        const SliceOptions options{.origin = context[origin],
+                                   .normal = context[normal],
+                                   .cap = cap_named(context[cap]),
+                                   .simplify = context[simplify],
+                                   .uv = context[uv],
+                                   .wants_below = context.wants(below),
+                                   .wants_above = context.wants(above)};
+        Slices slices = slice(context[mesh].whole(), options);
+        if (slices.open_edges > 0 && (options.cap != Cap::none || context.wants(section)))
             context.warn(fmt::format("the section is open, so {} of its edges got no cap; `repair` may close the mesh",
                                      slices.open_edges));
         parallel_for(2, [&](std::size_t half) {
-            context.set(half == 0 ? below : above, Mesh(std::move(half == 0 ? slices.below : slices.above)));
+            if (half == 0) context.set(below, Mesh(std::move(slices.below)));
+            else context.set(above, Mesh(std::move(slices.above)));
         });
         context.set(section, Mesh(std::move(slices.section)));
     });

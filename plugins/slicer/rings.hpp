@@ -6,10 +6,10 @@ namespace voxflow::plugins::slicer {
 
 using Edge = std::pair<VertexIndex, VertexIndex>;
 
-/// Closed chains of vertices.
+/// Holds closed chains of vertices, one after another.
 struct Rings {
     std::vector<VertexIndex> vertices;
-    std::vector<std::size_t> starts{0}; ///< of each ring, and then the end
+    std::vector<std::size_t> starts{0}; ///< This has the start of each ring, and then the end of the last.
 
     std::size_t size() const { return starts.size() - 1; }
     std::span<const VertexIndex> operator[](std::size_t ring) const {
@@ -21,17 +21,14 @@ struct Rings {
     }
 };
 
-/// The edges that are left when opposite ones have cancelled, sorted.
+/// Returns the edges that are left when opposite ones have cancelled, in sorted order.
 std::vector<Edge> net_edges(std::vector<Edge> edges);
 
 /// Chains sorted edges by their vertices' numbers into rings that visit no vertex twice. Edges that close none are left
 /// out.
 Rings rings_of(const std::vector<Edge>& edges);
 
-/// The sides of a half's pieces that lie in the plane.
-std::vector<Edge> level_edges(const Cut& cut, const Cut::Half& half);
-
-/// Drops the points of the rings that shape neither the cap nor the wall, from the rings and from the half's pieces.
-void simplify(const Cut& cut, Cut::Half& half, Rings& rings);
+/// Returns the edges of a half's polygons that lie in the plane.
+std::vector<Edge> edges_in_plane(const Cut& cut, const Cut::Half& half);
 
 } // namespace voxflow::plugins::slicer

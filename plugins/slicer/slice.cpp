@@ -1,6 +1,7 @@
 #include "slicer/slice.hpp"
 
 #include "slicer/half_builder.hpp"
+#include "slicer/simplify.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/geometry/triangulation.hpp>
@@ -12,8 +13,8 @@ namespace {
 Plane plane_for(const MeshData& mesh, const SliceOptions& options) {
     Vec3 reach = highest(options.origin, -options.origin);
     for (const Vec3& point : mesh.points) reach = highest(reach, highest(point, -point));
-    const Vec3 normal =
-        options.normal / std::abs(options.normal[main_axis(options.normal)]); // its square must not overflow
+    // The normal is scaled down first, so that its square cannot overflow.
+    const Vec3 normal = options.normal / std::abs(options.normal[main_axis(options.normal)]);
     return {options.origin, normalized(normal), 64 * 0x1p-52 * std::max({reach.x, reach.y, reach.z})};
 }
 
@@ -26,8 +27,9 @@ void dress_cap(MeshData& mesh, std::size_t first, const Plane& plane, int side, 
     const auto tangents = tangents_of(plane.normal);
     auto& members = mesh.ensure_group("cap", Domain::face).members;
     for (std::size_t face = first; face < mesh.face_count(); ++face) members.push_back(face);
+    const Vec3 out = plane.normal * -side + Vec3{}; // Adding zero turns -0 into 0.
     for (std::size_t corner = mesh.first_corner(first); corner < mesh.corners.size(); ++corner) {
-        const Vec3 offset = mesh.points[mesh.corners[corner]] - plane.origin, out = plane.normal * -side + Vec3{};
+        const Vec3 offset = mesh.points[mesh.corners[corner]] - plane.origin;
         if (with_uv && uv->width == 2)
             std::ranges::copy(std::array{dot(offset, tangents[0]), dot(offset, tangents[1])}, (*uv)[corner].begin());
         if (normals != nullptr && normals->width == 3)
@@ -53,8 +55,8 @@ Slices slice(const MeshData& mesh, const SliceOptions& options) {
 
     // The section is where both halves end. An open mesh's own rim is no part of it.
     std::vector<Edge> from_below, section;
-    for (const auto& [from, to] : level_edges(cut, cut.half(-1))) from_below.emplace_back(to, from);
-    std::ranges::set_intersection(net_edges(from_below), net_edges(level_edges(cut, cut.half(1))),
+    for (const auto& [from, to] : edges_in_plane(cut, cut.half(-1))) from_below.emplace_back(to, from);
+    std::ranges::set_intersection(net_edges(from_below), net_edges(edges_in_plane(cut, cut.half(1))),
                                   std::back_inserter(section));
     const Rings rings = rings_of(section);
 

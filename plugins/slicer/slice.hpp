@@ -9,17 +9,19 @@ namespace voxflow::plugins::slicer {
 enum class Cap { automatic, fan, zigzag, none };
 
 struct SliceOptions {
-    Vec3 origin = {}, normal = {0, 0, 1}; ///< the normal points to `above`, and need not have length one
+    /// The normal points to `above`, and need not have length one.
+    Vec3 origin = {}, normal = {0, 0, 1};
     Cap cap = Cap::automatic;
     bool simplify = true;
-    std::optional<bool> uv = {}; ///< whether the halves' caps get UVs; by default, if the mesh has any
+    /// This says whether the caps of the halves get UVs. By default they do if the mesh has any.
+    std::optional<bool> uv = {};
     bool wants_below = true, wants_above = true;
 };
 
 struct Slices {
     MeshData below, above;
-    MeshData section;           ///< the cap of `below`, with UVs
-    std::size_t open_edges = 0; ///< of the section, which belong to no ring and got no cap
+    MeshData section;           ///< The section is the cap of `below`, with UVs.
+    std::size_t open_edges = 0; ///< This many edges of the section belong to no ring, and so got no cap.
 };
 
 /// Cuts a mesh with a plane. A closed mesh gives closed halves for any plane, through vertices, edges and faces too.

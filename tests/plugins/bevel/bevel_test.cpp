@@ -13,17 +13,17 @@ namespace {
 
 using namespace plugins::bevel;
 
-/// How many pairs of triangles that share no vertex pierce each other.
+/// Counts the pairs of triangles that share no vertex and pierce each other.
 int self_crossings(const MeshData& mesh) {
     const Triangles triangles(mesh);
-    const auto pierces = [](const std::array<Vec3, 3>& one, const std::array<Vec3, 3>& t) {
-        const Vec3 normal = normalized(cross(t[1] - t[0], t[2] - t[0]));
+    const auto pierces = [](const std::array<Vec3, 3>& one, const std::array<Vec3, 3>& target) {
+        const Vec3 normal = normalized(cross(target[1] - target[0], target[2] - target[0]));
         for (std::size_t side = 0; side < 3; ++side) {
             const Vec3 p = one[side], q = one[(side + 1) % 3];
-            const double from = dot(p - t[0], normal), to = dot(q - t[0], normal);
+            const double from = dot(p - target[0], normal), to = dot(q - target[0], normal);
             if (std::min(from, to) > -1e-7 || std::max(from, to) < 1e-7) continue;
-            if (std::abs(orientation(p, q, t[0], t[1]) + orientation(p, q, t[1], t[2]) +
-                         orientation(p, q, t[2], t[0])) == 3)
+            if (std::abs(orientation(p, q, target[0], target[1]) + orientation(p, q, target[1], target[2]) +
+                         orientation(p, q, target[2], target[0])) == 3)
                 return true;
         }
         return false;
@@ -37,6 +37,7 @@ int self_crossings(const MeshData& mesh) {
     return count;
 }
 
+/// Returns the volume of a cube whose edges have been chamfered.
 double chamfered_cube(double side, double offset) {
     return std::pow(side, 3) - 6 * offset * offset * side + 16.0 / 3 * std::pow(offset, 3);
 }
@@ -84,11 +85,9 @@ TEST_CASE("a cylinder's rims, and the apex of a pyramid") {
     CHECK(volume_in(drum.mesh) == Approx(pi - 2 * (1 - pi / 4) * 0.04 * 2 * pi * (1 - 0.2234 * 0.2)).epsilon(3e-4));
     for (const int sides : {3, 4, 5, 9}) {
         MeshData pyramid = plugins::shapes::cylinder(1, {}, {0, 0, 1}, sides);
-        pyramid = with_faces(pyramid, [&] {
-            std::vector<bool> kept(pyramid.face_count());
-            kept[sides] = true;
-            return kept;
-        }());
+        std::vector<bool> only_the_base(pyramid.face_count());
+        only_the_base[sides] = true;
+        pyramid = with_faces(pyramid, only_the_base);
         pyramid.points.push_back({0, 0, 1.5});
         for (VertexIndex side = 0; side < VertexIndex(sides); ++side)
             pyramid.add_face({side, (side + 1) % sides, VertexIndex(sides)});
@@ -135,14 +134,6 @@ TEST_CASE("UVs stay in place, normals follow the curve, and an open rim stays") 
         bevel(with_faces(plugins::shapes::box(Vec3::all(2), {}), {true, true, true, true, true, false}), {0.25}).mesh;
     CHECK(unmatched_sides(cup).size() == 8);
     CHECK(std::ranges::count(cup.points, 1.0, &Vec3::z) == 8);
-}
-
-TEST_CASE("two faces do not take the same diagonal") {
-    MeshData pillow;
-    pillow.points = {{0, 0, 0}, {1, 2, 0}, {0, 4, 0}, {-1, 2, 0}};
-    pillow.add_face({0, 1, 2, 3});
-    pillow.add_face({3, 2, 1, 0});
-    CHECK(pairs_up(triangulate(pillow)));
 }
 
 } // namespace

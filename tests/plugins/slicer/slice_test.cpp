@@ -14,7 +14,8 @@ namespace {
 
 using namespace plugins::slicer;
 
-/// Through nothing special, a vertex, two or three of them, or along an axis.
+/// Returns options with a random plane. It passes through nothing special, or through one, two or three vertices, or it
+/// is square to an axis or a diagonal.
 SliceOptions random_plane(Random& random, const MeshData& mesh) {
     const auto any_vertex = [&] { return mesh.points[random.bits() % mesh.points.size()]; };
     SliceOptions options{any_vertex(), random_vector(random), Cap(between(random, 0, 2)), random.uniform() < 0.7};
