@@ -1,4 +1,5 @@
-#include "grid_filter/grid_filter.hpp"
+#include "grid_filter/filter_inside.hpp"
+#include "grid_filter/point_grid.hpp"
 
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/runtime/context.hpp>

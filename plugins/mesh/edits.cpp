@@ -15,7 +15,8 @@ void replace_attribute(MeshData& mesh, Attribute attribute) {
     mesh.attributes.push_back(std::move(attribute));
 }
 
-/// The face group of this name, or else, if allowed, the vertex group.
+/// Returns the face group of this name or, failing that and with `of_vertices_too`, the vertex group. Throws if there
+/// is none.
 const Group& group_named(const MeshData& mesh, const std::string& name, bool of_vertices_too) {
     if (const Group* group = mesh.group(name, Domain::face)) return *group;
     if (const Group* group = mesh.group(name, Domain::vertex); group != nullptr && of_vertices_too) return *group;
@@ -52,6 +53,7 @@ MeshData with_normals(MeshData mesh, double angle) {
     const HalfEdges edges(mesh);
     const std::vector<Vec3> normals = face_normals(mesh);
     const bool on_vertices = angle >= 180;
+    // The corners that share a normal form a fan. It is a whole vertex, or the corners between two of its sharp edges.
     std::vector<std::size_t> fan_of(mesh.corners.begin(), mesh.corners.end());
     if (!on_vertices) {
         DisjointSets<std::size_t> fans(mesh.corners.size());
@@ -84,13 +86,14 @@ MeshData with_box_uv(MeshData mesh, double scale, const std::optional<std::strin
             uv = on_corners(mesh, *old);
     for (std::size_t face = 0; face < mesh.face_count(); ++face) {
         if (!chosen[face]) continue;
-        // Seen from outside, with z up on the sides and y up on the top and bottom, so that nothing is mirrored.
+        // The face is seen from outside, so that nothing is mirrored. Up is z for the sides, and y for the top and
+        // bottom.
         const Vec3 normal = area_vector(mesh.points, mesh.face(face));
         const int axis = main_axis(normal);
         const double sense = (normal[axis] < 0) != (axis == 1) ? -scale : scale;
         for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner) {
             const Vec3 point = mesh.points[mesh.corners[corner]];
-            uv[corner][0] = sense * (axis == 0 ? point.y : point.x) + 0.0;
+            uv[corner][0] = sense * (axis == 0 ? point.y : point.x) + 0.0; // Adding zero turns -0 into 0.
             uv[corner][1] = scale * (axis == 2 ? point.y : point.z);
         }
     }

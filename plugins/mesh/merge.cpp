@@ -1,3 +1,5 @@
+#include "mesh/merge.hpp"
+
 #include "mesh/edits.hpp"
 
 #include <voxflow/core/error.hpp>
@@ -9,7 +11,8 @@
 namespace voxflow::plugins::mesh {
 namespace {
 
-/// Normals, UVs and colours that some meshes have on vertices and others elsewhere go to the corners of all.
+/// Returns the domain that an attribute has in the merged mesh. Normals, UVs and colours go to the corners if the
+/// meshes have them in different domains.
 Domain common_domain(const std::vector<Mesh>& meshes, const Attribute& attribute) {
     if (attribute.name != "normal" && attribute.name != "uv" && attribute.name != "color") return attribute.domain;
     for (const Mesh& mesh : meshes) {
@@ -21,6 +24,7 @@ Domain common_domain(const std::vector<Mesh>& meshes, const Attribute& attribute
     return attribute.domain;
 }
 
+/// Returns an empty mesh that has every attribute of the meshes, wide and precise enough for all of them.
 MeshData common_layout(const std::vector<Mesh>& meshes) {
     MeshData layout;
     for (const Mesh& mesh : meshes)
@@ -38,6 +42,8 @@ MeshData common_layout(const std::vector<Mesh>& meshes) {
     return layout;
 }
 
+/// Returns the attribute `wanted` with values for this mesh: its own if it has any, else computed normals or the
+/// default.
 Attribute conformed(const MeshData& mesh, Attribute wanted) {
     wanted.values.assign(mesh.count(wanted.domain) * std::size_t(wanted.width), default_value(wanted));
     std::optional<Attribute> own;

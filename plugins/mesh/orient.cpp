@@ -1,4 +1,4 @@
-#include "mesh/repair.hpp"
+#include "mesh/orient.hpp"
 
 #include <voxflow/core/random.hpp>
 #include <voxflow/core/work.hpp>
@@ -12,14 +12,21 @@
 namespace voxflow::plugins::mesh {
 namespace {
 
-/// Faces joined by edges that have just two.
+/// A shell is a set of faces that are joined by edges with exactly two faces.
 struct Shell {
     std::vector<std::size_t> faces;
     Extent extent = {};
     bool closed = true;
-    int solid = 1; ///< -1 for a cavity
+    int winding_step = 1; ///< Entering the shell adds this to the winding number: -1 for a cavity.
 };
 
+bool could_contain(const Shell& outer, const Shell& inner) {
+    return outer.closed && lowest(outer.extent.min, inner.extent.min) == outer.extent.min &&
+           highest(outer.extent.max, inner.extent.max) == outer.extent.max;
+}
+
+/// Decides which faces to turn over. It makes the faces of each shell agree, turns each shell outwards, and then turns
+/// the cavities inwards.
 class Orienter {
 public:
     explicit Orienter(const MeshData& mesh)
@@ -39,18 +46,11 @@ public:
                 if (owner == owner_of_.end() || owner->second == shell_of_[face] || !shells_[shell_of_[face]].closed)
                     return vertex;
                 const auto [copy, is_new] = copies.try_emplace({vertex, shell_of_[face]});
-                return is_new ? copy->second = builder.copy_vertex(vertex) : copy->second;
+                if (is_new) copy->second = builder.copy_vertex(vertex);
+                return copy->second;
             });
         MeshData mesh = std::move(builder).finish();
-        // Stored normals that would point into their face turn with it.
-        if (Attribute* normals = mesh.attribute("normal", Domain::corner); normals != nullptr && normals->width == 3)
-            for (std::size_t face = 0; face < mesh.face_count(); ++face) {
-                const Vec3 out = area_vector(mesh.points, mesh.face(face)) * (turned_[face] ? -1 : 1);
-                for (std::size_t corner = mesh.first_corner(face);
-                     turned_[face] && corner < mesh.first_corner(face + 1); ++corner)
-                    if (const auto normal = (*normals)[corner]; dot(out, {normal[0], normal[1], normal[2]}) < 0)
-                        std::ranges::transform(normal, normal.begin(), std::negate{});
-            }
+        turn_normals(mesh);
         reverse_faces(mesh, [&](std::size_t face) { return turned_[face]; });
         return mesh;
     }
@@ -58,27 +58,46 @@ public:
 private:
     static constexpr std::size_t none = SIZE_MAX;
 
+    /// Negates the stored normals that would point into their face once it has been turned over.
+    void turn_normals(MeshData& mesh) const {
+        Attribute* normals = mesh.attribute("normal", Domain::corner);
+        if (normals == nullptr || normals->width != 3) return;
+        for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+            if (!turned_[face]) continue;
+            const Vec3 out = -area_vector(mesh.points, mesh.face(face));
+            for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner)
+                if (const auto normal = (*normals)[corner]; dot(out, {normal[0], normal[1], normal[2]}) < 0)
+                    std::ranges::transform(normal, normal.begin(), std::negate{});
+        }
+    }
+
     void find_shells() {
         std::vector<std::size_t> partner(mesh_.corners.size(), none);
         std::vector<std::vector<std::size_t>> odd_edges;
         for_each_edge(mesh_, [&](std::span<const std::size_t> sides) {
-            if (sides.size() != 2) return void(odd_edges.emplace_back(sides.begin(), sides.end()));
+            if (sides.size() != 2) {
+                odd_edges.emplace_back(sides.begin(), sides.end());
+                return;
+            }
             partner[sides[0]] = sides[1];
             partner[sides[1]] = sides[0];
         });
         for (std::size_t seed = 0; seed < shell_of_.size(); ++seed)
             if (shell_of_[seed] == none) grow_shell(seed, partner);
+        // A shell stays closed at an edge without exactly two faces if its own sides there cancel.
         for (const auto& sides : odd_edges) {
             std::map<std::size_t, int> balance;
             for (const std::size_t side : sides)
                 balance[shell_of_[edges_.face(side)]] +=
                     (edges_.from(side) < edges_.to(side)) != turned_[edges_.face(side)] ? 1 : -1;
             for (const auto& [shell, sum] : balance) shells_[shell].closed = shells_[shell].closed && sum == 0;
-            for (std::size_t index = 0; sides.size() > 2 && index < sides.size(); ++index)
-                owner_of_.emplace(edges_.from(sides[index]), shell_of_[edges_.face(sides[index])]);
+            if (sides.size() <= 2) continue;
+            for (const std::size_t side : sides) owner_of_.emplace(edges_.from(side), shell_of_[edges_.face(side)]);
         }
     }
 
+    /// Adds the shell that spreads from a face, and marks the faces that must turn over to agree with it. A shell whose
+    /// faces cannot all agree is not closed.
     void grow_shell(std::size_t seed, const std::vector<std::size_t>& partner) {
         shell_of_[seed] = shells_.size();
         Shell& shell = shells_.emplace_back(Shell{{seed}});
@@ -104,7 +123,8 @@ private:
         for (const std::size_t face : shell.faces) turned_[face] = !turned_[face];
     }
 
-    /// An open shell that hardly encloses anything has no outside, and follows the most of its area.
+    /// Turns a shell over if it encloses a negative volume. An open shell that hardly encloses anything has no outside,
+    /// and faces the way that most of its area did.
     void face_outwards(const Shell& shell) {
         double volume = 0, area = 0, agreeing = 0;
         for (const std::size_t face : shell.faces) {
@@ -117,8 +137,8 @@ private:
         if (encloses ? volume < 0 : agreeing < area / 2) turn(shell);
     }
 
-    /// The closed shells that hold all of a sample of points on this one's edges. Vertices alone would not do: a spoke
-    /// has all of its in the rim.
+    /// Returns the closed shells that hold all of a sample of points on this shell's edges. Vertices alone would not
+    /// do: all the vertices of a wheel's spoke can lie inside the rim.
     std::vector<std::size_t> containers_of(std::size_t index, const Triangles& triangles,
                                            const ColumnGrid& columns) const {
         constexpr std::size_t samples = 64;
@@ -134,17 +154,18 @@ private:
             std::map<std::size_t, bool> inside;
             for (const auto& crossing : crossings)
                 if (crossing.height < point.z) inside[shell_of_[triangles.face(crossing.triangle)]] ^= true;
-            for (const auto& [other, holds] : inside)
-                if (const Extent& box = shells_[other].extent; sample == 0 && other != index && shells_[other].closed &&
-                                                               lowest(box.min, shell.extent.min) == box.min &&
-                                                               highest(box.max, shell.extent.max) == box.max)
-                    containers.push_back(other);
+            // The first point gives the candidates, and each point strikes out those that do not hold it.
+            if (sample == 0)
+                for (const auto& [other, holds] : inside)
+                    if (other != index && could_contain(shells_[other], shell)) containers.push_back(other);
             std::erase_if(containers, [&](std::size_t other) { return !inside[other]; });
             if (containers.empty()) break;
         }
         return containers;
     }
 
+    /// Turns inwards each closed shell that lies within a solid. Large shells go first, so that a shell's containers
+    /// have been judged before it is.
     void find_cavities() {
         const Triangles triangles(mesh_);
         const ColumnGrid columns(triangles, 2);
@@ -157,9 +178,9 @@ private:
             if (!shells_[index].closed) continue;
             int winding = 0;
             for (const std::size_t container : containers_of(index, triangles, columns))
-                winding += shells_[container].solid;
+                winding += shells_[container].winding_step;
             if (winding <= 0) continue;
-            shells_[index].solid = -1;
+            shells_[index].winding_step = -1;
             turn(shells_[index]);
         }
     }
@@ -169,8 +190,8 @@ private:
     std::vector<std::size_t> shell_of_;
     std::vector<bool> turned_;
     std::vector<Shell> shells_;
-    std::map<VertexIndex, std::size_t>
-        owner_of_; ///< the shell that keeps each vertex of an edge with more than two faces
+    /// One shell keeps each vertex of an edge with more than two faces, and the other closed shells get copies.
+    std::map<VertexIndex, std::size_t> owner_of_;
 };
 
 } // namespace

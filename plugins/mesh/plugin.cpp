@@ -1,9 +1,11 @@
 #include "mesh/edits.hpp"
+#include "mesh/merge.hpp"
 #include "mesh/repair.hpp"
 
 #include <voxflow/geometry/mesh_builder.hpp>
 #include <voxflow/geometry/topology.hpp>
 #include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/mesh.hpp>
 #include <voxflow/runtime/context.hpp>
 
 namespace voxflow::plugins::mesh {
@@ -18,7 +20,10 @@ void declare_transform(Operator& op) {
     auto result = op.output<Mesh>("mesh", "the placed mesh");
     op.run([=](Context& context) {
         const Affine map = placement(context[scale], context[rotate], context[translate]);
-        if (map == Affine{}) return context.set(result, context[mesh]);
+        if (map == Affine{}) {
+            context.set(result, context[mesh]);
+            return;
+        }
         MeshData data = context[mesh].whole();
         transform_mesh(data, map);
         context.set(result, Mesh(std::move(data)));

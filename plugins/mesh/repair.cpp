@@ -1,5 +1,7 @@
 #include "mesh/repair.hpp"
 
+#include "mesh/orient.hpp"
+
 #include <voxflow/core/disjoint_sets.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
 #include <voxflow/geometry/topology.hpp>
@@ -12,19 +14,23 @@
 namespace voxflow::plugins::mesh {
 namespace {
 
-/// Also takes out the corners that the weld makes idle: repeats, and the tips of spikes.
+/// Welds the vertices within `tolerance` of each other. It also takes out the corners that this makes needless, which
+/// are repeats and the tips of spikes, and the faces that are left with fewer than three.
 MeshData welded(const MeshData& mesh, double tolerance) {
     std::vector<VertexIndex> kept = weld_points(mesh.points, tolerance);
     MeshBuilder builder(mesh);
+    // Each entry becomes the vertex's new number. A welded vertex names an earlier one, which has its number already.
     for (std::size_t vertex = 0; vertex < kept.size(); ++vertex)
         kept[vertex] = kept[vertex] == vertex ? builder.copy_vertex(vertex) : kept[kept[vertex]];
     const auto vertex_at = [&](std::size_t corner) { return kept[mesh.corners[corner]]; };
     std::vector<std::size_t> corners;
-    for (std::size_t face = 0; face < mesh.face_count(); ++face, corners.clear()) {
+    for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+        corners.clear();
         for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner) {
             if (corners.size() > 1 && vertex_at(corners[corners.size() - 2]) == vertex_at(corner)) corners.pop_back();
             else if (corners.empty() || vertex_at(corners.back()) != vertex_at(corner)) corners.push_back(corner);
         }
+        // A repeat or a spike can also lie where the end of the face meets its start.
         std::span<const std::size_t> rest = corners;
         while (rest.size() > 2) {
             if (vertex_at(rest.front()) == vertex_at(rest.back()) ||
@@ -50,8 +56,9 @@ bool is_on_one_line(const MeshData& mesh, std::size_t face) {
     return true;
 }
 
-/// A face without area often seals a T-junction. So that it leaves no crack, its vertices are put into the sides that
-/// it borders. Faces of that kind that touch share a line, and pool their vertices.
+/// Drops the faces whose vertices are on one line. Such a face often seals a T-junction, so its vertices are put into
+/// the sides that it borders, which leaves no crack. Flat faces that share an edge are on one line, and pool their
+/// vertices.
 MeshData without_flat_faces(const MeshData& mesh) {
     std::vector<bool> flat(mesh.face_count());
     for (std::size_t face = 0; face < flat.size(); ++face) flat[face] = is_on_one_line(mesh, face);
@@ -59,12 +66,14 @@ MeshData without_flat_faces(const MeshData& mesh) {
 
     const HalfEdges edges(mesh);
     DisjointSets<std::size_t> lines(mesh.face_count());
-    std::map<std::size_t, std::size_t> flat_face_at; // for the sides of other faces
+    // This maps each side of another face that borders a flat face to that flat face.
+    std::map<std::size_t, std::size_t> flat_face_at;
     for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
         const auto first = std::ranges::find_if(sides, [&](std::size_t side) { return flat[edges.face(side)]; });
-        for (std::size_t index = 0; first != sides.end() && index < sides.size(); ++index) {
-            if (flat[edges.face(sides[index])]) lines.join(edges.face(sides[index]), edges.face(*first));
-            else flat_face_at[sides[index]] = edges.face(*first);
+        if (first == sides.end()) return;
+        for (const std::size_t side : sides) {
+            if (flat[edges.face(side)]) lines.join(edges.face(side), edges.face(*first));
+            else flat_face_at[side] = edges.face(*first);
         }
     });
     const auto place = [&](VertexIndex vertex) {
@@ -104,8 +113,8 @@ MeshData without_flat_faces(const MeshData& mesh) {
     return std::move(builder).finish();
 }
 
-/// Of faces with the same vertices, one stays. Where two solids were welded face to face, none does.
-std::vector<bool> distinct_faces(const MeshData& mesh) {
+/// Returns for each face how many later faces have the same vertices, and clears `kept` for those later ones.
+std::vector<std::size_t> count_copies(const MeshData& mesh, std::vector<bool>& kept) {
     MeshData sorted{{}, mesh.corners, mesh.face_starts, {}, {}};
     for (std::size_t face = 0; face < mesh.face_count(); ++face)
         std::sort(&sorted.corners[mesh.first_corner(face)], sorted.corners.data() + mesh.first_corner(face + 1));
@@ -114,21 +123,33 @@ std::vector<bool> distinct_faces(const MeshData& mesh) {
     std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
         return std::ranges::lexicographical_compare(sorted.face(a), sorted.face(b));
     });
-    std::vector<bool> kept(order.size(), true), doubled(order.size());
     std::vector<std::size_t> copies(order.size());
     for (std::size_t index = 1, first = 0; index < order.size(); ++index) {
-        if (!std::ranges::equal(sorted.face(order[index]), sorted.face(order[first]))) first = index;
-        else kept[order[index]] = false, ++copies[order[first]];
+        if (std::ranges::equal(sorted.face(order[index]), sorted.face(order[first]))) {
+            kept[order[index]] = false;
+            ++copies[order[first]];
+        } else {
+            first = index;
+        }
     }
-    std::size_t fewest = SIZE_MAX; // a mesh that is there twice over has no more walls for that
+    return copies;
+}
+
+/// Returns which faces to keep. Of faces with the same vertices, the first stays. None does where they are a wall
+/// between two solids that were welded face to face.
+std::vector<bool> distinct_faces(const MeshData& mesh) {
+    std::vector<bool> kept(mesh.face_count(), true), doubled(mesh.face_count());
+    const std::vector<std::size_t> copies = count_copies(mesh, kept);
+    // If the whole mesh is there twice, all faces have copies. Only those with more than the fewest can be walls.
+    std::size_t fewest = SIZE_MAX;
     for (std::size_t face = 0; face < kept.size(); ++face)
-        fewest = kept[face] ? std::min(fewest, copies[face]) : fewest;
+        if (kept[face]) fewest = std::min(fewest, copies[face]);
     for (std::size_t face = 0; face < kept.size(); ++face) doubled[face] = copies[face] > fewest;
     if (std::find(doubled.begin(), doubled.end(), true) == doubled.end()) return kept;
 
     // A sheet of doubled faces is a wall if the other faces are complete without it all along its rim.
     const HalfEdges edges(mesh);
-    DisjointSets<std::size_t> sheets(order.size());
+    DisjointSets<std::size_t> sheets(mesh.face_count());
     std::vector<std::pair<std::size_t, bool>> rims;
     for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
         std::vector<std::size_t> of_sheet;
@@ -143,7 +164,10 @@ std::vector<bool> distinct_faces(const MeshData& mesh) {
         }
     });
     std::map<std::size_t, bool> is_wall;
-    for (const auto& [face, complete] : rims) is_wall.try_emplace(sheets.root(face), true).first->second &= complete;
+    for (const auto& [face, complete] : rims) {
+        bool& wall = is_wall.try_emplace(sheets.root(face), true).first->second;
+        wall = wall && complete;
+    }
     for (std::size_t face = 0; face < kept.size(); ++face)
         if (doubled[face] && is_wall[sheets.root(face)]) kept[face] = false;
     return kept;

@@ -13,7 +13,7 @@ class WeightedChoice {
 public:
     void add(double weight) { sums_.push_back(total() + weight); }
     double total() const { return sums_.empty() ? 0 : sums_.back(); }
-    /// The total must be above zero.
+    /// Returns a random position. The total weight must be above zero.
     std::size_t pick(Random& random) const {
         return std::size_t(std::upper_bound(sums_.begin(), sums_.end() - 1, random.uniform() * total()) -
                            sums_.begin());
@@ -23,20 +23,21 @@ private:
     std::vector<double> sums_;
 };
 
-/// Barycentric weights that are uniform over a triangle.
+/// Returns barycentric weights that are uniform over a triangle.
 inline Vec3 random_weights(Random& random) {
     const double a = random.uniform(), b = random.uniform();
     return {std::min(a, b), std::abs(a - b), 1 - std::max(a, b)};
 }
 
-inline Vec3 point_at(const std::array<Vec3, 3>& t, Vec3 weights) {
-    return t[0] + ((t[1] - t[0]) * weights.y + (t[2] - t[0]) * weights.z);
+inline Vec3 point_at(const std::array<Vec3, 3>& corners, Vec3 weights) {
+    return corners[0] + ((corners[1] - corners[0]) * weights.y + (corners[2] - corners[0]) * weights.z);
 }
 
-/// One try, which may add any number of points.
+/// A draw is one try to find points. It may append any number of them.
 using Draw = std::function<void(Random&, std::vector<Vec3>&)>;
 
-/// Tries on all threads until there are enough points. Throws if next to no try succeeds.
+/// Repeats a draw on all threads until there are enough points. The result does not depend on the number of threads.
+/// Throws if next to no try succeeds.
 MeshData collect(const SampleOptions& options, const InsideTest& solid, const Draw& draw);
 
 } // namespace voxflow::plugins::sampler

@@ -7,7 +7,7 @@
 namespace voxflow::plugins::sampler {
 namespace {
 
-/// Declares `count` and `seed`, and returns what reads them.
+/// Declares the parameters `count` and `seed`, and returns a function that reads them.
 auto sample_parameters(Operator& op) {
     auto count = op.param<std::int64_t>("count", "how many points").at_least(0).at_most(Mesh::max_vertices);
     auto seed = op.param<std::int64_t>("seed", "chooses the points").or_default(0);
@@ -28,7 +28,8 @@ void declare_sample_inside(Operator& op) {
     op.run([=](Context& context) {
         const InsideTest solid(context[mesh].whole());
         if (!solid.warning().empty()) context.warn(solid.warning());
-        context.set(points, Mesh((context[method] == "ray" ? sample_rays : sample_uniform)(solid, options(context))));
+        const auto sample = context[method] == "ray" ? sample_rays : sample_uniform;
+        context.set(points, Mesh(sample(solid, options(context))));
     });
 }
 

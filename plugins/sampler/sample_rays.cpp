@@ -20,12 +20,15 @@ MeshData sample_rays(const InsideTest& solid, const SampleOptions& options) {
         const Vec3 start = point_at(triangles[triangle], random_weights(random));
         Vec3 direction = random_direction(random);
         if (dot(direction, triangles.area_vector(triangle)) > 0) direction = -direction;
-        // The inside of an inside-out mesh is in front of its faces.
+        // The opposite way is tried second, since the inside of an inside-out mesh is in front of its faces.
         for (const Vec3 way : {direction, -direction}) {
             const auto hit = tree.first_hit(start, way, triangle);
             if (!hit) continue;
-            if (const Vec3 point = start + way * (hit->distance * random.uniform()); solid.contains(point))
-                return points.push_back(point);
+            const Vec3 point = start + way * (hit->distance * random.uniform());
+            if (solid.contains(point)) {
+                points.push_back(point);
+                return;
+            }
         }
     });
 }

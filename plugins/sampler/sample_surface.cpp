@@ -8,7 +8,8 @@
 namespace voxflow::plugins::sampler {
 namespace {
 
-/// The mesh's corners as a point cloud, each with the attributes and groups of its vertex, its face and itself.
+/// Returns the mesh's corners as a point cloud, from which the samples blend their values. Each point has the
+/// attributes of its corner, its vertex and its face, except for normals, and the groups of its face.
 MeshData corner_cloud(const MeshData& mesh) {
     MeshData cloud;
     cloud.points.resize(mesh.corners.size());
@@ -44,16 +45,16 @@ MeshData sample_surface(const MeshData& mesh, const SampleOptions& options) {
         Vec3 point, normal;
         Origin origin;
     };
-    constexpr std::size_t batch = 4096;
+    constexpr std::size_t batch_size = 4096;
     const MeshData corners = corner_cloud(mesh);
     MeshBuilder builder(corners);
     builder.reserve(options.count, 0);
     Attribute normals{"normal", Domain::vertex, 3};
     normals.values.reserve(3 * options.count);
-    in_order((options.count + batch - 1) / batch,
+    in_order((options.count + batch_size - 1) / batch_size,
              [&](std::size_t index) {
                  Random random(options.seed, index);
-                 std::vector<Sample> samples(std::min(batch, options.count - index * batch));
+                 std::vector<Sample> samples(std::min(batch_size, options.count - index * batch_size));
                  for (Sample& sample : samples) {
                      const std::size_t triangle = areas.pick(random);
                      const Vec3 weights = random_weights(random);

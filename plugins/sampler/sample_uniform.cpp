@@ -56,7 +56,7 @@ private:
         }
     };
 
-    /// The first chord on the line through a point for which `wanted(start, end)` holds.
+    /// Returns the first chord on the line through a point for whose two crossings `wanted(start, end)` holds.
     template <class Wanted>
     std::optional<Chord> find_chord(Vec3 point, int axis, Wanted wanted) const {
         thread_local std::vector<ColumnGrid::Crossing> crossings;
@@ -77,12 +77,14 @@ private:
         });
     }
 
+    /// Returns the chord that starts at a random point of the surface, or nothing if no chord starts there.
     std::optional<Chord> random_chord(Random& random) const {
         const std::size_t choice = starts_.pick(random), triangle = choice / 3;
         return find_chord(point_at(solid_.triangles()[triangle], random_weights(random)), int(choice % 3),
                           [&](const auto& start, const auto& /*end*/) { return start.triangle == triangle; });
     }
 
+    /// Returns whether a chord is the shortest of the three through one of its points.
     bool is_shortest(const Chord& chord, Vec3 point) const {
         for (int turn = 1; turn < 3; ++turn) {
             const auto other = chord_through(point, (chord.axis + turn) % 3);
@@ -91,8 +93,8 @@ private:
         return true;
     }
 
-    /// The length of chord for each point: that of the longest one that counts, so that points come singly, but no more
-    /// than a few times the mean, so that few tries are wasted.
+    /// Chooses how much length of chord yields one point, from a sample of chords. It is the length of the longest one
+    /// that counts, so that points come singly, but no more than a few times the mean, so that few tries are wasted.
     void choose_spacing() {
         Random random(0);
         const Extent& extent = solid_.triangles().extent();
@@ -109,18 +111,18 @@ private:
     }
 
     const InsideTest& solid_;
-    WeightedChoice starts_; ///< three for each triangle
+    WeightedChoice starts_; ///< Each triangle has three weights: its area as seen along each axis.
     double spacing_ = 0;
 };
 
-/// Whether the solid takes up enough of its box for plain tries to be quicker than chords.
+/// Returns whether the solid takes up enough of its box for random points in the box to be quicker than chords.
 bool fills_its_box(const InsideTest& solid) {
-    // Chords that end in a gap are lost, so a mesh with gaps takes to them only where tries would hardly ever hit.
+    // Chords that end in a gap are lost, so a mesh with gaps uses them only if points in its box would hardly ever hit.
     const int tries = 1000, enough = solid.watertight() ? 50 : 2;
     Random random(0);
     int hits = 0;
     for (int left = tries; left > 0 && hits < enough; --left)
-        hits += solid.contains(random_in(solid.triangles().extent(), random)) ? 1 : 0;
+        if (solid.contains(random_in(solid.triangles().extent(), random))) ++hits;
     return hits == enough;
 }
 

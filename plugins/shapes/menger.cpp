@@ -5,7 +5,7 @@
 namespace voxflow::plugins::shapes {
 namespace {
 
-/// A bit for each base-3 digit that is 1.
+/// Returns a bit for each digit of the index in base 3, which is set if that digit is 1.
 unsigned middle_digits(int index) {
     unsigned digits = 0;
     for (int place = 0; index > 0; index /= 3, ++place) digits |= unsigned(index % 3 == 1) << place;
@@ -15,7 +15,8 @@ unsigned middle_digits(int index) {
 Block sponge_on(const Box& box, int level) {
     Block block(box, SampleType::bit);
     const auto words = std::size_t(block.words());
-    std::vector<Word> middles(std::size_t(level) * words); // for each digit, the x that have a 1 there
+    // Each place in base 3 has a row of bits, which marks the x that have a 1 at that place.
+    std::vector<Word> middles(std::size_t(level) * words);
     for (int x = 0; x < box.size().x; ++x)
         for_each_bit(middle_digits(box.min.x + x),
                      [&](int place) { fill_bits(&middles[std::size_t(place) * words], x, x + 1, true); });

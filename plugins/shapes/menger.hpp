@@ -4,7 +4,8 @@
 
 namespace voxflow::plugins::shapes {
 
-/// The Menger sponge as a mask of 3^level voxels a side: off where two indices have a 1 at one place in base 3.
+/// Returns the Menger sponge as a mask of 3^level voxels a side. A voxel is off if two of its indices, written in base
+/// 3, have a 1 at the same place.
 Volume menger(int level);
 
 } // namespace voxflow::plugins::shapes

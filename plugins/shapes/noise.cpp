@@ -9,6 +9,7 @@ namespace voxflow::plugins::shapes {
 
 Volume noise(const NoiseOptions& options) {
     std::vector<PerlinLayer> layers;
+    // The amplitudes 1, 1/2, 1/4 and so on are divided by their sum.
     const double total = 2 - std::ldexp(2.0, -options.octaves);
     for (int octave = 0; octave < options.octaves; ++octave)
         layers.push_back(PerlinLayer::of(options.seed, octave, std::ldexp(1 / options.period, octave),

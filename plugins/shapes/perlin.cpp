@@ -9,13 +9,14 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// Plain loops along x, which the compiler vectorises for each target. The interpolation is done one axis at a time,
-// so that most of it is shared by the rows of a lattice cell and a voxel costs seven operations.
+// The kernel is plain loops along x, which the compiler vectorises for each target. It interpolates one axis at a time,
+// so that the rows of a lattice cell share most of the work and a voxel costs seven operations.
 HWY_BEFORE_NAMESPACE();
 namespace voxflow::plugins::shapes::HWY_NAMESPACE {
 namespace {
 
-/// Where a voxel lies between two gradients on one axis.
+/// Says where a voxel lies between two gradients on one axis: in which cell, at what share of the way through it, and
+/// how much weight the higher gradient has there.
 struct Place {
     std::int64_t cell;
     float share, weight;
@@ -29,7 +30,7 @@ Place place_of(const PerlinLayer& layer, int axis, int index) {
 
 using Row = std::vector<float>;
 
-/// The noise round a line of gradients along x: `value + slope_y * dy + slope_z * dz` at each voxel.
+/// Holds the noise round a line of gradients along x, which is `value + slope_y * dy + slope_z * dz` at each voxel.
 struct Line {
     Row value, slope_y, slope_z;
 
@@ -49,7 +50,7 @@ struct Line {
     }
 };
 
-/// The same between two lines that are neighbours in z: `value + slope * dy`.
+/// Holds the noise at one z between two lines that are neighbours in z, which is `value + slope * dy` at each voxel.
 struct Blend {
     Row value, slope;
 
@@ -71,13 +72,14 @@ HWY_INLINE void add_row(const Blend& low, const Blend& high, Place y, float* HWY
                   (high.value[x] + high.slope[x] * (y.share - 1)) * y.weight;
 }
 
-/// The voxels along an axis, and where each stretch of them in one cell ends.
+/// Holds the places of a box's voxels along one axis.
 struct Axis {
     std::vector<Place> places;
 
     Axis(const PerlinLayer& layer, const Box& box, int axis) {
         for (int index = box.min[axis]; index <= box.max[axis]; ++index) places.push_back(place_of(layer, axis, index));
     }
+    /// Returns the end of the run of voxels that are in the same cell as the one at `begin`.
     std::size_t end_of_cell(std::size_t begin) const {
         std::size_t end = begin;
         while (end < places.size() && places[end].cell == places[begin].cell) ++end;
@@ -88,7 +90,8 @@ struct Axis {
 void add_layer(const PerlinLayer& layer, Block& block) {
     const Box box = block.box();
     const Axis xs(layer, box, 0), ys(layer, box, 1), zs(layer, box, 2);
-    std::array<Line, 2> near, far; // at the cell's low and high y, each at its low and high z
+    // These are the lines along a cell's four edges: `near` at its low y and `far` at its high y, each at both its z.
+    std::array<Line, 2> near, far;
     Blend low, high;
     for (std::size_t z_begin = 0, z_end = 0; z_begin < zs.places.size(); z_begin = z_end) {
         z_end = zs.end_of_cell(z_begin);
@@ -128,8 +131,9 @@ PerlinLayer PerlinLayer::of(std::int64_t seed, int octave, double frequency, flo
 Vector3<float> PerlinLayer::gradient(std::int64_t x, std::int64_t y, std::int64_t z) const {
     const std::uint64_t hash =
         scrambled(scrambled(scrambled(key + std::uint64_t(z)) + std::uint64_t(y)) + std::uint64_t(x));
-    const std::array<float, 5> ring{0, float(int(hash & 1) * 2 - 1), float(int(hash & 2) - 1), 0,
-                                    float(int(hash & 1) * 2 - 1)};
+    // Two bits of the hash give two signs, and its upper half chooses the axis along which the gradient is zero.
+    const auto first_sign = float(int(hash & 1) * 2 - 1), second_sign = float(int(hash & 2) - 1);
+    const std::array<float, 5> ring{0, first_sign, second_sign, 0, first_sign};
     const std::size_t turn = (hash >> 32) * 3 >> 32;
     return {ring[turn], ring[turn + 1], ring[turn + 2]};
 }
@@ -144,6 +148,7 @@ void PerlinLayer::sample(std::span<const double* const> places, std::span<double
             continue;
         }
         const Vec3 here{std::floor(place.x), std::floor(place.y), std::floor(place.z)}, share = place - here;
+        // The gradients are kept for as long as the places stay in one cell.
         for (int corner = 0; corner < 8 && here != cell; ++corner) {
             const auto slope = gradient(std::int64_t(here.x) + (corner & 1), std::int64_t(here.y) + (corner >> 1 & 1),
                                         std::int64_t(here.z) + (corner >> 2));
@@ -154,6 +159,7 @@ void PerlinLayer::sample(std::span<const double* const> places, std::span<double
         for (std::size_t corner = 0; corner < 8; ++corner)
             heights[corner] =
                 dot(gradients[corner], share - Vec3{double(corner & 1), double(corner >> 1 & 1), double(corner >> 2)});
+        // Interpolating along each axis in turn takes the eight heights to four, to two and to one.
         for (int axis = 0; axis < 3; ++axis) {
             const double t = share[axis], weight = t * t * t * (t * (t * 6 - 15) + 10);
             for (std::size_t pair = 0; pair < 4U >> axis; ++pair)

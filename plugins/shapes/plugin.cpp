@@ -114,6 +114,21 @@ void declare_noise(Operator& op) {
     });
 }
 
+/// Returns the lattice whose voxels start at `min` and go on for as long as their centres do not pass `max`.
+Lattice lattice_between(Vec3 min, Vec3 max, Vec3 voxel_size) {
+    const Vec3 extent = max - min;
+    if (std::min({extent.x, extent.y, extent.z}) < 0) throw Error("min must not be above max");
+    Vec3 size;
+    // The slack keeps a voxel whose centre is at `max` but for rounding.
+    for (int axis = 0; axis < 3; ++axis)
+        size[axis] = std::floor(extent[axis] / voxel_size[axis] * (1 + 1e-12) + 1e-9) + 1;
+    try {
+        return Lattice{checked_bounds(size), Affine::scaled(voxel_size, min)};
+    } catch (const Error& error) {
+        throw Error("voxel_size is too small for min and max: {}", error.what());
+    }
+}
+
 void declare_formula(Operator& op) {
     op.help("Make a volume from an expression of the position.");
     auto expression = op.param<std::string>("expression", "of x, y and z; noise(x, y, z) has features one unit wide");
@@ -135,16 +150,7 @@ void declare_formula(Operator& op) {
             kind_named(arguments[kind]).value(), arguments[values].value_or(Datum::Object()), {noise}};
     };
     const auto lattice = [=](const Arguments& arguments) {
-        const Vec3 extent = arguments[max] - arguments[min], step = arguments[voxel_size];
-        if (std::min({extent.x, extent.y, extent.z}) < 0) throw Error("min must not be above max");
-        Vec3 size;
-        for (int axis = 0; axis < 3; ++axis)
-            size[axis] = std::floor(extent[axis] / step[axis] * (1 + 1e-12) + 1e-9) + 1;
-        try {
-            return Lattice{checked_bounds(size), Affine::scaled(step, arguments[min])};
-        } catch (const Error& error) {
-            throw Error("voxel_size is too small for min and max: {}", error.what());
-        }
+        return lattice_between(arguments[min], arguments[max], arguments[voxel_size]);
     };
     op.check([=](const Arguments& arguments) { check_formula(arguments[expression], 0, options(arguments)); });
     op.check([=](const Arguments& arguments) { lattice(arguments); });

@@ -10,6 +10,7 @@
 namespace voxflow::plugins::shapes {
 namespace {
 
+/// Returns the point on a circle round the z axis that is `turns` full turns from the x axis.
 Vec3 round_z(double turns, double radius, double z = 0) {
     const auto [cosine, sine] = cosine_and_sine(360 * turns);
     return {radius * cosine, radius * sine, z};
@@ -29,19 +30,26 @@ MeshData icosahedron() {
     return mesh;
 }
 
+/// Splits each triangle in four, and moves the new vertices out to the unit sphere.
 void split_on_unit_sphere(MeshData& mesh) {
+    // `middle_of` first names the earlier side of each edge. That side makes the new vertex, and the later one shares
+    // it.
     std::vector<VertexIndex> middle_of(mesh.corners.size()), corners;
     for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
-        middle_of[sides[0]] = middle_of[sides[1]] = VertexIndex(sides[0]);
+        for (const std::size_t side : sides) middle_of[side] = VertexIndex(sides[0]);
     });
     for_each_side(mesh, [&](std::size_t side, VertexIndex a, VertexIndex b) {
-        if (middle_of[side] != side) return void(middle_of[side] = middle_of[middle_of[side]]);
+        if (middle_of[side] != side) {
+            middle_of[side] = middle_of[middle_of[side]];
+            return;
+        }
         middle_of[side] = VertexIndex(mesh.points.size());
         mesh.points.push_back(normalized(mesh.points[a] + mesh.points[b]));
     });
     for (std::size_t first = 0; first < mesh.corners.size(); first += 3) {
-        const VertexIndex *v = &mesh.corners[first], *m = &middle_of[first];
-        corners.insert(corners.end(), {v[0], m[0], m[2], v[1], m[1], m[0], v[2], m[2], m[1], m[0], m[1], m[2]});
+        const VertexIndex *old = &mesh.corners[first], *middle = &middle_of[first];
+        corners.insert(corners.end(), {old[0], middle[0], middle[2], old[1], middle[1], middle[0], old[2], middle[2],
+                                       middle[1], middle[0], middle[1], middle[2]});
     }
     mesh.corners = std::move(corners);
 }
@@ -68,13 +76,14 @@ MeshData upper_half(const MeshData& ball) {
 
 MeshData box(Vec3 size, Vec3 center) {
     MeshData mesh;
+    // The three bits of a vertex's number say at which end of x, y and z it lies.
     for (int corner = 0; corner < 8; ++corner)
         mesh.points.push_back(center + Vec3{size.x * ((corner & 1) - 0.5), size.y * ((corner >> 1 & 1) - 0.5),
                                             size.z * ((corner >> 2) - 0.5)});
     for (int axis = 0; axis < 3; ++axis) {
-        const VertexIndex u = 1U << (axis + 1) % 3, v = 1U << (axis + 2) % 3, far = 1U << axis;
-        mesh.add_face({0, v, u | v, u});
-        mesh.add_face({far, far | u, far | u | v, far | v});
+        const VertexIndex u = 1U << (axis + 1) % 3, old = 1U << (axis + 2) % 3, far = 1U << axis;
+        mesh.add_face({0, old, u | old, u});
+        mesh.add_face({far, far | u, far | u | old, far | old});
     }
     return mesh;
 }
@@ -90,8 +99,10 @@ MeshData sphere(double radius, int segments) {
             mesh.points.push_back(round_z(double(step) / segments, radius * out, 0 - radius * down));
     }
     std::vector<VertexIndex> face;
-    for (int ring = 0; ring < rings; ++ring, check_cancelled())
-        for (int step = 0; step < segments; ++step, face.clear()) {
+    for (int ring = 0; ring < rings; ++ring) {
+        for (int step = 0; step < segments; ++step) {
+            // A face is a quad, or a triangle where two of its corners would be the same pole.
+            face.clear();
             for (const auto& [along, up] :
                  {std::pair(step, ring), {step + 1, ring}, {step + 1, ring + 1}, {step, ring + 1}}) {
                 const bool pole = up == 0 || up == rings;
@@ -101,6 +112,8 @@ MeshData sphere(double radius, int segments) {
             }
             mesh.add_face(face);
         }
+        check_cancelled();
+    }
     mesh.attributes.push_back(std::move(uv));
     return mesh;
 }
@@ -136,12 +149,14 @@ MeshData torus(double radius, double tube, int segments) {
     const int sides = std::max(3, segments / 2);
     const auto at = [&](int step, int side) { return VertexIndex(step % segments * sides + side % sides); };
     MeshData mesh;
-    for (int step = 0; step < segments; ++step, check_cancelled())
+    for (int step = 0; step < segments; ++step) {
         for (int side = 0; side < sides; ++side) {
             const Vec3 section = round_z(double(side) / sides, tube);
             mesh.points.push_back(round_z(double(step) / segments, radius + section.x, section.y));
             mesh.add_face({at(step, side), at(step + 1, side), at(step + 1, side + 1), at(step, side + 1)});
         }
+        check_cancelled();
+    }
     return mesh;
 }
 

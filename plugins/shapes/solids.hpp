@@ -2,25 +2,26 @@
 
 #include <voxflow/mesh/mesh_data.hpp>
 
-/// Closed meshes, facing outwards. Round ones have their axis along z and their vertices on the true surface.
+/// The solids here are closed meshes that face outwards. Round ones have their vertices on the true surface and, except
+/// for the cylinder, their axis along z.
 namespace voxflow::plugins::shapes {
 
 MeshData box(Vec3 size, Vec3 center);
 
-/// `segments` round and half as many rings, with UVs from longitude and latitude.
+/// Returns a sphere with `segments` round its axis and half as many rings. Its UVs are longitude and latitude.
 MeshData sphere(double radius, int segments);
 
-/// Quads round the side, and one polygon at each end. The ends must differ.
+/// Returns a cylinder with quads round its side and one polygon at each end. The ends must differ.
 MeshData cylinder(double radius, Vec3 from, Vec3 to, int segments);
 
-/// An icosahedron with a vertex at each pole, whose triangles are each split in four, `subdivisions` times.
-/// A dome is its upper half on a flat base, and needs one subdivision at least.
+/// Returns an icosahedron with a vertex at each pole, whose triangles have each been split in four, `subdivisions`
+/// times. A dome is its upper half on a flat base, and needs at least one subdivision.
 MeshData geodesic(double radius, int subdivisions, bool dome);
 
-/// `segments` round the axis and half as many round the tube.
+/// Returns a torus with `segments` round its axis and half as many round its tube.
 MeshData torus(double radius, double tube, int segments);
 
-/// Points that are each the golden angle on from the last, evenly spread over a disc or a sphere.
+/// Returns points that are evenly spread over a disc or a sphere, each turned by the golden angle from the one before.
 MeshData phyllotaxis(std::size_t count, double radius, bool on_sphere);
 
 } // namespace voxflow::plugins::shapes
