@@ -4,7 +4,9 @@
 
 #include <functional>
 
-/// How faces hang together. A *side* leads from a corner to the next one of its face, and has that corner's number.
+/// This header tells how the faces of a mesh hang together. A *side* leads from a corner to the next corner of its
+/// face, and has the number of the corner that it leaves. An *edge* is a pair of vertices, and has a side of each face
+/// at it.
 namespace voxflow {
 
 /// Calls `visit(side, from, to)` for each side of each face.
@@ -20,10 +22,10 @@ void for_each_side(const MeshData& mesh, Visit&& visit) {
 /// Calls `visit(sides)` for each edge, with the sides that lie on it, in either direction, in rising order.
 void for_each_edge(const MeshData& mesh, const std::function<void(std::span<const std::size_t> sides)>& visit);
 
-/// Whether each edge has two faces, which run along it in opposite directions.
+/// Returns whether each edge has two faces, which run along it in opposite directions.
 bool is_closed(const MeshData& mesh);
 
-/// The sides that the sides running the other way along their edge do not cancel. A mesh without any bounds a solid.
+/// Returns the sides that no side running the other way along their edge cancels. A mesh without any bounds a solid.
 std::vector<std::size_t> unmatched_sides(const MeshData& mesh);
 
 /// Steps between the sides of a mesh.
@@ -31,7 +33,7 @@ class HalfEdges {
 public:
     static constexpr std::size_t none = SIZE_MAX;
 
-    /// The mesh must outlive this.
+    /// The mesh must outlive this object.
     explicit HalfEdges(const MeshData& mesh);
 
     std::size_t face(std::size_t side) const { return face_of_[side]; }
@@ -41,12 +43,13 @@ public:
     std::size_t previous(std::size_t side) const {
         return side > mesh_.first_corner(face(side)) ? side - 1 : mesh_.first_corner(face(side) + 1) - 1;
     }
-    /// The side that runs the other way; `none` unless the edge has just these two.
+    /// Returns the side that runs the other way along the same edge, or `none` unless the edge has just these two
+    /// sides.
     std::size_t opposite(std::size_t side) const { return opposite_[side]; }
     VertexIndex from(std::size_t side) const { return mesh_.corners[side]; }
     VertexIndex to(std::size_t side) const { return mesh_.corners[next(side)]; }
 
-    /// The angle of the face at this corner, up to 2π, given the face's unit normal.
+    /// Returns the angle of the face at this corner, which may be up to 2π. `normal` is the face's unit normal.
     double angle(std::size_t corner, Vec3 normal) const;
 
 private:
@@ -54,18 +57,19 @@ private:
     std::vector<std::size_t> face_of_, opposite_;
 };
 
-/// Whether the faces enclose a negative volume.
+/// Returns whether the faces enclose a negative volume.
 bool is_inside_out(const MeshData& mesh);
 
-/// One unit normal for each face; zero for a face without area.
+/// Returns the unit normal of each face, or a zero vector for a face without area.
 std::vector<Vec3> face_normals(const MeshData& mesh);
 
-/// Whether faces with these unit normals meet at more than `degrees`, by more than the rounding of floats.
+/// Returns whether the angle between two unit normals exceeds `degrees` by more than the rounding of floats.
 inline bool is_sharper(Vec3 a, Vec3 b, double degrees) {
     return std::atan2(length(cross(a, b)), dot(a, b)) > degrees * (std::numbers::pi / 180) + 1e-5;
 }
 
-/// For each point, the first earlier one within `tolerance` that stands for itself, or else the point itself.
+/// Returns for each point the one that stands for it. That is the first earlier point within `tolerance` that stands
+/// for itself, or the point itself if there is none.
 std::vector<VertexIndex> weld_points(std::span<const Vec3> points, double tolerance);
 
 } // namespace voxflow

@@ -6,7 +6,8 @@
 
 namespace voxflow {
 
-/// A tree of boxes over triangles, for distances, rays and winding numbers, in doubles. Safe from any thread.
+/// Holds triangles in a tree of boxes, to find distances, the hits of rays and winding numbers. It computes in doubles.
+/// Several threads may use one tree at once.
 class TriangleTree {
 public:
     struct Hit {
@@ -18,22 +19,27 @@ public:
     /// The triangles must outlive the tree.
     explicit TriangleTree(const Triangles& triangles);
 
-    /// The nearest point of the surface, if it is nearer than `limit`.
+    /// Returns the nearest point of the surface, if it is nearer than `limit`.
     std::optional<Hit> nearest(Vec3 point, double limit = std::numeric_limits<double>::infinity()) const;
 
-    /// Where a ray of unit direction first meets a triangle other than `ignored`. It may slip through an edge.
+    /// Returns where a ray first meets a triangle other than `ignored`. The direction must have length one. The test is
+    /// not exact, so the ray may slip through an edge.
     std::optional<Hit> first_hit(Vec3 origin, Vec3 direction, std::size_t ignored = SIZE_MAX) const;
 
-    /// The generalised winding number (Jacobson et al., 2013). Boxes more than `accuracy` times their radius away count
-    /// as one dipole (Barill et al., 2018).
+    /// Returns the generalised winding number (Jacobson et al., 2013). A box that is more than `accuracy` times its
+    /// radius away counts as one dipole (Barill et al., 2018).
     double winding_number(Vec3 point, double accuracy) const;
 
 private:
     struct Node {
         Extent box = {};
-        Vec3 centre = {}, area = {}; ///< of its triangles
+        /// These are the centroid of the node's triangles and the sum of their area vectors.
+        Vec3 centre = {}, area = {};
+        /// The weight is the triangles' total area. The box lies within the radius of the centre.
         double weight = 0, radius = 0;
-        std::uint32_t begin = 0, end = 0, second_child = 0; ///< zero in a leaf; the first child follows its parent
+        /// The node's triangles are those of `order_` from `begin` to before `end`. Its first child follows it in
+        /// `nodes_`. `second_child` is zero in a leaf of the triangle tree.
+        std::uint32_t begin = 0, end = 0, second_child = 0;
     };
     struct Item {
         Vec3 centre;

@@ -4,14 +4,14 @@
 
 namespace voxflow {
 
-/// A mesh's faces as triangles, for the structures that search them. The mesh must outlive it.
+/// Presents a mesh's faces as triangles, for the structures that search them. The mesh must outlive this object.
 class Triangles {
 public:
     explicit Triangles(const MeshData& mesh);
 
     const MeshData& mesh() const { return mesh_; }
     std::size_t size() const { return mesh_.corners.size() - 2 * mesh_.face_count(); }
-    /// As positions in `mesh.corners`.
+    /// Returns a triangle's corners as positions in `mesh.corners`.
     CornerTriangle corners(std::size_t triangle) const {
         return corners_.empty() ? CornerTriangle{3 * triangle, 3 * triangle + 1, 3 * triangle + 2} : corners_[triangle];
     }
@@ -21,17 +21,17 @@ public:
         return {mesh_.points[mesh_.corners[t[0]]], mesh_.points[mesh_.corners[t[1]]],
                 mesh_.points[mesh_.corners[t[2]]]};
     }
-    /// Twice the area, along the normal.
+    /// Returns a vector along the triangle's normal whose length is twice its area.
     Vec3 area_vector(std::size_t triangle) const {
         const auto [a, b, c] = (*this)[triangle];
         return cross(b - a, c - a);
     }
-    /// Of the vertices that faces use.
+    /// Returns the bounding box of the vertices that faces use.
     const Extent& extent() const { return extent_; }
 
 private:
     const MeshData& mesh_;
-    std::vector<CornerTriangle> corners_; ///< empty if all faces are triangles
+    std::vector<CornerTriangle> corners_; ///< This and `faces_` are empty if all faces are triangles.
     std::vector<std::size_t> faces_;
     Extent extent_;
 };

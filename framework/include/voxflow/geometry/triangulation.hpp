@@ -7,35 +7,37 @@
 
 namespace voxflow {
 
-/// Three positions in a list of corners.
+/// A corner triangle is three positions in a list of corners.
 using CornerTriangle = std::array<std::size_t, 3>;
 
 /// Triangulates the region on the left of closed rings: outlines run counter-clockwise and holes clockwise, nested to
-/// any depth. `ring_starts` has each ring's first point, and then their number. Rings may touch, and points may
-/// coincide or lie on a line. Takes about n log n: one sweep (Hertel and Mehlhorn, 1983), then flips towards Delaunay.
+/// any depth. `ring_starts` has the position of each ring's first point, and then the number of points. Rings may
+/// touch, and points may coincide or lie on a line. The time grows about as n log n: there is one sweep (Hertel and
+/// Mehlhorn, 1983), and then edges are flipped towards the Delaunay triangulation.
 ///
 /// Whatever the geometry, crossing rings included, each side of a ring is a side of one triangle and all other sides
 /// cancel in pairs. Triangles without area appear only where coinciding points need them.
 std::vector<CornerTriangle> triangulate_rings(std::span<const Vec2> points, std::span<const std::size_t> ring_starts);
 
-/// Twice a polygon's area, as a vector along its normal.
+/// Returns a vector along a polygon's normal whose length is twice its area.
 Vec3 area_vector(std::span<const Vec3> points, std::span<const VertexIndex> face);
 
-/// The axis along which a vector is longest.
+/// Returns the axis along which a vector is longest.
 inline int main_axis(Vec3 vector) {
     const Vec3 size = highest(vector, -vector);
     return size.z >= size.x && size.z >= size.y ? 2 : size.y >= size.x ? 1 : 0;
 }
 
-/// Two unit vectors that make a right-handed frame with the unit vector `normal`.
+/// Returns two unit vectors that make a right-handed frame with the unit vector `normal`.
 std::array<Vec3, 2> tangents_of(Vec3 normal);
 
-/// The same for rings of a mesh's vertices that lie in a plane, seen from where `normal` points. The triangles are
-/// positions in `corners`; those that would use a vertex twice are left out.
+/// Triangulates rings of a mesh's vertices that lie in a plane, as the other `triangulate_rings` does, seen from where
+/// `normal` points. The triangles are positions in `corners`; those that would use a vertex twice are left out.
 std::vector<CornerTriangle> triangulate_rings(std::span<const Vec3> points, std::span<const VertexIndex> corners,
                                               std::span<const std::size_t> ring_starts, Vec3 normal);
 
-/// A point without the coordinate along which `normal` is longest, such that counter-clockwise stays so.
+/// Returns a point without the coordinate along which `normal` is longest. What runs counter-clockwise round the normal
+/// still runs counter-clockwise in the result.
 inline Vec2 seen_from(Vec3 normal, Vec3 point) {
     const int axis = main_axis(normal);
     const Vec2 seen = seen_along(axis, point);
