@@ -27,8 +27,9 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs JSON pipelines over meshes and sparse
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libembree3-3) # loaded on demand, so no library names it
-# What it takes to build a plugin, and to use several machines.
+# Embree is loaded on demand, so no library names it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libembree3-3)
+# These are needed to build a plugin, and to use several machines.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, cmake, libfmt-dev, libopenvdb-dev, libblosc-dev, libtbb-dev, \
 libboost-iostreams-dev, libboost-system-dev, zlib1g-dev, openmpi-bin")
 set(CPACK_STRIP_FILES ON)

@@ -1,18 +1,22 @@
-# Parsing these would take a third of the build's time.
+# These are precompiled, since parsing them would take a third of the build's time. No header of the SDK is among them,
+# so that a change to one rebuilds only its users.
 set(VOXFLOW_COMMON_HEADERS <algorithm> <array> <atomic> <bit> <chrono> <cmath> <filesystem> <functional> <map> <memory>
     <mutex> <numeric> <optional> <set> <span> <string> <variant> <vector> <fmt/format.h>)
 
-# ccache needs this to work with a precompiled header.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+# A compiler cache, if CMAKE_CXX_COMPILER_LAUNCHER names one, needs this to work with a precompiled header.
+if(CMAKE_CXX_COMPILER_LAUNCHER AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     add_compile_options(-fpch-preprocess)
 endif()
 
-# Clang takes many minutes to optimise Highway's and OpenVDB's templates once the sanitizers have instrumented them.
-# TBB's hash map, which OpenVDB uses, marks a bucket with a misaligned pointer.
 set(VOXFLOW_TEST_SECONDS 300)
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
-    set(VOXFLOW_TEMPLATE_OPTIONS -O0 -fno-sanitize=alignment)
     set(VOXFLOW_TEST_SECONDS 1800)
+endif()
+
+# Clang takes many minutes to optimise Highway's and OpenVDB's templates once these sanitizers have instrumented them.
+# TBB's hash map, which OpenVDB uses, marks a bucket with a misaligned pointer.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize=address)
+    set(VOXFLOW_TEMPLATE_OPTIONS -O0 -fno-sanitize=alignment)
 endif()
 
 # A kernel that includes itself once for each SIMD target cannot be joined with other sources.
@@ -26,7 +30,7 @@ function(voxflow_keep_kernels_apart)
     endforeach()
 endfunction()
 
-# The warnings and definitions of the product's own source.
+# Gives a target the warnings and definitions of the product's own source.
 # Symbols stay visible: with -fvisibility=hidden, openvdb::initialize() of 10.0.1 crashes.
 function(voxflow_product_source target)
     if(target STREQUAL voxflow_headers)
@@ -37,7 +41,8 @@ function(voxflow_product_source target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-semantic-interposition -fno-math-errno
                                              $<$<BOOL:${VOXFLOW_WERROR}>:-Werror>)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-        target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow) # raised for "text" + std::string
+        # GCC 12 raises these wrongly for "text" + std::string.
+        target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow)
     endif()
     target_compile_options(${target} PRIVATE -fPIC)
     target_compile_definitions(${target} PRIVATE VOXFLOW_VERSION="${PROJECT_VERSION}")
@@ -49,8 +54,8 @@ target_link_libraries(voxflow_headers PRIVATE fmt::fmt)
 target_compile_options(voxflow_headers PRIVATE -ffp-contract=off)
 voxflow_product_source(voxflow_headers)
 
-# A shipped plugin, from all sources in the current folder and below. They are compiled once, into `voxflow_NAME_code`,
-# which the tests link too; only plugin.cpp, with the manifest, is the library's alone.
+# Builds a shipped plugin from all sources in the current folder and below. They are compiled once, into
+# `voxflow_NAME_code`, which the tests link too. Only plugin.cpp, with the manifest, is the library's alone.
 function(voxflow_shipped_plugin name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/plugin\\.cpp$")
@@ -68,7 +73,8 @@ function(voxflow_shipped_plugin name)
     install(TARGETS voxflow_${name}_plugin DESTINATION lib/voxflow)
     target_link_libraries(voxflow_${name}_plugin PRIVATE voxflow_${name}_code)
     target_link_options(voxflow_${name}_plugin PRIVATE LINKER:--as-needed)
-    if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize) # whose symbols are the runner's
+    # A sanitizer's symbols come from the runner, so they are undefined here.
+    if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
         target_link_options(voxflow_${name}_plugin PRIVATE LINKER:--no-undefined)
     endif()
     voxflow_product_source(voxflow_${name}_plugin)

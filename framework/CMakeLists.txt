@@ -8,7 +8,7 @@ target_include_directories(voxflow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOUR
                                           $<BUILD_INTERFACE:${VOXFLOW_RELEASED_INCLUDE_DIR}> PRIVATE .)
 target_include_directories(voxflow SYSTEM PUBLIC ${OpenVDB_INCLUDE_DIRS})
 target_compile_features(voxflow PUBLIC cxx_std_20)
-# The same bytes on every processor: a fused multiply-add rounds differently.
+# A fused multiply-add rounds differently, and results must have the same bytes on every processor.
 target_compile_options(voxflow PUBLIC -ffp-contract=off)
 target_compile_definitions(voxflow PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(voxflow PUBLIC fmt::fmt
@@ -16,7 +16,7 @@ target_link_libraries(voxflow PUBLIC fmt::fmt
                               ${LZ4_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 voxflow_product_source(voxflow)
 
-# A library of its own, since loading OpenVDB takes longer than many a job.
+# This is a library of its own, since loading OpenVDB takes longer than many a job.
 add_library(voxflow_vdb SHARED vdb/from_grid.cpp vdb/to_grid.cpp)
 add_library(voxflow::vdb ALIAS voxflow_vdb)
 target_include_directories(voxflow_vdb PRIVATE .)
@@ -40,8 +40,15 @@ if(MPI_CXX_FOUND)
     add_dependencies(voxflow_runner voxflow_mpi)
 endif()
 
-# No job spends its time here, and it compiles in half the time.
-file(GLOB unhurried_sources loader/*.cpp graph/*.cpp cli/*.cpp)
+# core/threads.cpp says why ThreadSanitizer must not instrument it.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize=thread)
+    set_source_files_properties(core/threads.cpp PROPERTIES
+                                COMPILE_OPTIONS "-fno-sanitize=thread;-DVOXFLOW_THREAD_SANITIZER"
+                                SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
+# No job spends its time in these folders, and with less optimisation they compile in half the time.
+file(GLOB unhurried_sources loader/*.cpp graph/*.cpp runtime/*.cpp cli/*.cpp)
 if(NOT CMAKE_UNITY_BUILD)
     set_source_files_properties(${unhurried_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()

@@ -57,6 +57,8 @@ foreach(name ${scripts})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900
                          ENVIRONMENT "VOXFLOW=$<TARGET_FILE:voxflow_runner>;VOXFLOW_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+list(JOIN VOXFLOW_DEMO_PLUGINS " " demo_plugins)
+set_property(TEST system/demo_test.py APPEND PROPERTY ENVIRONMENT "VOXFLOW_DEMO_PLUGINS=${demo_plugins}")
 
 # Tests build these folders as projects of their own. The targets here only offer their sources to the linter.
 function(voxflow_outside_sources name)
