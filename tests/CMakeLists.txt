@@ -45,6 +45,7 @@ function(voxflow_test_program name folder)
 endfunction()
 
 voxflow_test_program(framework framework)
+target_link_libraries(test_framework PRIVATE muparser::muparser)
 voxflow_test_program(system system)
 file(GLOB plugins RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/plugins CONFIGURE_DEPENDS plugins/*)
 foreach(plugin ${plugins})
