@@ -4,18 +4,19 @@
 
 namespace voxflow::cli {
 
-/// One of the runs that a command line asks for.
-struct Turn {
-    std::string file; ///< that `--each` has found; else empty
+/// Describes one of the runs that a command line asks for.
+struct PlannedRun {
+    std::string file; ///< `--each` has found this file. It is empty without that option.
     graph::LoadOptions load;
 };
 
-/// One for each file of `--each`, in the order of their names, or else just one. Throws if the glob finds none.
-std::vector<Turn> turns_of(const CommandLine& line, graph::LoadOptions::Purpose purpose);
+/// Returns one run for each file of `--each`, in the order of their names, or a single run without that option. Throws
+/// if the glob matches no file.
+std::vector<PlannedRun> plan_runs(const CommandLine& line, graph::LoadOptions::Purpose purpose);
 
-/// Throws if a file that a turn writes is written or read by another, or is the report's. Turns with faults do not
-/// count.
-void refuse_clashes(const std::vector<Turn>& turns, const CommandLine& line, const graph::PipelineSource& source,
+/// Throws if one run would write a file that another writes or reads, or if a run uses the file of `--report`. A run
+/// whose pipeline has faults is left out.
+void refuse_clashes(const std::vector<PlannedRun>& runs, const CommandLine& line, const graph::PipelineSource& source,
                     const loader::Catalog& catalog);
 
 } // namespace voxflow::cli

@@ -14,7 +14,7 @@ using Words = std::vector<std::string>;
 
 constexpr int max_threads = 4096;
 
-po::options_description options() {
+po::options_description documented_options() {
     po::options_description options("Options", 100);
     auto add = options.add_options();
     add("set", po::value<Words>()->value_name("NAME=VALUE"), "give a parameter of the pipeline; may be repeated");
@@ -36,13 +36,13 @@ po::options_description options() {
 }
 
 po::variables_map read_words(const Words& words) {
-    po::options_description all = options();
+    po::options_description all = documented_options();
     all.add_options()("word", po::value<Words>());
     po::positional_options_description positions;
     positions.add("word", -1);
     po::variables_map values;
     try {
-        // No abbreviations: a later option could make one ambiguous.
+        // Abbreviations are refused, since an option of a later release could make one ambiguous.
         const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
         po::store(po::command_line_parser(words).options(all).positional(positions).style(style).run(), values);
     } catch (const po::unknown_option& error) {
@@ -56,16 +56,19 @@ po::variables_map read_words(const Words& words) {
     return values;
 }
 
+/// Splits a text at its first equals sign. If it has none, the error starts with `form`.
 graph::Setting setting_in(const std::string& text, std::string_view form) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) throw Error("{}, not \"{}\"", form, text);
     return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-/// "512M", "1.5 GiB", "2gb": the units are powers of 1024.
+/// Returns the bytes of a size such as "512M", "1.5 GiB" or "2gb". The units are powers of 1024.
 std::int64_t size_in(const std::string& text, std::string_view option, std::int64_t least) {
     double number = 0;
-    std::string unit(std::from_chars(text.data(), text.data() + text.size(), number).ptr, text.data() + text.size());
+    const char* const end = text.data() + text.size();
+    const char* const end_of_number = std::from_chars(text.data(), end, number).ptr;
+    std::string unit(end_of_number, end);
     std::erase(unit, ' ');
     for (char& letter : unit) letter = char(std::toupper(static_cast<unsigned char>(letter)));
     const std::size_t power = unit.empty() ? 0 : std::string_view("BKMGT").find(unit[0]);
@@ -103,7 +106,9 @@ CommandLine CommandLine::parse(const Words& words) {
     const Words plain = list("word");
 
     CommandLine line;
-    line.command = has("help") ? "help" : has("version") ? "version" : plain.empty() ? "" : plain.front();
+    if (has("help")) line.command = "help";
+    else if (has("version")) line.command = "version";
+    else if (!plain.empty()) line.command = plain.front();
     if (line.command == "help" || line.command == "version") return line;
     const Words commands{"run", "check", "draw", "ops", "graphs", "schema"};
     if (line.command.empty()) throw Error("a command is needed\n\n{}", usage());
@@ -140,7 +145,7 @@ std::string CommandLine::usage() {
             "  voxflow graphs [NAME]  list the shipped graphs, or explain one\n"
             "  voxflow schema         print the JSON Schema of a pipeline\n\n"
             "GRAPH is a file, - for standard input, or the name of a shipped graph.\n\n"
-         << options() << "\nExit status: 0 done, 1 a node failed, 2 bad usage or pipeline, 130 interrupted.";
+         << documented_options() << "\nExit status: 0 done, 1 a node failed, 2 bad usage or pipeline, 130 interrupted.";
     return text.str();
 }
 

@@ -6,11 +6,12 @@ namespace voxflow::cli {
 
 enum ExitStatus { done = 0, node_failed = 1, bad_usage = 2, interrupted = 130 };
 
+/// Holds the runner's arguments, parsed and checked.
 struct CommandLine {
     std::string command;
-    std::optional<std::string> subject; ///< the pipeline or the operator
+    std::optional<std::string> subject; ///< This word follows the command, and names a pipeline or an operator.
     std::vector<graph::Setting> settings;
-    std::optional<graph::Setting> each; ///< its value is a glob
+    std::optional<graph::Setting> each; ///< Its value is a glob.
     std::vector<std::filesystem::path> plugin_path;
     runtime::RunOptions run;
     bool quiet = false, json = false;

@@ -5,7 +5,7 @@
 
 namespace voxflow::cli {
 
-/// With `ranks`, all of them make this call.
+/// Under MPI every rank makes this call. Otherwise `ranks` is null.
 ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, Console& console,
                        distributed::Ranks* ranks);
 void check_command(const CommandLine& line, const loader::Catalog& catalog, Console& console);

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Bash completion for voxflow.
+# Completes voxflow's commands, options, operators, graphs and parameters in Bash.
 _voxflow() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} runner=${COMP_WORDS[0]} words=
-    # The names that a JSON list has at one indent.
+    # _voxflow_names INDENT WORD... runs voxflow with these words and --json, and prints each "name" at that indent.
     _voxflow_names() { "$runner" "${@:2}" --json 2>/dev/null | sed -n "s/^ \{$1\}\"name\": \"\(.*\)\",\$/\1/p"; }
     if [[ $current == -* ]]; then
         words="--set --each --threads --memory --cache --cache-size --report --scratch --plugin-path --quiet --json

@@ -27,7 +27,8 @@ void Console::print(std::string_view line) {
 
 void Console::clear_bar() {
     const std::lock_guard lock(mutex_);
-    if (std::exchange(bar_shown_, false)) write("\r\033[K");
+    if (bar_shown_) write("\r\033[K");
+    bar_shown_ = false;
 }
 
 void Console::progress(const std::vector<runtime::Run::Activity>& running, double seconds) {
@@ -41,7 +42,7 @@ void Console::progress(const std::vector<runtime::Run::Activity>& running, doubl
     const std::lock_guard lock(mutex_);
     if (terminal_) {
         constexpr double width = 24;
-        // The terminal is told not to wrap meanwhile: a wrapped line could not be drawn over.
+        // The escape codes turn wrapping off and on again, since a wrapped line could not be drawn over.
         write(fmt::format("\r\033[?7l[{:<24}] {:.1f} s  {}\033[K\033[?7h",
                           std::string(std::size_t(fraction * width), '#'), seconds, nodes));
         bar_shown_ = true;

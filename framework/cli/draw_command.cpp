@@ -5,34 +5,42 @@ namespace {
 
 using graph::Node;
 
-/// A DOT string that shows the text as it is.
+/// Maps the node of each nested pipeline to the nodes in it. The outermost nodes are listed under no node.
+using NodesByOuter = std::multimap<std::optional<std::size_t>, std::size_t>;
+
+/// Returns a quoted DOT string that shows the text as it is.
 std::string dot_text(std::string_view text) {
     std::string result = "\"";
-    for (const char letter : text)
-        result += letter == '\n'                    ? "\\n"
-                  : letter == '&'                   ? "&amp;"
-                  : letter == '"' || letter == '\\' ? std::string{'\\', letter}
-                                                    : std::string{letter};
+    for (const char letter : text) {
+        switch (letter) {
+        case '\n': result += "\\n"; break;
+        case '&': result += "&amp;"; break;
+        case '"': result += "\\\""; break;
+        case '\\': result += "\\\\"; break;
+        default: result += letter;
+        }
+    }
     return result + '"';
 }
 
-/// Links lead into a nested pipeline, so its own node shows only as a frame, unless it has a switch.
+/// Links lead into a nested pipeline, so its own node shows only as a frame, unless `$enabled` may switch it
+/// off.
 bool is_frame_only(const Node& node) {
     return node.role == Node::Role::nested && !node.disabled() && !node.enabled.waits();
 }
 
-void draw_nodes(const graph::Pipeline& pipeline, const std::multimap<std::optional<std::size_t>, std::size_t>& members,
-                std::optional<std::size_t> outer, const std::string& indent) {
+std::string_view style_of(const Node& node) {
+    if (!node.needed) return ", color=gray, fontcolor=gray";
+    return node.declaration->sink ? ", penwidth=2" : "";
+}
+
+void draw_nodes(const graph::Pipeline& pipeline, const NodesByOuter& members, std::optional<std::size_t> outer,
+                const std::string& indent) {
     for (auto [member, end] = members.equal_range(outer); member != end; ++member) {
         const std::size_t index = member->second;
         const Node& node = pipeline.nodes[index];
         const std::string label = dot_text(node.role == Node::Role::inputs ? node.name : node.name + '\n' + node.op);
-        const bool sink = node.declaration->sink;
-        if (!is_frame_only(node))
-            fmt::print("{}n{} [label={}{}];\n", indent, index, label,
-                       !node.needed ? ", color=gray, fontcolor=gray"
-                       : sink       ? ", penwidth=2"
-                                    : "");
+        if (!is_frame_only(node)) fmt::print("{}n{} [label={}{}];\n", indent, index, label, style_of(node));
         if (!members.contains(index)) continue;
         fmt::print("{0}subgraph cluster_{1} {{\n{0}  label={2};\n", indent, index, label);
         draw_nodes(pipeline, members, index, indent + "  ");
@@ -58,10 +66,10 @@ void draw_edges(const graph::Pipeline& pipeline, std::size_t index) {
 void draw_command(const CommandLine& line, const loader::Catalog& catalog) {
     const auto pipeline = graph::Pipeline::load(graph::read_pipeline(*line.subject),
                                                 {graph::LoadOptions::Purpose::sketch, line.settings}, catalog);
-    std::multimap<std::optional<std::size_t>, std::size_t> members;
     for (const Node& node : pipeline.nodes)
         if (node.declaration == nullptr)
             throw Error("{}", node.located("its operator depends on a parameter; give that with --set"));
+    NodesByOuter members;
     for (std::size_t index = 0; index < pipeline.nodes.size(); ++index)
         members.emplace(pipeline.nodes[index].outer, index);
     fmt::print("digraph {} {{\n  node [shape=box, style=rounded];\n", dot_text(pipeline.file));

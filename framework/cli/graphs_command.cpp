@@ -4,12 +4,16 @@
 namespace voxflow::cli {
 namespace {
 
-Datum::List parameters_of(const graph::Outline& outline) {
+using graph::Outline;
+
+/// Describes each parameter by its `name`, its `help`, whether it is `required`, and its `default` if it has one.
+Datum::List parameters_of(const Outline& outline) {
     Datum::List list;
     const Datum* section = outline.document.root().find("params");
     if (section == nullptr || section->get_if<Datum::Object>() == nullptr) return list;
     for (const Member& parameter : section->get<Datum::Object>()) {
-        const Datum *help = parameter.value.find("help"), *fallback = parameter.value.find("default");
+        const Datum* help = parameter.value.find("help");
+        const Datum* fallback = parameter.value.find("default");
         if (help == nullptr && fallback == nullptr) fallback = &parameter.value;
         Datum::Object entry{
             {"name", parameter.name}, {"help", help != nullptr ? help->text() : ""}, {"required", fallback == nullptr}};
@@ -19,7 +23,7 @@ Datum::List parameters_of(const graph::Outline& outline) {
     return list;
 }
 
-Datum graph_datum(const std::string& name, const graph::Outline& outline) {
+Datum graph_datum(const std::string& name, const Outline& outline) {
     Datum::List inputs, outputs;
     for (const auto& input : outline.inputs)
         inputs.emplace_back(Datum::Object{{"name", input.name}, {"type", input.type}, {"help", input.help}});
@@ -29,17 +33,19 @@ Datum graph_datum(const std::string& name, const graph::Outline& outline) {
                          {"inputs", inputs},       {"outputs", outputs}};
 }
 
-void explain_graph(const graph::Outline& outline) {
+/// Returns what follows a parameter's help. `fallback` is a null pointer for a required parameter.
+std::string note_on_default(const Datum* fallback) {
+    if (fallback == nullptr) return " [required]";
+    if (fallback->is_null()) return "";
+    const Datum* expression = fallback->find("$expr");
+    return " [default " + (expression != nullptr ? expression : fallback)->text() + "]";
+}
+
+void explain_graph(const Outline& outline) {
     fmt::print("{}\n  {}\n\nParameters\n", outline.source.file.string(), outline.help());
-    for (const Datum& parameter : parameters_of(outline)) {
-        const Datum* fallback = parameter.find("default");
-        const std::string note = fallback == nullptr   ? " [required]"
-                                 : fallback->is_null() ? ""
-                                 : fallback->find("$expr") != nullptr
-                                     ? " [default " + fallback->find("$expr")->text() + "]"
-                                     : " [default " + fallback->text() + "]";
-        fmt::print("  {:<16} {}{}\n", parameter.find("name")->text(), parameter.find("help")->text(), note);
-    }
+    for (const Datum& parameter : parameters_of(outline))
+        fmt::print("  {:<16} {}{}\n", parameter.find("name")->text(), parameter.find("help")->text(),
+                   note_on_default(parameter.find("default")));
     if (!outline.inputs.empty() || !outline.outputs.empty()) fmt::print("\nAs a node\n");
     for (const auto& input : outline.inputs) fmt::print("  input  {:<9} {} [{}]\n", input.name, input.help, input.type);
     for (const auto& output : outline.outputs) fmt::print("  output {}\n", output.name);
@@ -53,7 +59,7 @@ void graphs_command(const CommandLine& line) {
         const graph::PipelineSource source =
             line.subject ? graph::read_pipeline(name) : graph::read_shipped_graph(name);
         graph::Faults faults(source.name);
-        const auto outline = graph::Outline::read(source, faults);
+        const auto outline = Outline::read(source, faults);
         faults.throw_if_any();
         if (line.json) {
             list.push_back(graph_datum(name, outline));

@@ -1,5 +1,5 @@
+#include "cli/allocator.hpp"
 #include "cli/commands.hpp"
-#include "cli/memory.hpp"
 #include "loader/locations.hpp"
 
 #include <voxflow/core/version.hpp>
@@ -13,27 +13,33 @@ namespace {
 
 void prepare_process() {
     tune_allocator();
-    // Every output stays open until the run has succeeded.
+    // Every output stays open until the run has succeeded, so the process takes as many open files as it may.
     if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
     }
-    // A file past `ulimit -f` and a closed pipe are then errors like a full disk.
+    // With these signals ignored, a file past `ulimit -f` and a closed pipe are errors like a full disk.
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);
 }
 
 ExitStatus dispatch(const CommandLine& line) {
-    if (line.command == "help") return fmt::print("{}\n", CommandLine::usage()), done;
-    if (line.command == "version")
-        return fmt::print("voxflow {} (SDK {}.{})\n", VOXFLOW_VERSION, VOXFLOW_SDK_MAJOR, VOXFLOW_SDK_MINOR), done;
+    if (line.command == "help") {
+        fmt::print("{}\n", CommandLine::usage());
+        return done;
+    }
+    if (line.command == "version") {
+        fmt::print("voxflow {} (SDK {}.{})\n", VOXFLOW_VERSION, VOXFLOW_SDK_MAJOR, VOXFLOW_SDK_MINOR);
+        return done;
+    }
     const auto ranks = line.command == "run" ? distributed::Ranks::join() : nullptr;
     Console console(line.quiet, ranks && ranks->own() > 0);
     const loader::Catalog catalog(loader::plugin_folders(line.plugin_path),
                                   [&](const std::string& text) { console.warning(text); });
     if (line.command == "run") {
-        // The launcher would end the first rank, perhaps before its message is out, if another ended with a failure.
         const ExitStatus status = run_command(line, catalog, console, ranks.get());
+        // Only the first rank exits with a failure. If another did, the launcher would end the first one, perhaps
+        // before its message is out.
         return console.is_silent() ? done : status;
     }
     if (line.command == "check") check_command(line, catalog, console);

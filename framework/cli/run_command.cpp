@@ -1,5 +1,6 @@
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
+#include "core/paths.hpp"
 #include "core/threads.hpp"
 #include "runtime/ticker.hpp"
 #include "storage/outputs.hpp"
@@ -26,32 +27,43 @@ void on_interrupt(void (*handler)(int)) {
 /// Tells the user what came of each run, and writes the file of `--report`.
 class Reporter {
 public:
-    /// Opens that file early, so that a bad path is found before the work.
+    /// Opens the report's file at once, so that a bad path is found before the work.
     Reporter(const CommandLine& line, Console& console)
         : line_(line), console_(console),
           file_(line.run.report && !console.is_silent() ? &outputs_.create(*line.run.report) : nullptr) {}
 
-    void add(const Turn& turn, const Report& report, bool refused = false) {
+    void add(const PlannedRun& planned, const Report& report) {
         console_.clear_bar();
-        print_lines(turn, report);
+        print_results(planned, report);
         for (const std::string& path : report.written) console_.note("wrote " + path);
-        const std::string which = line_.each ? turn.file + ": " : "";
-        if (report.status == Report::Status::ok)
+        const std::string prefix = line_.each ? planned.file + ": " : "";
+        if (report.status == Report::Status::ok) {
             console_.note(
-                fmt::format("{}done in {:.2f} s and {} MiB", which, report.seconds, report.peak_memory_bytes >> 20));
-        else
-            console_.error(which + (report.status == Report::Status::failed ? report.error
-                                                                            : "interrupted; no output was written"));
+                fmt::format("{}done in {:.2f} s and {} MiB", prefix, report.seconds, report.peak_memory_bytes >> 20));
+        } else if (report.status == Report::Status::failed) {
+            console_.error(prefix + report.error);
+            ++failed_;
+        } else {
+            console_.error(prefix + "interrupted; no output was written");
+            interrupted_ = true;
+        }
+        reports_.push_back(report.datum());
+        if (line_.each) reports_.back().get_if<Datum::Object>()->push_back({"file", planned.file});
+    }
 
-        auto& entry = *reports_.emplace_back(report.datum()).get_if<Datum::Object>();
-        if (line_.each) entry.push_back({"file", turn.file});
-        failed_ += report.status == Report::Status::failed ? 1 : 0;
-        refused_ += refused ? 1 : 0;
-        interrupted_ = interrupted_ || report.status == Report::Status::interrupted;
+    /// Adds a run that never started, since its pipeline has faults.
+    void add_refused(const PlannedRun& planned, const std::string& faults) {
+        Report report;
+        report.status = Report::Status::failed;
+        report.error = faults;
+        report.ranks.resize(1);
+        add(planned, report);
+        ++refused_;
     }
 
     bool is_interrupted() const { return interrupted_; }
 
+    /// Writes the report's file, and returns the exit status for all the runs together.
     ExitStatus conclude() {
         if (line_.each && failed_ > 0) console_.error(fmt::format("{} of {} runs failed", failed_, reports_.size()));
         try {
@@ -62,19 +74,19 @@ public:
             console_.error(error.what());
             delivered_ = false;
         }
-        return interrupted_                  ? interrupted
-               : refused_ == reports_.size() ? bad_usage
-               : failed_ > 0 || !delivered_  ? node_failed
-                                             : done;
+        if (interrupted_) return interrupted;
+        if (refused_ == reports_.size()) return bad_usage;
+        return failed_ > 0 || !delivered_ ? node_failed : done;
     }
 
 private:
-    void print_lines(const Turn& turn, const Report& report) {
+    /// Prints on standard output what the nodes have said.
+    void print_results(const PlannedRun& planned, const Report& report) {
         if (console_.is_silent()) return;
         std::string text;
         for (const auto& node : report.nodes)
             for (const std::string& line : node.said) text += line + "\n";
-        if (line_.each && !text.empty()) text.insert(0, fmt::format("{}: {}\n", line_.each->name, turn.file));
+        if (line_.each && !text.empty()) text.insert(0, fmt::format("{}: {}\n", line_.each->name, planned.file));
         if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
         console_.error("standard output cannot be written");
         delivered_ = false;
@@ -86,10 +98,11 @@ private:
     File* file_;
     Datum::List reports_;
     std::size_t failed_ = 0, refused_ = 0;
-    bool interrupted_ = false, delivered_ = true;
+    bool interrupted_ = false;
+    bool delivered_ = true; ///< All results and the report could be written.
 };
 
-/// Runs a step on all ranks, and returns the first of their errors, or nothing.
+/// Runs a step on all ranks, and returns the error of the first rank on which it failed, or else an empty text.
 std::string fault_of_any(distributed::Ranks* ranks, const std::function<void()>& step) {
     std::string own;
     try {
@@ -103,9 +116,9 @@ std::string fault_of_any(distributed::Ranks* ranks, const std::function<void()>&
     return {};
 }
 
-/// Shows progress and passes Ctrl-C on. An operator that is deep in a library cannot notice an interrupt; after
-/// a short while the process ends without it.
-void execute(runtime::Run& run, const Turn& turn, Reporter& reporter, Console& console) {
+/// Executes a run, while another thread shows its progress and passes Ctrl-C on. An operator that is deep in a library
+/// cannot notice an interrupt, so after a short while the process ends without waiting for it.
+void execute(runtime::Run& run, const PlannedRun& planned, Reporter& reporter, Console& console) {
     constexpr auto patience = 500ms;
     const auto start = std::chrono::steady_clock::now();
     auto waited = 0ms;
@@ -114,8 +127,9 @@ void execute(runtime::Run& run, const Turn& turn, Reporter& reporter, Console& c
                          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
         if (!signalled) return;
         run.interrupt();
-        if ((waited += runtime::tick) < patience || !run.abandon()) return;
-        reporter.add(turn, run.report());
+        waited += runtime::tick;
+        if (waited < patience || !run.abandon()) return;
+        reporter.add(planned, run.report());
         std::_Exit(reporter.conclude());
     });
     if (signalled) run.interrupt();
@@ -132,17 +146,20 @@ ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, 
     if (piped)
         source.text =
             distributed::exchange_texts(*ranks, ranks->own() == 0 ? graph::read_pipeline("-").text : "").front();
-    std::vector<Turn> turns;
+    std::vector<PlannedRun> runs;
     std::optional<Reporter> reporter;
     const std::string misuse = fault_of_any(ranks, [&] {
         if (!piped) source = graph::read_pipeline(*line.subject);
         if (line.run.report && core::resolved(*line.run.report) == core::resolved(*line.subject))
             throw Error("--report names the pipeline file itself");
-        turns = turns_of(line, graph::LoadOptions::Purpose::run);
-        if (line.each || line.run.report) refuse_clashes(turns, line, source, catalog);
+        runs = plan_runs(line, graph::LoadOptions::Purpose::run);
+        if (line.each || line.run.report) refuse_clashes(runs, line, source, catalog);
         reporter.emplace(line, console);
     });
-    if (!misuse.empty()) return console.error(misuse), bad_usage;
+    if (!misuse.empty()) {
+        console.error(misuse);
+        return bad_usage;
+    }
 
     // TBB's pool has one thread for each core. The runner owns its process, so it may enlarge that for `--threads`.
     const tbb::global_control pool(tbb::global_control::max_allowed_parallelism,
@@ -150,22 +167,20 @@ ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, 
     runtime::RunOptions options = line.run;
     options.warn = [&](const std::string& text) { console.warning(text); };
     options.ranks = ranks;
-    for (const Turn& turn : turns) {
+    for (const PlannedRun& planned : runs) {
         graph::Pipeline pipeline;
-        Report refusal;
-        refusal.error = fault_of_any(ranks, [&] { pipeline = graph::Pipeline::load(source, turn.load, catalog); });
-        if (!refusal.error.empty()) {
-            refusal.status = Report::Status::failed;
-            refusal.ranks.resize(1);
-            reporter->add(turn, refusal, true);
+        const std::string faults =
+            fault_of_any(ranks, [&] { pipeline = graph::Pipeline::load(source, planned.load, catalog); });
+        if (!faults.empty()) {
+            reporter->add_refused(planned, faults);
             continue;
         }
         runtime::Run run(pipeline, options);
         on_interrupt([](int) { signalled = true; });
-        execute(run, turn, *reporter, console);
-        if (&turn == &turns.back())
-            on_interrupt([](int) { std::_Exit(interrupted); }); // what is left may block on a pipe
-        reporter->add(turn, run.report());
+        execute(run, planned, *reporter, console);
+        // Printing the last results may block on a pipe, so from here on an interrupt ends the process at once.
+        if (&planned == &runs.back()) on_interrupt([](int) { std::_Exit(interrupted); });
+        reporter->add(planned, run.report());
         if (reporter->is_interrupted()) break;
     }
     return reporter->conclude();

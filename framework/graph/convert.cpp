@@ -14,6 +14,8 @@
 namespace voxflow::graph {
 namespace {
 
+using detail::BaseType;
+
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
@@ -28,7 +30,8 @@ bool same_word(std::string_view a, std::string_view b) {
     throw Error("must be {}, not {}", wanted, excerpt(datum.json()));
 }
 
-/// The list or object that a text holds as JSON, or its items between commas. Other data stay as they are.
+/// Returns the list or object that a text holds as JSON, or else the list of its items between commas. Any other text
+/// is only trimmed, and other data stay as they are.
 Datum structured(const Datum& datum) {
     const auto* text = datum.get_if<std::string>();
     if (text == nullptr) return datum;
@@ -49,6 +52,7 @@ Datum structured(const Datum& datum) {
     return items;
 }
 
+/// Turns a text into the number that it spells, or into null. Other data stay as they are.
 Datum parsed_number(const Datum& datum) {
     const auto* text = datum.get_if<std::string>();
     return text != nullptr ? number_in(*text).value_or(Datum()) : datum;
@@ -66,7 +70,8 @@ double to_number(const Datum& datum) {
 std::int64_t to_integer(const Datum& datum) {
     const Datum parsed = parsed_number(datum);
     if (const auto* integer = parsed.get_if<std::int64_t>()) return *integer;
-    const double number = parsed.number().value_or(NAN), whole = std::round(number);
+    const double number = parsed.number().value_or(NAN);
+    const double whole = std::round(number);
     if (!(std::abs(number - whole) <= 1e-9 && std::abs(whole) < 0x1p63)) refuse(datum, "a whole number");
     return std::int64_t(whole);
 }
@@ -91,26 +96,28 @@ Datum to_text(const Datum& datum, std::string_view wanted) {
     return text;
 }
 
-Datum to_single(const Datum& datum, detail::BaseType base) {
+/// Converts a value that is no list, or one item of a list.
+Datum to_single(const Datum& datum, BaseType base) {
     switch (base) {
-    case detail::BaseType::flag:
+    case BaseType::flag:
         if (const auto flag = flag_in(datum)) return *flag;
         if (const auto number = parsed_number(datum).number(); number && !std::isnan(*number)) return *number != 0;
         refuse(datum, "true or false");
-    case detail::BaseType::integer: return to_integer(datum);
-    case detail::BaseType::number: return to_number(datum);
-    case detail::BaseType::vector: return to_vector(datum, false);
-    case detail::BaseType::index_vector: return to_vector(datum, true);
-    case detail::BaseType::text: return to_text(datum, "text");
-    case detail::BaseType::input_path:
-    case detail::BaseType::output_path: return to_text(datum, "a path");
-    case detail::BaseType::values: break;
+    case BaseType::integer: return to_integer(datum);
+    case BaseType::number: return to_number(datum);
+    case BaseType::vector: return to_vector(datum, false);
+    case BaseType::index_vector: return to_vector(datum, true);
+    case BaseType::text: return to_text(datum, "text");
+    case BaseType::input_path:
+    case BaseType::output_path: return to_text(datum, "a path");
+    case BaseType::values: break;
     }
     Datum object = structured(datum);
     if (object.get_if<Datum::Object>() == nullptr) refuse(datum, "an object of names and values");
     return object;
 }
 
+/// Throws for a value outside the parameter's limits or choices. A chosen text gets the spelling that was declared.
 void check_limits(Datum& value, const detail::ParameterSpec& spec) {
     if (auto* items = value.get_if<Datum::List>()) {
         for (Datum& item : *items) check_limits(item, spec);
@@ -158,7 +165,7 @@ std::optional<bool> flag_in(const Datum& datum) {
 
 bool is_absent(const Datum& datum, const detail::ParameterType& type) {
     const auto* text = datum.get_if<std::string>();
-    const bool plain_text = type.base == detail::BaseType::text && !type.list;
+    const bool plain_text = type.base == BaseType::text && !type.list;
     return datum.is_null() || (text != nullptr && !plain_text && (text->empty() || *text == "null"));
 }
 
@@ -167,8 +174,9 @@ Datum converted(const Datum& datum, const detail::ParameterType& type) {
     const Datum given = structured(datum);
     const auto* list = given.get_if<Datum::List>();
     Datum::List items = list != nullptr ? *list : Datum::List{given};
-    const bool of_vectors = type.base == detail::BaseType::vector || type.base == detail::BaseType::index_vector;
+    const bool of_vectors = type.base == BaseType::vector || type.base == BaseType::index_vector;
     const auto is_number = [](const Datum& item) { return parsed_number(item).number().has_value(); };
+    // Three bare numbers are one vector, not a list of three vectors.
     if (of_vectors && list != nullptr && !items.empty() && std::ranges::all_of(items, is_number)) {
         if (items.size() != 3) refuse(datum, "one vector or a list of them, such as [[1, 2, 3], [4, 5, 6]]");
         items = Datum::List{given};

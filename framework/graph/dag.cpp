@@ -18,6 +18,7 @@ Dag dag_of(const std::deque<Node>& nodes) {
     return dag;
 }
 
+/// Adds a fault for each cycle, and tells whether there is any.
 bool report_cycles(const Dag& dag, const std::deque<Node>& nodes, Faults& faults) {
     std::vector<std::size_t> component_of(nodes.size());
     std::vector<std::vector<std::size_t>> components(boost::strong_components(dag, component_of.data()));
@@ -34,25 +35,29 @@ bool report_cycles(const Dag& dag, const std::deque<Node>& nodes, Faults& faults
     return found;
 }
 
-/// An input that can do without a link loses those to disabled nodes that have nothing to hand on.
-/// `order` has each node after those that it depends on.
-void lead_past_disabled(std::deque<Node>& nodes, const std::vector<std::size_t>& order) {
+/// Returns the link that takes the place of one to a nested pipeline or to a disabled node, or else the link itself.
+Link redirected(const Link& link, const std::deque<Node>& nodes) {
+    const Node& source = nodes[link.node];
+    if (source.role == Node::Role::nested && !source.disabled() && !source.enabled.waits()) {
+        const std::vector<Link>& inner = source.inputs[source.input_for(link.output)];
+        return inner.empty() ? link : inner.front();
+    }
+    // A disabled node hands its first input on as its first output.
+    const bool hands_on = source.disabled() && !source.declaration->sink && link.output == 0 &&
+                          !source.inputs.empty() && !source.inputs.front().empty();
+    return hands_on ? source.inputs.front().front() : link;
+}
+
+/// Leads links into nested pipelines and past disabled nodes. A link to a disabled node that has nothing to hand on is
+/// dropped, if its input can do without it. `order` has each node after those that it depends on.
+void redirect_links(std::deque<Node>& nodes, const std::vector<std::size_t>& order) {
     const auto is_dead = [&](const Link& link) { return nodes[link.node].disabled(); };
     for (const std::size_t index : order)
         for (std::size_t input = 0; input < nodes[index].inputs.size(); ++input) {
-            auto& links = nodes[index].inputs[input];
-            for (Link& link : links) {
-                const Node& source = nodes[link.node];
-                if (source.role == Node::Role::nested && !source.disabled() && !source.enabled.waits()) {
-                    const auto& inner = source.inputs[source.input_for(link.output)];
-                    if (!inner.empty()) link = inner.front();
-                } else if (is_dead(link) && !source.declaration->sink && link.output == 0 && !source.inputs.empty() &&
-                           !source.inputs.front().empty())
-                    link = source.inputs.front().front();
-            }
-            if (nodes[index].declaration->inputs[input].arity == detail::Arity::optional ||
-                !std::ranges::all_of(links, is_dead))
-                std::erase_if(links, is_dead);
+            std::vector<Link>& links = nodes[index].inputs[input];
+            for (Link& link : links) link = redirected(link, nodes);
+            const bool optional = nodes[index].declaration->inputs[input].arity == detail::Arity::optional;
+            if (optional || !std::ranges::all_of(links, is_dead)) std::erase_if(links, is_dead);
         }
 }
 
@@ -80,10 +85,11 @@ bool is_sink(const Node& node) { return node.declaration != nullptr && node.decl
 void warn_of_idle_nodes(Pipeline& pipeline, const std::vector<std::size_t>& order) {
     const auto& nodes = pipeline.nodes;
     std::vector<bool> useful(nodes.size());
+    // A sink also makes the nested pipelines round it useful. Their nodes come before it, so this loop runs backwards.
     for (std::size_t index = nodes.size(); index-- > 0;) {
-        if (!is_sink(nodes[index]) && !nodes[index].spared && !useful[index]) continue;
-        useful[index] = true;
-        if (nodes[index].outer && !nodes[index].spared) useful[*nodes[index].outer] = true;
+        const Node& node = nodes[index];
+        if (is_sink(node) || node.needed_otherwise) useful[index] = true;
+        if (useful[index] && node.outer && !node.needed_otherwise) useful[*node.outer] = true;
     }
     for (auto index = order.rbegin(); index != order.rend(); ++index)
         if (useful[*index])
@@ -95,6 +101,7 @@ void warn_of_idle_nodes(Pipeline& pipeline, const std::vector<std::size_t>& orde
     }
 }
 
+/// Marks each sink that is switched on and all that it depends on. It is a fault to depend on a disabled node.
 void mark_needed(std::deque<Node>& nodes, const std::vector<std::size_t>& order, Faults& faults) {
     for (auto index = order.rbegin(); index != order.rend(); ++index) {
         Node& node = nodes[*index];
@@ -111,10 +118,11 @@ void mark_needed(std::deque<Node>& nodes, const std::vector<std::size_t>& order,
     }
 }
 
+/// Reports each file that two nodes write. Nodes whose `$enabled` waits for facts are left for the run to check.
 void check_output_paths(const std::deque<Node>& nodes, Faults& faults) {
     std::map<std::filesystem::path, const Node*> writers;
     for (const Node& node : nodes) {
-        if (!node.needed || node.conditional()) continue; // the run catches those
+        if (!node.needed || node.conditional()) continue;
         for (const std::string& path : node.output_paths()) {
             const auto [place, is_new] = writers.emplace(core::resolved(path), &node);
             if (!is_new)
@@ -135,13 +143,13 @@ void check_dag(Pipeline& pipeline, Faults& faults) {
     } else {
         boost::topological_sort(dag, std::back_inserter(order));
         warn_of_idle_nodes(pipeline, order);
-        lead_past_disabled(nodes, order);
+        redirect_links(nodes, order);
         mark_needed(nodes, order, faults);
     }
     for (const Node& node : nodes) {
         if (!node.disabled()) check_types(node, nodes, faults);
         if (node.needed)
-            for (const auto& [line, message] : node.reservations) faults.add(node.file, line, message);
+            for (const auto& [line, message] : node.faults_if_needed) faults.add(node.file, line, message);
     }
     check_output_paths(nodes, faults);
 }

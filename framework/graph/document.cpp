@@ -10,13 +10,16 @@
 
 namespace voxflow::graph {
 
-/// Receives the parser's events. The stream's position tells the line of each.
+/// Builds a document from the parser's events. The position of the stream tells the line of each event.
 class Document::Builder final : public nlohmann::json_sax<nlohmann::json> {
 public:
     Builder(std::string_view text, Document& document, Faults& faults)
         : text_(text), stream_(std::string(text)), document_(document), faults_(faults) {}
 
-    void run() { nlohmann::json::sax_parse(stream_, this, nlohmann::json::input_format_t::json, true, true); }
+    void run() {
+        constexpr bool strict = true, ignore_comments = true;
+        nlohmann::json::sax_parse(stream_, this, nlohmann::json::input_format_t::json, strict, ignore_comments);
+    }
 
     bool null() override { return add({}); }
     bool boolean(bool value) override { return add(value); }
@@ -31,19 +34,17 @@ public:
     bool end_array() override { return close(); }
 
     bool key(std::string& name) override {
-        constexpr std::size_t deepest_recorded = 3;
         if (!open_.back().keys.insert(name).second)
             faults_.add(line(), fmt::format("the key \"{}\" stands twice in one object", excerpt(name)));
         path_.back() = name;
-        if (path_.size() > deepest_recorded) return true;
-        if (path_.size() > 1 && std::max(path_[0].size(), path_[path_.size() - 2].size()) > 256) return true;
-        document_.lines_.emplace(path_, line());
+        if (is_line_recorded()) document_.lines_.emplace(path_, line());
         return true;
     }
 
     bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                      const nlohmann::json::exception& error) override {
         std::string_view message = error.what();
+        // The library's message starts with its own error code and position, which are cut off.
         for (const std::string_view preamble : {"] ", "column ", ": ", " - "})
             if (const auto found = message.substr(0, 80).find(preamble); found != std::string_view::npos)
                 message.remove_prefix(found + preamble.size());
@@ -57,9 +58,19 @@ private:
         std::set<std::string> keys = {};
     };
 
+    /// Tells whether the line of the current key is worth keeping. Each record copies the whole path, so the keys under
+    /// a very long one are left out.
+    bool is_line_recorded() const {
+        constexpr std::size_t deepest = 3, longest_outer_key = 256;
+        if (path_.size() > deepest) return false;
+        return path_.size() == 1 || std::max(path_[0].size(), path_[path_.size() - 2].size()) <= longest_outer_key;
+    }
+
+    /// Returns the line of the last character that the parser has read.
     int line() {
         const auto read = std::size_t(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
-        for (; counted_ + 1 < read; ++counted_) line_ += text_[counted_] == '\n' ? 1 : 0;
+        for (; counted_ + 1 < read; ++counted_)
+            if (text_[counted_] == '\n') ++line_;
         return line_;
     }
 
@@ -91,9 +102,9 @@ private:
     std::istringstream stream_;
     Document& document_;
     Faults& faults_;
-    std::vector<Container> open_;
-    Path path_;
-    std::size_t counted_ = 0;
+    std::vector<Container> open_; ///< These lists and objects are not closed yet. The outermost comes first.
+    Path path_;                   ///< Holds the current key of each open container.
+    std::size_t counted_ = 0;     ///< The line ends among so many characters have been counted.
     int line_ = 1;
 };
 

@@ -6,7 +6,7 @@
 
 namespace voxflow::graph {
 
-/// JSON, with the lines of its outer keys for messages.
+/// Holds parsed JSON, and the line of each of its outer keys for messages.
 class Document {
 public:
     static constexpr std::size_t max_bytes = 16 << 20;
@@ -19,7 +19,7 @@ public:
     static Document parse(std::string_view text, const std::string& file);
 
     const Datum& root() const { return root_; }
-    /// The line of a key, such as {"nodes", "solid", "min"}, or else of the nearest key round it.
+    /// Returns the line of a key, such as {"nodes", "solid", "min"}, or else that of the nearest key round it.
     int line(Path path) const;
 
 private:

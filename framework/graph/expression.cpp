@@ -2,17 +2,22 @@
 
 #include "core/arithmetic.hpp"
 #include "graph/convert.hpp"
-#include "graph/faults.hpp"
+
 #include <charconv>
 
 namespace voxflow::graph {
 namespace {
 
-constexpr char found_mark = '\xff'; // no UTF-8 text has this byte
+/// The text of a `FactName` starts with this byte, which no UTF-8 text holds.
+constexpr char resolved_mark = '\xff';
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool starts_name(char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0 || c == '_' || (c & 0x80) != 0; }
-bool continues_name(char c) { return starts_name(c) || is_digit(c) || c == '.'; }
+bool starts_name(char letter) {
+    const auto byte = static_cast<unsigned char>(letter);
+    return std::isalpha(byte) != 0 || letter == '_' || byte >= 0x80;
+}
+
+/// Tells whether a character can be part of a name or of a number.
+bool is_in_word(char letter) { return starts_name(letter) || (letter >= '0' && letter <= '9') || letter == '.'; }
 
 double evaluate(const std::string& text, const std::function<double(const std::string&)>& value_of) {
     core::Vocabulary vocabulary;
@@ -42,13 +47,18 @@ std::string replace_names(std::string_view text, const std::function<std::string
     std::string result;
     for (std::size_t begin = 0; begin < text.size();) {
         std::size_t end = begin + 1;
-        if (continues_name(text[begin]))
-            while (end < text.size() && continues_name(text[end])) ++end;
+        if (is_in_word(text[begin]))
+            while (end < text.size() && is_in_word(text[end])) ++end;
         const std::string token(text.substr(begin, end - begin));
-        const std::size_t next = starts_name(token[0]) ? text.find_first_not_of(" \t\r\n", end) : end;
-        const bool call = starts_name(token[0]) && next != std::string_view::npos && text[next] == '(';
-        result += starts_name(token[0]) && !call ? replace(token) : token;
-        begin = call ? next : end; // muparser wants the bracket right after a function's name
+        begin = end;
+        if (!starts_name(token[0])) {
+            result += token;
+            continue;
+        }
+        const std::size_t next = text.find_first_not_of(" \t\r\n", end);
+        const bool is_function = next != std::string_view::npos && text[next] == '(';
+        result += is_function ? token : replace(token);
+        if (is_function) begin = next; // muparser wants the bracket right after a function's name.
     }
     return result;
 }
@@ -56,7 +66,8 @@ std::string replace_names(std::string_view text, const std::function<std::string
 Datum evaluated(const Datum& datum, const std::function<double(const std::string&)>& value_of) {
     if (const std::string* text = expression_text(datum)) {
         const double value = evaluate(*text, value_of);
-        return std::abs(value) < 0x1p53 && value == std::trunc(value) ? Datum(std::int64_t(value)) : Datum(value);
+        const bool is_exact_integer = std::abs(value) < 0x1p53 && value == std::trunc(value);
+        return is_exact_integer ? Datum(std::int64_t(value)) : Datum(value);
     }
     Datum result = datum;
     if (auto* list = result.get_if<Datum::List>())
@@ -70,10 +81,10 @@ DottedName::DottedName(std::string_view name) : head(name.substr(0, name.find('.
     if (head.size() < name.size()) tail = name.substr(head.size() + 1);
 }
 
-std::string FactName::text() const { return found_mark + fmt::format("{}.{}", node, fact); }
+std::string FactName::text() const { return resolved_mark + fmt::format("{}.{}", node, fact); }
 
 std::optional<FactName> FactName::parse(std::string_view name) {
-    if (!name.starts_with(found_mark)) return std::nullopt;
+    if (!name.starts_with(resolved_mark)) return std::nullopt;
     FactName found{0, DottedName(name).tail};
     std::from_chars(name.data() + 1, name.data() + name.size(), found.node);
     return found;
@@ -92,9 +103,8 @@ Datum with_names_replaced(Datum datum, const std::function<std::string(const std
 double numeric_value(const Datum& datum, std::string_view axis) {
     if (!axis.empty()) {
         if (axis != "x" && axis != "y" && axis != "z") throw Error("has no part \"{}\"; a vector has x, y and z", axis);
-        return *converted(datum, {.base = detail::BaseType::vector})
-                    .get<Datum::List>()[std::size_t(axis[0] - 'x')]
-                    .number();
+        const Datum vector = converted(datum, {.base = detail::BaseType::vector});
+        return *vector.get<Datum::List>()[std::size_t(axis[0] - 'x')].number();
     }
     if (const auto number = datum.number()) return *number;
     if (datum.get_if<Datum::List>() != nullptr) throw Error("is a vector; add .x, .y or .z");

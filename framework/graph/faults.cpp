@@ -7,7 +7,8 @@
 namespace voxflow::graph {
 namespace {
 
-/// Insertions, deletions, changes and swaps of neighbours, in any letter case.
+/// Counts the insertions, deletions, changes and swaps of neighbours that turn one word into the other. Letter case is
+/// ignored. Entry (i, j) of the table is the distance between the first i letters of `a` and the first j of `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     const auto same = [&](std::size_t i, std::size_t j) {
         return std::tolower(static_cast<unsigned char>(a[i - 1])) == std::tolower(static_cast<unsigned char>(b[j - 1]));
@@ -45,9 +46,11 @@ std::string located(std::string_view file, int line, std::string_view message) {
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
-    constexpr std::size_t longest_word = 64, most_candidates = 1000; // keep a file full of faults quick to check
+    // These limits keep a file that is full of faults quick to check.
+    constexpr std::size_t longest_word = 64, most_candidates = 1000;
     if (word.size() > longest_word) return {};
     const std::string* best = nullptr;
+    // A candidate is close if it differs in at most one letter or a third of the letters.
     std::size_t least = std::max<std::size_t>(1, word.size() / 3) + 1;
     for (const std::string& candidate : candidates.first(std::min(candidates.size(), most_candidates))) {
         if (candidate.size() >= word.size() + least || word.size() >= candidate.size() + least) continue;

@@ -8,25 +8,27 @@
 namespace voxflow::graph {
 namespace {
 
-std::size_t weight_of(const Datum& datum, std::size_t depth = 0) {
+/// Returns what a value counts towards `GraphParameters::max_expanded_bytes`.
+std::size_t counted_bytes(const Datum& datum, std::size_t depth = 0) {
     if (depth > Document::max_depth) throw Error("values are nested deeper than the limit of {}", Document::max_depth);
-    std::size_t weight = 32;
-    if (const auto* text = datum.get_if<std::string>()) weight += text->size();
+    std::size_t bytes = 32;
+    if (const auto* text = datum.get_if<std::string>()) bytes += text->size();
     if (const auto* list = datum.get_if<Datum::List>())
-        for (const Datum& item : *list) weight += weight_of(item, depth + 1);
+        for (const Datum& item : *list) bytes += counted_bytes(item, depth + 1);
     if (const auto* object = datum.get_if<Datum::Object>())
-        for (const Member& member : *object) weight += member.name.size() + weight_of(member.value, depth + 1);
-    return weight;
+        for (const Member& member : *object) bytes += member.name.size() + counted_bytes(member.value, depth + 1);
+    return bytes;
 }
 
-/// Text from the command line stays text, unless it is exactly how a number or, for a flag, a flag is written.
+/// Gives a text from the command line its type. It becomes a number only if that number would be written the very same
+/// way, and a flag only if the default is one. Otherwise it stays text.
 Datum typed(const std::string& text, const Datum& fallback) {
     if (const auto number = number_in(text); number && number->text() == text) return *number;
     if (fallback.get_if<bool>() != nullptr && (text == "true" || text == "false")) return text == "true";
     return text;
 }
 
-/// "scan" for "data/scan.nrrd" and for "scan.nii.gz".
+/// Returns "scan" for "data/scan.nrrd" and for "scan.nii.gz".
 std::string stem_of(std::filesystem::path path) {
     if (!path.has_filename()) path = path.parent_path();
     return (has_suffix(path, ".gz") ? path.stem().stem() : path.stem()).string();
@@ -34,9 +36,9 @@ std::string stem_of(std::filesystem::path path) {
 
 } // namespace
 
-GraphParameters::GraphParameters(const Document& document, const Given& given, const std::filesystem::path& folder,
-                                 std::size_t& growth, Faults& faults)
-    : growth_(growth) {
+GraphParameters::GraphParameters(const Document& document, const GivenParameters& given,
+                                 const std::filesystem::path& folder, std::size_t& expanded_bytes, Faults& faults)
+    : expanded_bytes_(expanded_bytes) {
     static const Datum::Object none;
     const Datum* section = document.root().find("params");
     const auto* declared = section == nullptr || section->is_null() ? &none : section->get_if<Datum::Object>();
@@ -54,33 +56,42 @@ GraphParameters::GraphParameters(const Document& document, const Given& given, c
         const Datum* help = parameter.value.find("help");
         const std::string what =
             fmt::format("parameter \"{}\"{}", parameter.name, help != nullptr ? " (" + help->text() + ")" : "");
-        if (given.refuse) given.refuse(parameter.name, "needs the " + what);
-        else
+        if (given.refuse) {
+            given.refuse(parameter.name, "needs the " + what);
+        } else {
             faults.add(document.line({"params", parameter.name}),
                        fmt::format("{} is required; give it with --set {}=VALUE", what, parameter.name));
+        }
     }
+    // Every parameter is resolved here, so that a fault in its default is reported at its own line.
     for (const std::string& name : names_) {
         try {
             find(name);
         } catch (const Error& error) {
             faults.add(document.line({"params", name}), fmt::format("parameter \"{}\": {}", name, error.what()));
-        } catch (const Unknown&) { // its cause has been reported
+        } catch (const AlreadyReported&) {
         }
     }
 }
 
-void GraphParameters::take(const Given& given, Faults& faults) {
+void GraphParameters::take(const GivenParameters& given, Faults& faults) {
     const auto lacks = [&](const std::string& name) {
         return fmt::format("has no parameter \"{}\"{}", excerpt(name), suggestion_or_list(name, names_));
     };
     for (const Setting& setting : given.settings) {
         const auto found = entries_.find(setting.name);
-        if (found == entries_.end()) faults.add(0, "--set: the pipeline " + lacks(setting.name));
-        else if (setting.value.empty() && !found->second.value.is_null() &&
-                 found->second.value.get_if<std::string>() == nullptr)
+        if (found == entries_.end()) {
+            faults.add(0, "--set: the pipeline " + lacks(setting.name));
+            continue;
+        }
+        Entry& entry = found->second;
+        const bool may_be_text = entry.value.is_null() || entry.value.get_if<std::string>() != nullptr;
+        if (setting.value.empty() && !may_be_text) {
             faults.add(0,
                        fmt::format("--set: \"{0}\" has no value; to leave it not given, write {0}=null", setting.name));
-        else set(found->second, setting);
+        } else {
+            set(entry, setting);
+        }
     }
     for (const Member& member : given.values) {
         const auto found = entries_.find(member.name);
@@ -96,17 +107,18 @@ void GraphParameters::set(Entry& entry, const Setting& setting) {
     const std::string escaped = boost::replace_all_copy(setting.value, "${", "$${");
     std::string text = escaped;
     for (const std::string& name : names_) boost::replace_all(text, "$${" + name + "_stem}", "${" + name + "_stem}");
-    if (text != escaped) entry = {text};
+    if (text != escaped) entry = {text, Entry::State::written};
 }
 
 void GraphParameters::replace(Entry& entry, Datum value) {
+    // `replace_names` only serves to visit the names in the default. A dotted one may be the fact of a node.
     if (entry.state == Entry::State::written)
         replace_names(entry.value.json(), [&](const std::string& name) {
-            if (const DottedName parts(name); !parts.tail.empty()) spared_nodes_.insert(parts.head);
+            if (const DottedName parts(name); !parts.tail.empty()) nodes_of_replaced_defaults_.insert(parts.head);
             return name;
         });
-    const std::size_t weight = weight_of(value);
-    entry = {std::move(value), Entry::State::resolved, weight};
+    const std::size_t bytes = counted_bytes(value);
+    entry = {std::move(value), Entry::State::resolved, bytes};
 }
 
 void GraphParameters::declare(const Member& parameter, int line, Faults& faults) {
@@ -125,30 +137,33 @@ void GraphParameters::declare(const Member& parameter, int line, Faults& faults)
                                          suggestion_or_list(member.name, keys)));
 }
 
+void GraphParameters::resolve(Entry& entry) {
+    if (depth_ == Document::max_depth)
+        throw Error("defaults refer to each other deeper than the limit of {}", Document::max_depth);
+    entry.state = Entry::State::resolving;
+    ++depth_;
+    try {
+        entry.value = substituted(entry.value);
+        entry.bytes = counted_bytes(entry.value);
+    } catch (...) {
+        entry.state = Entry::State::faulty;
+        --depth_;
+        throw;
+    }
+    entry.state = Entry::State::resolved;
+    --depth_;
+}
+
 const Datum* GraphParameters::find(const std::string& name) {
     const auto found = entries_.find(name);
     if (found == entries_.end()) return nullptr;
     Entry& entry = found->second;
-    if (entry.state == Entry::State::faulty || growth_ > max_growth) throw Unknown();
+    if (entry.state == Entry::State::faulty || expanded_bytes_ > max_expanded_bytes) throw AlreadyReported();
     if (entry.state == Entry::State::resolving) throw Error("the value of \"{}\" depends on itself", name);
-    if (entry.state == Entry::State::written) {
-        if (depth_ == Document::max_depth)
-            throw Error("defaults refer to each other deeper than the limit of {}", Document::max_depth);
-        entry.state = Entry::State::resolving;
-        ++depth_;
-        try {
-            entry.value = substituted(entry.value);
-            entry.weight = weight_of(entry.value);
-        } catch (...) {
-            entry.state = Entry::State::faulty;
-            --depth_;
-            throw;
-        }
-        entry.state = Entry::State::resolved;
-        --depth_;
-    }
-    growth_ += entry.weight;
-    if (growth_ > max_growth) throw Error("parameters expand past the limit of {} MiB", max_growth >> 20);
+    if (entry.state == Entry::State::written) resolve(entry);
+    expanded_bytes_ += entry.bytes;
+    if (expanded_bytes_ > max_expanded_bytes)
+        throw Error("parameters expand past the limit of {} MiB", max_expanded_bytes >> 20);
     return &entry.value;
 }
 
@@ -183,7 +198,8 @@ Datum GraphParameters::substituted_text(const std::string& text, bool in_express
             result += in_expression && value.text().starts_with('-') ? "(" + value.text() + ")" : value.text();
             at += close + 1;
         } else {
-            result += text[at++];
+            result += text[at];
+            ++at;
         }
     }
     return absent ? Datum() : Datum(result);
@@ -192,11 +208,14 @@ Datum GraphParameters::substituted_text(const std::string& text, bool in_express
 std::string GraphParameters::with_given_settled(std::string_view text) {
     constexpr std::string_view call = "given(";
     std::string result;
-    for (std::size_t at = 0; (at = text.find(call)) != std::string_view::npos;) {
-        const std::size_t close = text.find(')', at), first = text.find_first_not_of(' ', at + call.size());
+    for (std::size_t at = text.find(call); at != std::string_view::npos; at = text.find(call)) {
+        const std::size_t close = text.find(')', at);
         if (close == std::string_view::npos) break;
-        const std::string_view name = text.substr(first, std::min(close, text.find(' ', first)) - first);
-        result.append(text.substr(0, at)).append(is_absent(value_of(std::string(name)), {}) ? " 0 " : " 1 ");
+        const std::size_t name_begin = text.find_first_not_of(' ', at + call.size());
+        const std::size_t name_end = std::min(close, text.find(' ', name_begin));
+        const std::string name(text.substr(name_begin, name_end - name_begin));
+        result += text.substr(0, at);
+        result += is_absent(value_of(name), {}) ? " 0 " : " 1 ";
         text.remove_prefix(close + 1);
     }
     return result.append(text);
@@ -208,8 +227,9 @@ Datum GraphParameters::substituted_expression(const std::string& text) {
     bool absent = false;
     const std::string result = replace_names(inner.text(), [&](const std::string& name) -> std::string {
         const DottedName parts(name);
-        const bool of_node = parts.tail.size() > 1 || (!parts.tail.empty() && parts.tail < "x");
-        const Datum* value = of_node ? nullptr : find(parts.head);
+        // After the name of a parameter only an axis may follow. Any other tail is the fact of a node.
+        const bool is_fact = parts.tail.size() > 1 || (!parts.tail.empty() && parts.tail < "x");
+        const Datum* value = is_fact ? nullptr : find(parts.head);
         if (value == nullptr && (name == "true" || name == "false")) return name == "true" ? "1" : "0";
         if (value == nullptr && (!parts.tail.empty() || name == "pi")) return name;
         if (value == nullptr)

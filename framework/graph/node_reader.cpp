@@ -6,6 +6,8 @@
 namespace voxflow::graph {
 namespace {
 
+using detail::BaseType;
+
 class NodeReader {
 public:
     NodeReader(Scope& scope, std::size_t index)
@@ -21,7 +23,10 @@ public:
             const Datum* op = written_.find("op");
             if (op == nullptr) throw Error("a node is an object whose \"op\" names its operator");
             node_.op = scope_.parameters().substituted(*op).text();
-            if (has_suffix(node_.op, ".json")) return scope_.declare_nested(index_);
+            if (has_suffix(node_.op, ".json")) {
+                scope_.declare_nested(index_);
+                return;
+            }
             const loader::Catalog& catalog = *scope_.pipeline().catalog;
             node_.declaration = catalog.find(node_.op);
             if (node_.declaration != nullptr) return;
@@ -31,12 +36,12 @@ public:
         });
     }
 
-    void read_rest() {
+    void read_links_and_arguments() {
         if (node_.declaration == nullptr) return;
         const detail::Declaration& declaration = *node_.declaration;
         node_.inputs.resize(declaration.inputs.size());
-        inputs_.assign(declaration.inputs.begin(), declaration.inputs.end());
-        if (node_.role == Node::Role::nested) inputs_.resize(node_.input_for(0));
+        linkable_inputs_.assign(declaration.inputs.begin(), declaration.inputs.end());
+        if (node_.role == Node::Role::nested) linkable_inputs_.resize(node_.input_for(0));
         node_.arguments.resize(declaration.parameters.size());
         for (const Member& member : written_.get<Datum::Object>())
             if (member.name != "op" && member.name != "in") attempt(member.name, [&] { read_key(member); });
@@ -44,13 +49,13 @@ public:
         read_inputs();
         if (node_.disabled()) return;
         if (node_.role == Node::Role::nested) attempt("op", [&] { read_nested(); });
-        else if (sound_) run_checks();
+        else if (has_all_arguments_) run_checks();
     }
 
 private:
     int line_of(const std::string& key) const { return scope_.line_of(index_, key); }
 
-    /// Runs one step, and reports its fault at the line of `key`.
+    /// Runs one step and tells whether it succeeded. Its fault is reported at the line of `key`.
     template <class Step>
     bool attempt(const std::string& key, Step&& step) {
         try {
@@ -58,22 +63,22 @@ private:
             return true;
         } catch (const std::exception& error) {
             scope_.faults().add(line_of(key), node_.about(error.what()));
-        } catch (const GraphParameters::Unknown&) { // its cause has been reported
+        } catch (const AlreadyReported&) {
         }
         faulty_keys_.insert(key);
-        sound_ = false;
+        has_all_arguments_ = false;
         return false;
     }
 
     void read_key(const Member& member) {
         const auto& specs = node_.declaration->parameters;
         if (member.name == "$enabled") {
-            const Argument enabled = read_argument(member.value, {"$enabled", "", {detail::BaseType::flag}});
+            const Argument enabled = read_argument(member.value, {"$enabled", "", {BaseType::flag}});
             if (!enabled.value.is_null()) node_.enabled = enabled;
         } else if (member.name.starts_with('$')) {
             throw Error("the runner has no key \"{}\"; it has \"$enabled\"", excerpt(member.name));
         } else if (node_.role == Node::Role::nested) {
-            passed_on_.push_back({member.name, with_facts_found(scope_.parameters().substituted(member.value))});
+            passed_on_.push_back({member.name, with_facts_resolved(scope_.parameters().substituted(member.value))});
         } else if (const auto index = core::index_named(specs, member.name)) {
             node_.arguments[*index] = read_argument(member.value, specs[*index]);
         } else {
@@ -82,34 +87,39 @@ private:
         }
     }
 
+    /// Returns a null argument if the parameter is not given.
     Argument read_argument(const Datum& written, const detail::ParameterSpec& spec) {
         Argument argument;
         Datum value;
         try {
             argument.value = scope_.parameters().substituted(written);
             if (is_absent(argument.value, spec.type)) return {};
+            // Facts are not known yet, so each counts as 1. This checks the syntax and finds the nodes to wait for.
             value = evaluated(argument.value, [&](const std::string& name) {
                 argument.fact_sources.insert(scope_.fact(name).node);
                 return 1.0;
             });
-            argument.value = with_facts_found(std::move(argument.value));
+            argument.value = with_facts_resolved(std::move(argument.value));
         } catch (const Error& error) {
             throw Error("parameter \"{}\": {}", spec.name, error.what());
         }
         try {
-            const detail::BaseType base = spec.type.base;
-            if (!argument.waits()) argument.value = converted_and_checked(value, spec);
-            else if (base == detail::BaseType::text || base == detail::BaseType::input_path ||
-                     base == detail::BaseType::output_path)
-                throw Error("takes text, and an expression gives a number");
-            else converted(with_ones(argument.value), spec.type);
+            if (argument.waits()) check_shape(argument.value, spec.type);
+            else argument.value = converted_and_checked(value, spec);
         } catch (const Error& error) {
             throw Error("parameter \"{}\" {}", spec.name, error.what());
         }
         return argument;
     }
 
-    /// The datum with 1 for each expression, to check its shape.
+    /// Throws if a value with expressions in it cannot become this type, whatever numbers they give.
+    static void check_shape(const Datum& value, const detail::ParameterType& type) {
+        if (type.base == BaseType::text || type.base == BaseType::input_path || type.base == BaseType::output_path)
+            throw Error("takes text, and an expression gives a number");
+        converted(with_ones(value), type);
+    }
+
+    /// Returns the datum with 1 in place of each expression.
     static Datum with_ones(Datum datum) {
         if (expression_text(datum) != nullptr) return 1;
         if (auto* list = datum.get_if<Datum::List>())
@@ -117,7 +127,8 @@ private:
         return datum;
     }
 
-    Datum with_facts_found(Datum datum) const {
+    /// Returns the datum with each fact in its expressions written as a `FactName`.
+    Datum with_facts_resolved(Datum datum) const {
         return with_names_replaced(
             std::move(datum), [&](const std::string& name) { return name == "pi" ? name : scope_.fact(name).text(); });
     }
@@ -126,34 +137,39 @@ private:
         const auto refuse = [&](const std::string& key, const std::string& message) {
             scope_.faults().add(line_of(key), node_.about(node_.op + ' ' + message));
         };
-        scope_.read_nested(index_, {{}, std::move(passed_on_), refuse, !sound_});
+        scope_.read_nested(index_,
+                           {.values = std::move(passed_on_), .refuse = refuse, .may_lack = !has_all_arguments_});
     }
 
-    /// How to give a parameter that is written as "${name}".
+    /// Tells the user how to give a parameter that is written as "${name}". Returns an empty text for any other.
     std::string advice(const std::string& key) const {
         const std::string text = written_.find(key)->text();
         if (scope_.is_nested() || !text.starts_with("${") || text.find('}') + 1 != text.size()) return {};
         return fmt::format("; give it with --set {}=VALUE", text.substr(2, text.size() - 3));
     }
 
+    /// Deals with a parameter that has no value: it gets its default, or else is missing if it is required.
     void complete_argument(std::size_t index) {
         const detail::ParameterSpec& spec = node_.declaration->parameters[index];
         if (!node_.arguments[index].value.is_null() || faulty_keys_.contains(spec.name)) return;
-        if (!spec.fallback.is_null())
-            return void(
-                attempt(spec.name, [&] { node_.arguments[index].value = converted_and_checked(spec.fallback, spec); }));
+        if (!spec.fallback.is_null()) {
+            attempt(spec.name, [&] { node_.arguments[index].value = converted_and_checked(spec.fallback, spec); });
+            return;
+        }
         if (!spec.required()) return;
-        sound_ = false;
-        const bool written = written_.find(spec.name) != nullptr;
+        has_all_arguments_ = false;
         const std::string message =
             node_.about(fmt::format("{} needs the parameter \"{}\" ({})", node_.op, spec.name, spec.help));
-        if (written && spec.type.base == detail::BaseType::output_path) node_.enabled = {false};
-        else if (written) {
-            if (!scope_.may_lack_parameters())
-                node_.reservations.emplace_back(line_of(spec.name), message + advice(spec.name));
-        } else scope_.faults().add(node_.line, message);
+        if (written_.find(spec.name) == nullptr) {
+            scope_.faults().add(node_.line, message);
+        } else if (spec.type.base == BaseType::output_path) {
+            node_.enabled = {false}; // A writer whose path is null is skipped quietly.
+        } else if (!scope_.may_lack_parameters()) {
+            node_.faults_if_needed.emplace_back(line_of(spec.name), message + advice(spec.name));
+        }
     }
 
+    /// Runs the operator's own checks, unless an argument waits for facts.
     void run_checks() {
         detail::NodeArguments arguments{scope_.pipeline().catalog, &node_};
         for (const Argument& argument : node_.arguments) {
@@ -164,7 +180,7 @@ private:
     }
 
     void read_inputs() {
-        const auto& specs = inputs_;
+        const auto& specs = linkable_inputs_;
         Datum::Object given;
         const bool readable = attempt("in", [&] {
             const Datum* in = written_.find("in");
@@ -175,8 +191,10 @@ private:
             given = by_name != nullptr ? *by_name : Datum::Object{{specs.front().name, links}};
         });
         bool complete = readable;
-        for (const Member& input : given) complete = attempt("in", [&] { read_links(input); }) && complete;
-        for (std::size_t index = 0; complete && index < specs.size(); ++index)
+        for (const Member& input : given)
+            if (!attempt("in", [&] { read_links(input); })) complete = false;
+        if (!complete) return;
+        for (std::size_t index = 0; index < specs.size(); ++index)
             if (node_.inputs[index].empty() && specs[index].arity != detail::Arity::optional)
                 scope_.faults().add(node_.line,
                                     node_.about(fmt::format("{} needs a link to its input \"{}\" ({}), under \"in\"",
@@ -184,7 +202,7 @@ private:
     }
 
     void read_links(const Member& input) {
-        const auto& specs = inputs_;
+        const auto& specs = linkable_inputs_;
         const auto index = core::index_named(specs, input.name);
         if (!index)
             throw Error("{} has no input \"{}\"{}", node_.op, excerpt(input.name),
@@ -201,15 +219,16 @@ private:
     std::size_t index_;
     const Datum& written_;
     Node& node_;
-    std::vector<detail::InputSpec> inputs_; ///< those that the user links
-    Datum::Object passed_on_;               ///< to a nested pipeline
+    /// These are the declared inputs, without those by which a nested node takes the outputs of its pipeline.
+    std::vector<detail::InputSpec> linkable_inputs_;
+    Datum::Object passed_on_; ///< A nested node passes these parameters on to its pipeline.
     std::set<std::string> faulty_keys_;
-    bool sound_ = true; ///< every parameter has its value
+    bool has_all_arguments_ = true; ///< No step has failed, and no required parameter lacks its value.
 };
 
 } // namespace
 
 void read_operator(Scope& scope, std::size_t node) { NodeReader(scope, node).read_operator(); }
-void read_links_and_arguments(Scope& scope, std::size_t node) { NodeReader(scope, node).read_rest(); }
+void read_links_and_arguments(Scope& scope, std::size_t node) { NodeReader(scope, node).read_links_and_arguments(); }
 
 } // namespace voxflow::graph

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int format_version = 1;
 
-void check_outermost(const Document& document, Faults& faults) {
+void check_outermost_keys(const Document& document, Faults& faults) {
     const Datum& root = document.root();
     const Datum* version = root.find("voxflow");
     if (version == nullptr)
@@ -55,13 +55,17 @@ Outline::Output read_output(const Member& written) {
     return {written.name, written.value.text()};
 }
 
+/// Reads the section "inputs" or "outputs", whichever `key` names.
 template <class Port>
 std::vector<Port> read_ports(const Document& document, const std::string& key, Port (*read)(const Member&),
                              Faults& faults) {
     const Datum* section = document.root().find(key);
     if (section == nullptr || section->is_null()) return {};
-    if (section->get_if<Datum::Object>() == nullptr)
-        return faults.add(document.line({key}), fmt::format("\"{}\" must be an object", key)), std::vector<Port>();
+    if (section->get_if<Datum::Object>() == nullptr) {
+        faults.add(document.line({key}), fmt::format("\"{}\" must be an object", key));
+        return {};
+    }
+    const std::string singular = key.substr(0, key.size() - 1);
     std::vector<Port> ports;
     for (const Member& member : section->get<Datum::Object>()) {
         try {
@@ -69,7 +73,7 @@ std::vector<Port> read_ports(const Document& document, const std::string& key, P
             ports.push_back(read(member));
         } catch (const Error& error) {
             faults.add(document.line({key, member.name}),
-                       fmt::format("{} \"{}\": {}", key.substr(0, key.size() - 1), excerpt(member.name), error.what()));
+                       fmt::format("{} \"{}\": {}", singular, excerpt(member.name), error.what()));
         }
     }
     return ports;
@@ -83,8 +87,9 @@ std::string Outline::help() const {
 }
 
 Outline Outline::read(PipelineSource source, Faults& faults) {
-    Document document = Document::parse(std::exchange(source.text, {}), source.name);
-    check_outermost(document, faults);
+    const std::string text = std::exchange(source.text, {});
+    Document document = Document::parse(text, source.name);
+    check_outermost_keys(document, faults);
     Outline outline{std::move(source), std::move(document)};
     outline.inputs = read_ports(outline.document, "inputs", read_input, faults);
     outline.outputs = read_ports(outline.document, "outputs", read_output, faults);

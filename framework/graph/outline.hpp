@@ -6,17 +6,17 @@
 
 namespace voxflow::graph {
 
-/// A pipeline file whose outermost keys have been checked.
+/// Holds a pipeline file whose outermost keys have been checked. Its nodes have not been read yet.
 struct Outline {
     struct Input {
         std::string name, type, help;
-        std::string fallback; ///< the link that stands in where it is not linked; empty if it must be
+        std::string fallback; ///< This link is used if nothing is linked from outside. A required input has none.
     };
     struct Output {
         std::string name, link;
     };
 
-    PipelineSource source; ///< without its text
+    PipelineSource source; ///< Its text has been dropped.
     Document document;
     std::vector<Input> inputs = {};
     std::vector<Output> outputs = {};
@@ -24,7 +24,7 @@ struct Outline {
     const Datum::Object& nodes() const { return document.root().find("nodes")->get<Datum::Object>(); }
     std::string help() const;
 
-    /// Throws a `GraphError` where nothing more could be made of the file.
+    /// Adds the faults that it finds, and throws a `GraphError` if one of them makes it pointless to read on.
     static Outline read(PipelineSource source, Faults& faults);
 };
 

@@ -5,18 +5,22 @@
 namespace voxflow::graph {
 namespace {
 
-void declare(Pipeline& pipeline, Node& node, Node::Role role, detail::Declaration declaration) {
+using detail::Declaration;
+
+/// Gives a node that runs no operator its role, and a declaration that the pipeline owns.
+void declare(Pipeline& pipeline, Node& node, Node::Role role, Declaration declaration) {
     node.role = role;
-    node.declaration =
-        pipeline.declarations.emplace_back(std::make_unique<detail::Declaration>(std::move(declaration))).get();
+    node.declaration = pipeline.declarations.emplace_back(std::make_unique<Declaration>(std::move(declaration))).get();
 }
 
-Node& add_end(Pipeline& pipeline, const Outline& outline, Node::Role role, detail::Declaration declaration) {
-    const bool in = role == Node::Role::inputs;
+/// Adds "$in" or "$out".
+Node& add_boundary_node(Pipeline& pipeline, const Outline& outline, Node::Role role, Declaration declaration) {
+    const bool is_in = role == Node::Role::inputs;
     Node& node = pipeline.nodes.emplace_back();
-    node.name = node.op = in ? "$in" : "$out";
+    node.name = is_in ? "$in" : "$out";
+    node.op = node.name;
     node.file = outline.source.name;
-    node.line = outline.document.line({in ? "inputs" : "outputs"});
+    node.line = outline.document.line({is_in ? "inputs" : "outputs"});
     declare(pipeline, node, role, std::move(declaration));
     return node;
 }
@@ -30,7 +34,7 @@ std::vector<std::vector<Link>> outermost_inputs(const Outline& outline, const Lo
             faults.add(0, fmt::format("the pipeline has no input \"{}\"{}", given.first,
                                       suggestion_or_list(given.first, core::names_of(outline.inputs))));
     std::vector<std::vector<Link>> links(outline.inputs.size());
-    detail::Declaration declaration;
+    Declaration declaration;
     std::vector<std::pair<int, std::string>> unlinked;
     for (std::size_t index = 0; index < links.size(); ++index) {
         const Outline::Input& input = outline.inputs[index];
@@ -50,37 +54,55 @@ std::vector<std::vector<Link>> outermost_inputs(const Outline& outline, const Lo
         pipeline.inputs.push_back(value);
         declaration.outputs.push_back({input.name, input.help, input.type});
     }
-    if (!pipeline.inputs.empty())
-        add_end(pipeline, outline, Node::Role::inputs, std::move(declaration)).reservations = unlinked;
+    if (!pipeline.inputs.empty()) {
+        Node& node = add_boundary_node(pipeline, outline, Node::Role::inputs, std::move(declaration));
+        node.faults_if_needed = unlinked;
+    }
     return links;
+}
+
+/// Declares the node that stands for a nested pipeline. After the inputs that a user links, it has a hidden one for
+/// each output, which takes that output from the pipeline's own nodes.
+Declaration nested_declaration(const Outline& inner) {
+    Declaration declaration;
+    for (const auto& input : inner.inputs) {
+        const auto arity = input.fallback.empty() ? detail::Arity::one : detail::Arity::optional;
+        declaration.inputs.push_back({input.name, input.help, {input.type}, arity});
+    }
+    for (const auto& output : inner.outputs) {
+        declaration.inputs.push_back({"$" + output.name, "", {}});
+        declaration.outputs.push_back({output.name, "", ""});
+    }
+    return declaration;
 }
 
 } // namespace
 
 void read_nodes(const Outline& outline, const LoadOptions& options, Pipeline& pipeline, Faults& faults) {
-    Scope::Whole whole{pipeline, options.purpose == LoadOptions::Purpose::sketch};
-    Given given{options.settings, options.values, nullptr, whole.may_lack_parameters};
+    Scope::Shared shared{pipeline, options.purpose == LoadOptions::Purpose::sketch};
+    GivenParameters given{options.settings, options.values, nullptr, shared.may_lack_parameters};
     if (options.purpose == LoadOptions::Purpose::embed)
         given.refuse = [&](const std::string&, const std::string& message) {
             faults.add(0, "the pipeline " + message);
         };
-    Scope scope(whole, outline, given, faults);
+    Scope scope(shared, outline, given, faults);
     auto outputs = scope.read(outermost_inputs(outline, options, pipeline, faults));
     for (const auto& links : outputs)
-        for (const Link& link : links) pipeline.nodes[link.node].spared = true;
+        for (const Link& link : links) pipeline.nodes[link.node].needed_otherwise = true;
     if (options.purpose != LoadOptions::Purpose::embed) return;
-    detail::Declaration declaration;
+    Declaration declaration;
     declaration.sink = true;
     for (const auto& output : outline.outputs) declaration.inputs.push_back({output.name, "", {}});
-    add_end(pipeline, outline, Node::Role::outputs, std::move(declaration)).inputs = std::move(outputs);
+    Node& node = add_boundary_node(pipeline, outline, Node::Role::outputs, std::move(declaration));
+    node.inputs = std::move(outputs);
 }
 
-Scope::Scope(Whole& whole, const Outline& outline, const Given& given, const Faults& faults, const Scope* outer,
-             std::optional<std::size_t> outer_node)
-    : whole_(whole), outline_(outline), outer_(outer), faults_(outline.source.name, faults),
-      parameters_(outline.document, given, outline.source.folder, whole.growth, faults_),
-      first_(whole.pipeline.nodes.size()), names_(core::names_of(outline.nodes())) {
-    auto& nodes = whole.pipeline.nodes;
+Scope::Scope(Shared& shared, const Outline& outline, const GivenParameters& given, const Faults& faults,
+             const Scope* outer, std::optional<std::size_t> outer_node)
+    : shared_(shared), outline_(outline), outer_(outer), faults_(outline.source.name, faults),
+      parameters_(outline.document, given, outline.source.folder, shared.expanded_bytes, faults_),
+      first_node_(shared.pipeline.nodes.size()), names_(core::names_of(outline.nodes())) {
+    auto& nodes = shared.pipeline.nodes;
     for (const std::string& name : names_) {
         index_of_[name] = nodes.size();
         Node& node = nodes.emplace_back();
@@ -88,9 +110,11 @@ Scope::Scope(Whole& whole, const Outline& outline, const Given& given, const Fau
         node.file = outline.source.name;
         node.line = outline.document.line({"nodes", name});
         node.outer = outer_node;
-        node.spared = parameters_.spared_nodes().contains(name);
-        if (outer_node) node.guards = nodes[*outer_node].guards;
-        if (outer_node && nodes[*outer_node].enabled.waits()) node.guards.push_back(nodes[*outer_node].enabled);
+        node.needed_otherwise = parameters_.nodes_of_replaced_defaults().contains(name);
+        if (!outer_node) continue;
+        const Node& user = nodes[*outer_node];
+        node.guards = user.guards;
+        if (user.enabled.waits()) node.guards.push_back(user.enabled);
     }
 }
 
@@ -101,20 +125,21 @@ std::vector<std::vector<Link>> Scope::read(std::vector<std::vector<Link>> inputs
         } catch (const Error& error) {
             faults_.add(outline_.document.line({section + 's', name}),
                         fmt::format("{} \"{}\": {}", section, name, error.what()));
-        } catch (const GraphParameters::Unknown&) { // its cause has been reported
+        } catch (const AlreadyReported&) {
         }
         return std::vector<Link>();
     };
     inputs_ = std::move(inputs);
-    for (std::size_t node = first_; node < first_ + names_.size(); ++node) read_operator(*this, node);
+    for (std::size_t node = first_node_; node < first_node_ + names_.size(); ++node) read_operator(*this, node);
     for (std::size_t index = 0; index < outline_.inputs.size(); ++index) {
         const Outline::Input& input = outline_.inputs[index];
         if (input.fallback.empty()) continue;
         const std::vector<Link> fallback = link_at("input", input.name, input.fallback);
         if (inputs_[index].empty()) inputs_[index] = fallback;
-        else if (!fallback.empty()) pipeline().nodes[fallback.front().node].spared = true;
+        else if (!fallback.empty()) pipeline().nodes[fallback.front().node].needed_otherwise = true;
     }
-    for (std::size_t node = first_; node < first_ + names_.size(); ++node) read_links_and_arguments(*this, node);
+    for (std::size_t node = first_node_; node < first_node_ + names_.size(); ++node)
+        read_links_and_arguments(*this, node);
     std::vector<std::vector<Link>> outputs;
     for (const auto& output : outline_.outputs) outputs.push_back(link_at("output", output.name, output.link));
     return outputs;
@@ -127,8 +152,10 @@ int Scope::line_of(std::size_t node, const std::string& key) const {
 std::size_t Scope::node_named(const std::string& name) const {
     const auto found = index_of_.find(name);
     if (found != index_of_.end()) return found->second;
-    constexpr std::size_t patience = 100; // faults; more would make a large file slow to check
-    throw Error("there is no node \"{}\"{}", excerpt(name), faults_.count() < patience ? suggestion(name, names_) : "");
+    // Only the first faults get a suggestion, since more would make a large file slow to check.
+    constexpr std::size_t most_suggestions = 100;
+    throw Error("there is no node \"{}\"{}", excerpt(name),
+                faults_.count() < most_suggestions ? suggestion(name, names_) : "");
 }
 
 Link Scope::link(const Datum& text) const {
@@ -142,7 +169,7 @@ Link Scope::link(const Datum& text) const {
         if (!input)
             throw Error("the pipeline has no input \"{}\"{}", excerpt(parts.tail),
                         suggestion_or_list(parts.tail, core::names_of(outline_.inputs)));
-        if (inputs_[*input].empty()) throw GraphParameters::Unknown();
+        if (inputs_[*input].empty()) throw AlreadyReported();
         return inputs_[*input].front();
     }
     const std::size_t index = node_named(parts.head);
@@ -158,73 +185,73 @@ Link Scope::link(const Datum& text) const {
 }
 
 FactName Scope::fact(const std::string& name) const {
-    if (const auto found = FactName::parse(name); found && found->node < first_) return *found;
-    const DottedName parts(name), fact(parts.tail);
+    if (const auto found = FactName::parse(name); found && found->node < first_node_) return *found;
+    const DottedName parts(name);
+    const DottedName fact(parts.tail); // Its tail is the axis.
     const std::size_t index = node_named(parts.head);
-    const detail::Declaration* source = pipeline().nodes[index].declaration;
-    if (source == nullptr) throw GraphParameters::Unknown();
+    const Declaration* source = pipeline().nodes[index].declaration;
+    if (source == nullptr) throw AlreadyReported();
     std::vector<std::string> facts = core::names_of(source->facts);
     if (source->facts_parameter) {
         const Datum* values = written(index).value.find(source->parameters[*source->facts_parameter].name);
-        if (values == nullptr || values->get_if<Datum::Object>() == nullptr)
-            return {index, parts.tail}; // known only later
+        // Unless the keys are written out in the node, only the run can tell which facts it has.
+        if (values == nullptr || values->get_if<Datum::Object>() == nullptr) return {index, parts.tail};
         for (const Member& member : values->get<Datum::Object>()) facts.push_back(member.name);
     }
     if (std::ranges::find(facts, fact.head) == facts.end())
         throw Error("node \"{}\" has no fact \"{}\"{}", parts.head, fact.head, suggestion_or_list(fact.head, facts));
     try {
-        if (!fact.tail.empty()) numeric_value(0, fact.tail);
+        if (!fact.tail.empty()) numeric_value(0, fact.tail); // This throws unless the tail is an axis.
     } catch (const Error& error) {
         throw Error("\"{}.{}\" {}", parts.head, fact.head, error.what());
     }
     return {index, parts.tail};
 }
 
-void Scope::declare_nested(std::size_t index) {
-    Node& node = pipeline().nodes[index];
+const Outline& Scope::nested_outline(const Node& node) {
     const std::filesystem::path place = outline_.source.folder / node.op;
-    auto found = whole_.outlines.find(place);
-    if (found == whole_.outlines.end()) {
-        PipelineSource source = read_pipeline(node.op, outline_.source.folder);
-        if (source.file == place)
-            source.name = (std::filesystem::path(node.file).parent_path() / node.op).lexically_normal();
-        source.file = core::resolved(source.file);
-        Faults own(source.name);
-        Outline outline = Outline::read(std::move(source), own);
-        own.throw_if_any();
-        found = whole_.outlines.emplace(place, std::move(outline)).first;
-    }
-    const Outline& inner = found->second;
+    if (const auto found = shared_.outlines.find(place); found != shared_.outlines.end()) return found->second;
+    PipelineSource source = read_pipeline(node.op, outline_.source.folder);
+    // Messages name a shipped graph as it is, and any other file by its path from the file that uses it.
+    if (source.file == place)
+        source.name = (std::filesystem::path(node.file).parent_path() / node.op).lexically_normal();
+    source.file = core::resolved(source.file);
+    Faults own(source.name);
+    Outline outline = Outline::read(std::move(source), own);
+    own.throw_if_any();
+    return shared_.outlines.emplace(place, std::move(outline)).first->second;
+}
+
+void Scope::admit_nested(const Outline& inner) {
     std::size_t depth = 0;
-    for (const Scope* user = this; user != nullptr; user = user->outer_, ++depth)
-        if ((user->is_nested() ? user->outline_.source.file : core::resolved(user->outline_.source.file)) ==
-            inner.source.file)
+    for (const Scope* user = this; user != nullptr; user = user->outer_, ++depth) {
+        // The path of a nested file has been resolved already.
+        const std::filesystem::path& file = user->outline_.source.file;
+        if ((user->is_nested() ? file : core::resolved(file)) == inner.source.file)
             throw Error("{} would include itself", inner.source.name);
+    }
     if (depth > Document::max_depth)
         throw Error("pipelines are nested deeper than the limit of {}", Document::max_depth);
-    if (whole_.nested_nodes > Pipeline::max_nested_nodes) throw GraphParameters::Unknown();
-    if ((whole_.nested_nodes += inner.nodes().size()) > Pipeline::max_nested_nodes)
+    if (shared_.nested_nodes > Pipeline::max_nested_nodes) throw AlreadyReported();
+    shared_.nested_nodes += inner.nodes().size();
+    if (shared_.nested_nodes > Pipeline::max_nested_nodes)
         throw Error("nested pipelines add more nodes than the limit of {}", Pipeline::max_nested_nodes);
+}
 
-    detail::Declaration declaration;
-    for (const auto& input : inner.inputs)
-        declaration.inputs.push_back({input.name,
-                                      input.help,
-                                      {input.type},
-                                      input.fallback.empty() ? detail::Arity::one : detail::Arity::optional});
-    for (const auto& output : inner.outputs) {
-        declaration.inputs.push_back({"$" + output.name, "", {}});
-        declaration.outputs.push_back({output.name, "", ""});
-    }
-    declare(pipeline(), node, Node::Role::nested, std::move(declaration));
+void Scope::declare_nested(std::size_t index) {
+    Node& node = pipeline().nodes[index];
+    const Outline& inner = nested_outline(node);
+    admit_nested(inner);
+    declare(pipeline(), node, Node::Role::nested, nested_declaration(inner));
     nested_[index] = &inner;
 }
 
-void Scope::read_nested(std::size_t index, const Given& given) {
+void Scope::read_nested(std::size_t index, const GivenParameters& given) {
     Node& node = pipeline().nodes[index];
-    Given settings = given;
-    settings.may_lack = given.may_lack || whole_.may_lack_parameters;
-    const auto outputs = Scope(whole_, *nested_.at(index), settings, faults_, this, index).read(node.inputs);
+    GivenParameters parameters = given;
+    parameters.may_lack = given.may_lack || shared_.may_lack_parameters;
+    Scope inner(shared_, *nested_.at(index), parameters, faults_, this, index);
+    const auto outputs = inner.read(node.inputs);
     for (std::size_t output = 0; output < outputs.size(); ++output)
         node.inputs[node.input_for(output)] = outputs[output];
 }

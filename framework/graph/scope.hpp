@@ -10,56 +10,62 @@ namespace voxflow::graph {
 /// uses. Links that lead nowhere are reported and left out.
 void read_nodes(const Outline& outline, const LoadOptions& options, Pipeline& pipeline, Faults& faults);
 
-/// One use of a pipeline file: what the names in its nodes mean. Methods throw an `Error` for a name that means
-/// nothing, and `GraphParameters::Unknown` where the cause has been reported already.
+/// Stands for one use of a pipeline file, and knows what the names in its nodes mean. Its methods throw an `Error` for
+/// a name that means nothing, and `AlreadyReported` if the cause is among the faults already.
 class Scope {
 public:
-    /// What all files of a pipeline share.
-    struct Whole {
+    /// Holds what all files of a pipeline share.
+    struct Shared {
         Pipeline& pipeline;
         bool may_lack_parameters = false;
-        std::map<std::filesystem::path, Outline> outlines = {};
-        std::size_t growth = 0, nested_nodes = 0;
+        std::map<std::filesystem::path, Outline> outlines = {}; ///< A nested file is parsed only once.
+        std::size_t expanded_bytes = 0, nested_nodes = 0;       ///< These count towards their limits.
     };
 
-    /// Adds the file's nodes to the pipeline, unread. `outer` and `outer_node` say where a nested one is used.
-    Scope(Whole& whole, const Outline& outline, const Given& given, const Faults& faults, const Scope* outer = nullptr,
-          std::optional<std::size_t> outer_node = {});
+    /// Adds the file's nodes to the pipeline, without reading them yet. For a nested file, `outer` and `outer_node` say
+    /// where it is used.
+    Scope(Shared& shared, const Outline& outline, const GivenParameters& given, const Faults& faults,
+          const Scope* outer = nullptr, std::optional<std::size_t> outer_node = {});
 
     /// Reads the nodes, and returns the link of each output. `inputs` has the link of each input, if it has one.
     std::vector<std::vector<Link>> read(std::vector<std::vector<Link>> inputs);
 
-    Pipeline& pipeline() const { return whole_.pipeline; }
+    Pipeline& pipeline() const { return shared_.pipeline; }
     GraphParameters& parameters() { return parameters_; }
     Faults& faults() { return faults_; }
-    bool may_lack_parameters() const { return whole_.may_lack_parameters; }
+    bool may_lack_parameters() const { return shared_.may_lack_parameters; }
     bool is_nested() const { return outer_ != nullptr; }
-    /// The node at an index of the pipeline, as it is written in this file.
-    const Member& written(std::size_t node) const { return outline_.nodes()[node - first_]; }
+    /// Returns the node at an index of the pipeline, as it is written in this file.
+    const Member& written(std::size_t node) const { return outline_.nodes()[node - first_node_]; }
     int line_of(std::size_t node, const std::string& key) const;
 
+    /// Resolves `node`, `node.output`, `$in` or `$in.input`.
     Link link(const Datum& text) const;
-    /// `node.fact` or `node.fact.x`, or a name that another file has found already.
+    /// Resolves `node.fact` or `node.fact.x`. A name that an outer file has resolved already is accepted too.
     FactName fact(const std::string& name) const;
 
     /// Makes a node stand for the pipeline that its `op` names.
     void declare_nested(std::size_t node);
-    /// Lays that pipeline out, once the node has its links.
-    void read_nested(std::size_t node, const Given& given);
+    /// Adds the nodes of that pipeline and reads them. The node must have its links by then.
+    void read_nested(std::size_t node, const GivenParameters& given);
 
 private:
     std::size_t node_named(const std::string& name) const;
+    /// Returns the outline of the file that a node's `op` names.
+    const Outline& nested_outline(const Node& node);
+    /// Throws if using that file here would make a cycle or pass a limit, and otherwise counts its nodes.
+    void admit_nested(const Outline& inner);
 
-    Whole& whole_;
+    Shared& shared_;
     const Outline& outline_;
     const Scope* outer_;
     Faults faults_;
     GraphParameters parameters_;
-    std::size_t first_;
+    std::size_t first_node_; ///< The file's nodes stand together in the pipeline, from this index on.
     std::vector<std::string> names_;
     std::map<std::string, std::size_t> index_of_;
-    std::map<std::size_t, const Outline*> nested_;
-    std::vector<std::vector<Link>> inputs_;
+    std::map<std::size_t, const Outline*> nested_; ///< Maps each nested node to the file that it stands for.
+    std::vector<std::vector<Link>> inputs_;        ///< Holds the link of each of the file's inputs, if it has one.
 };
 
 } // namespace voxflow::graph

@@ -1,4 +1,4 @@
-#include "cli/memory.hpp"
+#include "cli/allocator.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>
@@ -12,7 +12,8 @@ void voxflow::cli::tune_allocator() {
     // and the page faults of the next one cost more than thresholding it.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_TOP_PAD, 64 << 20); // else a thread's heap grows by one system call a page
+    // Without this padding, a thread's heap grows by one system call for each page.
+    mallopt(M_TOP_PAD, 64 << 20);
 }
 
 /// Asks for huge pages under large arrays. Faulting in a mesh page by page takes a third of a job such as slicing it.
@@ -21,6 +22,7 @@ void* operator new(std::size_t size) {
     if (memory == nullptr) throw std::bad_alloc();
     constexpr std::size_t page = 4096, large = 6 << 20;
     if (size >= large) {
+        // `madvise` takes whole pages, so the bytes before the first page boundary are skipped.
         const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % page;
         madvise(static_cast<char*>(memory) + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
     }
