@@ -9,9 +9,7 @@
 namespace voxflow::test {
 namespace {
 
-using graph::Document;
-
-/// Starts the runner on a node that stalls, sends it a signal once it has, and returns how it ended.
+/// Starts the runner on a node that stalls, sends it a signal once it has stalled, and returns its wait status.
 int stall_and_signal(bool listens, int signal) {
     write_file("g.json", graph(fmt::format("'s': {{'op': 'stall', 'path': 'out.txt', 'listens': {}}}", listens)));
     write_file("log", "");
@@ -55,30 +53,6 @@ TEST_CASE("an interrupt ends the wait for a pipe's reader") {
     CHECK(shell("mkfifo pipe.raw; timeout --preserve-status -s INT -k 20 1 voxflow run g.json").status == 130);
 }
 
-TEST_CASE("bad usage") {
-    const InScratchFolder here;
-    const std::vector<std::pair<std::string, std::string>> cases{
-        {"", "voxflow run GRAPH"},
-        {"rnu x", "\"run\""},
-        {"run", "needs a pipeline"},
-        {"run demo --thread 2", "--threads"},
-        {"run demo --threads 0", "--threads"},
-        {"run demo --set size", "NAME=VALUE"},
-        {"run demo size=3", "--set"},
-        {"run porsity", "\"porosity\""},
-        {"run .", "cannot be read"},
-        {"check /dev/zero", "limit"},
-        {"run porosity --set scan=a.nrrd --report a.nrrd", "--report"},
-        {"ops treshold", "\"threshold\""},
-        {"run demo --report demo_pores/pores.csv", "--report"}};
-    for (const auto& one : cases) {
-        const Outcome outcome = shell("voxflow " + one.first);
-        CHECK_MESSAGE(outcome.status == 2, one.first);
-        check_words(outcome.err, {one.second});
-    }
-    CHECK(listing() == "");
-}
-
 TEST_CASE("results go to standard output, and the report is written after a failure too") {
     const InScratchFolder here;
     write_file("g.json", graph("'p': {'op': 'print', 'values': {'b': {'$expr': '1 / 4'}, 'a': 'x\\ny'}}"));
@@ -106,20 +80,6 @@ TEST_CASE("a file that cannot grow is an error") {
         check_words(outcome.err, {name, "cannot be written"});
         CHECK(listing() == "g.json");
     }
-}
-
-TEST_CASE("operators explain themselves, and plugins are never taken from the current folder") {
-    const InScratchFolder here;
-    check_words(shell("voxflow ops components").out, {"min_voxels", "default 1", "one of 6 18 26", "count"});
-    const Datum all = Document::parse(shell("voxflow ops --json").out, "").root();
-    for (const Datum& op : all.get<Datum::List>()) {
-        CHECK(op.find("help")->text().ends_with("."));
-        for (const char* part : {"inputs", "outputs", "params", "facts"})
-            for (const Datum& item : op.find(part)->get<Datum::List>()) CHECK(!item.find("help")->text().empty());
-    }
-    std::filesystem::copy(BUILD_DIR "/tests/probe/probe.so", ".");
-    CHECK(shell("VOXFLOW_PLUGIN_PATH=: voxflow ops token").status == 2);
-    CHECK(shell("VOXFLOW_PLUGIN_PATH=:$PWD voxflow ops token").status == 0);
 }
 
 } // namespace

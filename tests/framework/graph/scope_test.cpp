@@ -3,6 +3,7 @@
 namespace voxflow::test {
 namespace {
 
+/// Saves a pipeline that is written with ' for ", and makes its folder.
 void save(const std::string& path, std::string text) {
     std::ranges::replace(text, '\'', '"');
     std::filesystem::create_directories(std::filesystem::absolute(path).parent_path());
@@ -39,19 +40,21 @@ TEST_CASE("faults in and about a nested pipeline name their file and line") {
     save_grow();
     save("loop.json", graph("'a': {'op': 'g.json'}"));
     save("bad.json", graph("\n'a': {'op': 'bxo'}"));
-    const std::vector<std::array<std::string, 3>> cases{
-        {"'op': 'lib/grow.json', 'in': 'box', 'factr': 1", "g.json:1", "\"factor\""},
-        {"'op': 'lib/grow.json', 'in': 'box', 'factor': 'x'", "grow.json:3", "a.grown"},
-        {"'op': 'lib/grow.json', 'in': 'rock'", "g.json:1", "takes a mesh"},
-        {"'op': 'lib/grow.json'", "g.json:1", "\"mesh\""},
-        {"'op': 'none.json'", "g.json:1", "none.json"},
-        {"'op': 'loop.json'", "loop.json:1", "include itself"},
-        {"'op': 'bad.json'", "bad.json:2", "\"box\""}};
+    struct Case {
+        std::string node, place, words;
+    };
+    const std::vector<Case> cases{{"'op': 'lib/grow.json', 'in': 'box', 'factr': 1", "g.json:1", "\"factor\""},
+                                  {"'op': 'lib/grow.json', 'in': 'box', 'factor': 'x'", "grow.json:3", "a.grown"},
+                                  {"'op': 'lib/grow.json', 'in': 'rock'", "g.json:1", "takes a mesh"},
+                                  {"'op': 'lib/grow.json'", "g.json:1", "\"mesh\""},
+                                  {"'op': 'none.json'", "g.json:1", "none.json"},
+                                  {"'op': 'loop.json'", "loop.json:1", "include itself"},
+                                  {"'op': 'bad.json'", "bad.json:2", "\"box\""}};
     for (const auto& one : cases) {
-        save("g.json", graph("'box': {'op': 'box'}, 'rock': {'op': 'noise', 'size': 2}, 'a': {" + one[0] + "}"));
+        save("g.json", graph("'box': {'op': 'box'}, 'rock': {'op': 'noise', 'size': 2}, 'a': {" + one.node + "}"));
         const Outcome outcome = shell("voxflow check g.json");
-        CHECK_MESSAGE(outcome.status == 2, one[0]);
-        check_words(outcome.err, {one[1], one[2]});
+        CHECK_MESSAGE(outcome.status == 2, one.node);
+        check_words(outcome.err, {one.place, one.words});
     }
     check_words(shell("voxflow run lib/grow.json").err, {"nothing is linked"});
 }

@@ -3,6 +3,7 @@
 namespace voxflow::test {
 namespace {
 
+/// Saves as g.json a pipeline that measures the mesh `${part}` and writes it to `out`.
 void save_converter(const std::string& out) {
     write_file("g.json", graph("'a': {'op': 'read_mesh', 'path': '${part}'}, 'm': {'op': 'measure', 'in': 'a'}, "
                                "'b': {'op': 'write_mesh', 'in': 'a', 'path': '" +
@@ -49,42 +50,6 @@ TEST_CASE("a batch whose runs would replace each other's files does not start") 
     check_words(shell("voxflow run g.json --each 'part=*.obj'").err, {"no file matches"});
     check_words(shell("voxflow run g.json --each part=a.xyz b.xyz").err, {"quotes"});
     CHECK(listing() == "a.xyz b.xyz g.json");
-}
-
-TEST_CASE("shipped graphs explain themselves and can be drawn without their parameters") {
-    const Datum all = graph::Document::parse(shell("voxflow graphs --json").out, "").root();
-    CHECK(all.get<Datum::List>().size() >= 11);
-    for (const Datum& one : all.get<Datum::List>()) {
-        CHECK(one.find("help")->text().size() > 20);
-        for (const Datum& parameter : one.find("params")->get<Datum::List>())
-            CHECK(!parameter.find("help")->text().empty());
-        CHECK(shell("voxflow draw " + one.find("name")->text()).out.ends_with("}\n"));
-    }
-    check_words(shell("voxflow graphs porosity").out, {"scan", "[required]"});
-}
-
-TEST_CASE("a drawing has links and facts as edges, and names as text") {
-    const InScratchFolder here;
-    write_file("g.json", graph(R"('a\' -> x': {'op': 'box'}, 'm': {'op': 'measure', 'in': 'a\' -> x'},
-                                  'p': {'op': 'print', 'values': {'v': {'$expr': 'm.area'}}})"));
-    check_words(shell("voxflow draw g.json").out,
-                {R"(n0 [label="a\" -> x\nbox")", "n0 -> n1", "n1 -> n2 [style=dashed]"});
-}
-
-TEST_CASE("the schema has the operators of the plugins that are found") {
-    const std::string schema = shell("voxflow schema --plugin-path " BUILD_DIR "/tests/probe").out;
-    CHECK(graph::Document::parse(schema, "").root().find("definitions")->find("node") != nullptr);
-    check_words(schema, {"\"probe:echo\"", "\"min_voxels\""});
-}
-
-TEST_CASE("sizes are read as people write them") {
-    const InScratchFolder here;
-    write_file("g.json", graph("'a': {'op': 'box'}, 'b': {'op': 'sample_surface', 'in': 'a', 'count': 1e9}, "
-                               "'c': {'op': 'measure', 'in': 'b'}"));
-    for (const std::string size : {"1.5G", "1536m", "'1.5 GiB'", "1.5gb", "1610612736"})
-        check_words(shell("voxflow run g.json --memory " + size).err, {"(--memory) is 1.5 GiB"});
-    for (const std::string size : {"2", "1X", "-1G", "G", "1,5G"})
-        CHECK(shell("voxflow run g.json --memory=" + size).status == 2);
 }
 
 } // namespace

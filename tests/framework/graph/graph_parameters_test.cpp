@@ -1,0 +1,45 @@
+#include "framework/graph/small_pipelines.hpp"
+
+namespace voxflow::test {
+namespace {
+
+TEST_CASE("parameters are put into values") {
+    CHECK(echoed("text", "'${a}-$${a}-$5'", "'a': 1.5") == "\"1.5-${a}-$5\"");
+    CHECK(echoed("text", "'${graph_dir}/${a_stem}'", "'a': 'in/scan.v2.NII.GZ'") == "\"/graphs/scan.v2\"");
+    CHECK(echoed("text", "'${b}'", "'b': '${a}!', 'a': 'x'", {{"a", "y"}}) == "\"y!\"");
+    CHECK(echoed("vector", "['${a}', {'$expr': 'a * v.z + floor (pi)'}, 0]", "'a': -2, 'v': [1, 2, 3]") ==
+          "[-2, -3, 0]");
+    CHECK(echoed("number", "{'$expr': 'a^2 + b * 2'}", "'a': -3, 'b': {'$expr': '1 + 1'}") == "13");
+    CHECK(echoed("flag", "{'$expr': 'on && v.y >= 2'}", "'on': false, 'v': 0", {{"on", "yes"}, {"v", "1,2,3"}}) ==
+          "true");
+    CHECK(echoed("number", "{'$expr': '${a}^2 + true'}", "'a': -3") == "10");
+    CHECK(echoed("text", "'${a}.csv'", "'a': null") == "\"\"");
+}
+
+TEST_CASE("stems, and nothing else, are put into text from the command line") {
+    const auto given = [](const std::string& text) {
+        return echoed("text", "'${out}'", "'out': null, 'in': 'a/b.stl'", {{"out", text}});
+    };
+    CHECK(given("done/${in_stem}.ply") == "\"done/b.ply\"");
+    CHECK(given("${in_stem} ${in} $${in} ${other_stem} ${") == "\"b ${in} $${in} ${other_stem} ${\"");
+    CHECK(given("$${in_stem}") == "\"${in_stem}\"");
+    check_words(faults_in(graph("'e': {'op': 'echo', 'text': '${a}'}", "'a': 'x'"), {{"a", "${a_stem}"}}), {"itself"});
+}
+
+TEST_CASE("each fault of a parameter is explained") {
+    const std::string node = "'e': {'op': 'echo', 'text': '${a}'}";
+    CHECK(faults_in(graph(node, "'a': {'help': 'a word'}")) ==
+          "g.json:1: parameter \"a\" (a word) is required; give it with --set a=VALUE");
+    check_words(faults_in(graph(node, "'a': {'help': '', 'defualt': 1}")), {"did you mean \"default\""});
+    check_words(faults_in(graph(node, "'a': '${b}', 'b': '${a}'")), {"itself"});
+    check_words(faults_in(graph(node, "'a': '${b'")), {"without a }"});
+    check_words(faults_in(graph(node, "'a': 1"), {{"a", ""}}), {"a=null"});
+    check_words(faults_in(graph(node, "'a': '${b}/c', 'b': 'out'"), {{"b", ""}}), {"root folder"});
+    std::string doubling = "'a': 'x', 'p0': 'x'";
+    for (int level = 1; level < 60; ++level)
+        doubling += fmt::format(", 'p{0}': '${{p{1}}}${{p{1}}}'", level, level - 1);
+    check_words(faults_in(graph(node, doubling)), {"limit of 64 MiB"});
+}
+
+} // namespace
+} // namespace voxflow::test
