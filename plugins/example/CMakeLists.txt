@@ -1,4 +1,4 @@
-# A plugin to copy. Build it against an installed voxflow:
+# This plugin is meant to be copied. Build it against an installed voxflow:
 #   cmake -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build && ctest --test-dir build
 #   voxflow run example.json --plugin-path build
 cmake_minimum_required(VERSION 3.25)

@@ -1,7 +1,7 @@
-// An OpenVDB tool as an operator. It needs the whole grid in memory.
+// This operator wraps an OpenVDB tool. It needs the whole grid in memory.
 #include "operators.hpp"
 
-#include <voxflow/vdb.hpp>
+#include <voxflow/vdb/vdb.hpp>
 
 #include <openvdb/tools/LevelSetUtil.h>
 
@@ -12,7 +12,8 @@ void declare_fog(Operator& op) {
     auto sdf = op.input<Volume>("sdf", "a signed distance field").of_kind({Kind::sdf});
     auto result = op.output<Volume>("volume", "the density");
     op.run([=](Context& context) {
-        const auto grid = context[sdf].grid<openvdb::FloatGrid>()->deepCopy(); // others share the original
+        // The tool changes the grid in place, so it gets a copy. Other nodes may share the original.
+        const auto grid = context[sdf].grid<openvdb::FloatGrid>()->deepCopy();
         openvdb::tools::sdfToFogVolume(*grid);
         context.set(result, from_grid(grid));
     });

@@ -1,4 +1,4 @@
-// A mesh operator. The copy of the mesh has its attributes and groups.
+// This is a mesh operator. It changes a copy of the whole mesh, so the attributes and groups come along.
 #include "operators.hpp"
 
 using namespace voxflow;
@@ -8,7 +8,8 @@ static MeshData twisted(MeshData mesh, double degrees_per_unit) {
         const auto [cosine, sine] = cosine_and_sine(degrees_per_unit * point.z);
         point = {cosine * point.x - sine * point.y, sine * point.x + cosine * point.y, point.z};
     }
-    std::erase_if(mesh.attributes, [](const Attribute& one) { return one.name == "normal"; }); // no longer true
+    // The normals do not fit the twisted surface, so they are dropped.
+    std::erase_if(mesh.attributes, [](const Attribute& attribute) { return attribute.name == "normal"; });
     return mesh;
 }
 
@@ -17,5 +18,8 @@ void declare_twist(Operator& op) {
     auto mesh = op.input<Mesh>("mesh", "a mesh with enough vertices to bend");
     auto rate = op.param<double>("rate", "in degrees for each unit of height").or_default(45);
     auto result = op.output<Mesh>("mesh", "the twisted mesh");
-    op.run([=](Context& context) { context.set(result, Mesh(twisted(context[mesh].whole(), context[rate]))); });
+    op.run([=](Context& context) {
+        MeshData turned = twisted(context[mesh].whole(), context[rate]);
+        context.set(result, Mesh(std::move(turned)));
+    });
 }
