@@ -13,6 +13,7 @@ Entry = dict[str, Any]
 
 
 def shown(value: Any) -> str:
+    """Spells a value for a table. A vector of three equal numbers is shown as one."""
     if isinstance(value, list):
         return shown(value[0]) if len(value) == 3 and len(set(value)) == 1 else f"[{', '.join(map(shown, value))}]"
     return value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
@@ -25,11 +26,15 @@ def type_of(entry: Entry) -> str:
     parts += [
         f"{sign} {shown(entry[key])}" for key, sign in (("min", "≥"), ("above", ">"), ("max", "≤")) if key in entry
     ]
-    return ", ".join(parts + ["many"] * entry.get("many", False))
+    if entry.get("many"):
+        parts.append("many")
+    return ", ".join(parts)
 
 
 def default_of(entry: Entry) -> str:
-    return f"`{shown(entry['default'])}`" if "default" in entry else "required" if entry.get("required") else ""
+    if "default" in entry:
+        return f"`{shown(entry['default'])}`"
+    return "required" if entry.get("required") else ""
 
 
 def section(operator: Entry) -> str:
@@ -48,7 +53,7 @@ def declared(runner: str) -> list[Entry]:
 
 
 def pages(operators: list[Entry]) -> dict[Path, str]:
-    """A page for each plugin, and the list of them."""
+    """Returns the whole text of each plugin's page, and that of the README which lists them."""
     parts = {"README": "\n| plugin | operators |\n|---|---|\n"}
     for plugin in sorted({operator["plugin"] for operator in operators}):
         own = [operator for operator in operators if operator["plugin"] == plugin]

@@ -29,6 +29,7 @@ class Result:
 
 
 def timed(command: list[str]) -> tuple[Result, str]:
+    """Runs a command, and returns its time and memory with what it printed."""
     start = time.perf_counter()
     done = subprocess.run(["time", "-f", "%M", "-o", "peak", *command], stdout=subprocess.PIPE, text=True, check=True)
     return Result(time.perf_counter() - start, int(Path("peak").read_text()) / 1024), done.stdout
@@ -44,6 +45,7 @@ def report() -> Any:
 
 
 def made(work: Path, name: str) -> str:
+    """Returns the path of one of the INPUTS, after making it if it is not there yet."""
     path, maker = work / name, INPUTS[name]
     if path.exists():
         return str(path)
@@ -75,7 +77,9 @@ def ours(job: Job, paths: list[str]) -> Result:
 
 
 def theirs(name: str, paths: list[str]) -> Result | None:
-    if words := JOBS[name].vdb_tool:
+    """Times the job's peer. Returns None for a Python peer that is not installed."""
+    words = JOBS[name].vdb_tool
+    if words:
         result = timed(["vdb_tool", "-quiet", "-read", *paths, *words])[0]
         result.answer = vdb_voxels(words[-1]) if words[-1].endswith(".vdb") else ply_vertices(words[-1])
         return result
@@ -90,6 +94,7 @@ def theirs(name: str, paths: list[str]) -> Result | None:
 
 
 def row(work: Path, name: str) -> str:
+    """Runs a job and its peer, and returns their row of the table."""
     job = JOBS[name]
     own, peer = [], []
     for _ in range(3):
@@ -102,11 +107,11 @@ def row(work: Path, name: str) -> str:
     start = f"| {name} | {min(own).seconds:.2f} s, {min(own).mebibytes:.0f} MiB | {job.peer} |"
     if not peer:
         return start + " not installed | | |"
-    a, b = min(own), min(peer)
-    if abs(a.answer - b.answer) > job.tolerance * b.answer:
-        sys.exit(f"{name}: the answer is {a.answer}, but {job.peer} gives {b.answer}")
-    ratios = f"{b.seconds / a.seconds:.1f}× | {a.mebibytes / b.mebibytes:.2f}"
-    return f"{start} {b.seconds:.2f} s, {b.mebibytes:.0f} MiB | {ratios} |"
+    our_best, their_best = min(own), min(peer)
+    if abs(our_best.answer - their_best.answer) > job.tolerance * their_best.answer:
+        sys.exit(f"{name}: the answer is {our_best.answer}, but {job.peer} gives {their_best.answer}")
+    ratios = f"{their_best.seconds / our_best.seconds:.1f}× | {our_best.mebibytes / their_best.mebibytes:.2f}"
+    return f"{start} {their_best.seconds:.2f} s, {their_best.mebibytes:.0f} MiB | {ratios} |"
 
 
 def main(work: Path, names: list[str]) -> None:

@@ -27,16 +27,17 @@ def ring(scale: int) -> tuple[Node, ...]:
     return op("torus", tube=0.4, segments=round(400 * scale**0.5)), op("triangulate")
 
 
-def blocks(scale: int) -> tuple[Node, ...]:
-    """A surface with sharp edges all over."""
+def jagged(scale: int) -> tuple[Node, ...]:
+    """Returns the nodes of a surface with sharp edges all over."""
     return op("noise", size=[32, 32, 16 * scale], period=12), op("threshold", min=0), op("marching_cubes")
 
 
 def last(*nodes: Node, then: Node = MEASURE) -> tuple[dict[str, Node], str]:
+    """Chains the nodes and the sink `then`. Returns that pipeline, and the name of the last node before the sink."""
     return chain(*nodes, then), f"n{len(nodes) - 1}"
 
 
-# For a scale of 1 or 10: the pipeline, and the node to time.
+# Each function takes a scale of 1 or 10, and returns the pipeline and the node to time.
 FAMILIES: dict[str, Callable[[int], tuple[dict[str, Node], str]]] = {
     "noise": lambda scale: last(rock(scale)),
     "smooth": lambda scale: last(rock(scale), op("smooth", radius_voxels=2)),
@@ -51,7 +52,7 @@ FAMILIES: dict[str, Callable[[int], tuple[dict[str, Node], str]]] = {
     "voxelize": lambda scale: last(*ring(scale), op("voxelize", resolution=round(500 * scale ** (1 / 3)))),
     "sample_inside": lambda scale: last(*ring(scale), op("sample_inside", count=200_000 * scale)),
     "repair": lambda scale: last(*ring(scale), op("repair")),
-    "bevel": lambda scale: last(*blocks(scale), op("bevel", offset=0.05, segments=2)),
+    "bevel": lambda scale: last(*jagged(scale), op("bevel", offset=0.05, segments=2)),
     "slice": lambda scale: last(*ring(scale), op("slice", normal=[0.1, 0.2, 1])),
     "write_mesh, OBJ": lambda scale: last(*ring(scale), op("write_mesh", path="a.obj")),
     "write_volume, VDB": lambda scale: last(rock(scale), op("write_volume", path="a.vdb")),
@@ -60,7 +61,7 @@ FAMILIES: dict[str, Callable[[int], tuple[dict[str, Node], str]]] = {
 
 def seconds(nodes: dict[str, Node], timed: str) -> float:
     if nodes[timed]["op"].startswith("write"):
-        nodes.popitem()
+        nodes.popitem()  # A writer is a sink itself, and has no output to measure.
     voxflow(nodes, {}, "--threads", "1")
     return float(report()["nodes"][timed]["seconds"])
 

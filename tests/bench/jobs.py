@@ -1,4 +1,4 @@
-"""The benchmark's inputs and jobs, as voxflow pipelines."""
+"""Defines the benchmark's inputs and jobs as voxflow pipelines."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,7 +31,7 @@ def surface(size: int, period: float) -> dict[str, Node]:
     return chain(op("noise", size=size, period=period), op("marching_cubes", level=0), OUT)
 
 
-# A pipeline, or the arguments of vdb_tool, that writes ${out}.
+# Each input is made by a pipeline or by arguments for vdb_tool, either of which writes ${out}.
 INPUTS: dict[str, dict[str, Node] | list[str]] = {
     "rock.nrrd": noise_mask(1024, 48, 2, -0.22),
     "rock2048.nrrd": noise_mask(2048, 48, 2, -0.22),
@@ -51,9 +51,10 @@ class Job:
     peer: str
     inputs: list[str]
     nodes: dict[str, Node]
-    answer: str  # a fact of the report, the vertices of out.ply, or out.vdb for its voxels
-    tolerance: float = 0
-    vdb_tool: list[str] = field(default_factory=list)  # its arguments after the input
+    # The answer is a fact of the report, "vertices" for those of out.ply, or "out.vdb" for the voxels of that file.
+    answer: str
+    tolerance: float = 0  # The answer may differ from the peer's by this fraction.
+    vdb_tool: list[str] = field(default_factory=list)  # If the peer is vdb_tool, these arguments follow the input.
 
 
 SCAN = op("read_volume", path="${a}")

@@ -1,4 +1,4 @@
-"""Each job as a careful user of its peer would write it: peers.py JOB INPUT... prints [seconds, answer].
+"""Does each job as a careful user of its peer would: peers.py JOB INPUT... prints [seconds, answer].
 
 A job imports what it needs and returns the work, so that only the work is timed.
 """
@@ -48,7 +48,7 @@ def read_ply(path: str) -> tuple[Any, Any]:
 
 
 def read_surface(path: str) -> Any:
-    """Its caller has imported these already."""
+    """Reads a PLY file for VTK. The job has imported VTK already, so the imports here add nothing to its time."""
     from vtkmodules import vtkCommonCore, vtkCommonDataModel
     from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray
 
@@ -196,7 +196,7 @@ def closing(path: str) -> Work:
     from scipy import ndimage
 
     def work() -> Any:
-        padded = np.pad(read_nrrd(path).view(bool), 2)  # or closing would eat the border
+        padded = np.pad(read_nrrd(path).view(bool), 2)  # Without the padding, closing would eat the border.
         return np.count_nonzero(ndimage.binary_closing(padded, iterations=2)[2:-2, 2:-2, 2:-2])
 
     return work

@@ -21,7 +21,7 @@ MPIRUN = (
 
 
 def porosity(source: Node, level: float, *options: str, ranks: int = 1, rounds: int = 2) -> tuple[float, Any]:
-    """The seconds of the whole process, and the report of each rank."""
+    """Runs the job, and returns the best time of the whole process in seconds, and the report of each rank."""
     nodes = chain(source, op("threshold", min=level), op("fill_holes")) | {
         "pores": op("components") | {"in": "n2.holes"},
         "table": op("write_table", path="pores.csv") | {"in": "pores.table"},
@@ -41,9 +41,10 @@ def mebibytes(ranks: Any, key: str, join: Any = max) -> str:
 
 
 def print_limited(kind: str, level: float, sources: dict[int, Node]) -> None:
+    """Prints a row for each source, whose key is its side in voxels. Those past 1024³ run under a memory limit."""
     per_voxel = []
     for side, source in sources.items():
-        limit = ["--memory", "1G"] * (side > 1024)
+        limit = ["--memory", "1G"] if side > 1024 else []
         seconds, ranks = porosity(source, level, *limit)
         per_voxel.append(seconds / side**3)
         cells = [f"{kind}, {side}³", " ".join(limit[1:]), f"{seconds:.2f} s", f"{per_voxel[-1] / per_voxel[0]:.2f}×"]
@@ -52,6 +53,7 @@ def print_limited(kind: str, level: float, sources: dict[int, Node]) -> None:
 
 
 def print_shared(source: Node) -> None:
+    """Prints the table of the job on 1 to 8 ranks, with one thread each."""
     print("\n| ranks | time | of one rank's | peak of a rank | sent by all | merged on each |\n" + "|---" * 6 + "|")
     times = []
     for count in 1, 2, 4, 8:

@@ -25,10 +25,9 @@ inline Value read_as(const std::string& op, std::span<const char* const> suffixe
     if (input.empty()) throw Error("no suffix");
     const std::string path = fmt::format("input.{}", suffixes[input.back() % suffixes.size()]);
     save(path, input.first(input.size() - 1));
-    return runner()
-        .run_operator(op, {.parameters = {{"path", path}}, .threads = 1, .memory = 512 << 20})
-        .outputs.begin()
-        ->second;
+    const RunResult result =
+        runner().run_operator(op, {.parameters = {{"path", path}}, .threads = 1, .memory = 512 << 20});
+    return result.outputs.begin()->second;
 }
 
 } // namespace voxflow::fuzz

@@ -1,7 +1,7 @@
 #include "graph/pipeline.hpp"
 #include "loader/locations.hpp"
 
-/// It only checks the pipeline, so that no input can write a file.
+/// Checks the input as a pipeline. It is never run, so that no input can write a file.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     using namespace voxflow::graph;
     using namespace voxflow::loader;

@@ -2,6 +2,7 @@
 
 #include <voxflow/volume/volume.hpp>
 
+/// Reads the input as a volume file, and then a box at each end of it. The build defines SUFFIXES for each target.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     using namespace voxflow;
     constexpr std::array suffixes{SUFFIXES};

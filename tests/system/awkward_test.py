@@ -1,6 +1,6 @@
 """Gives every operator awkward inputs and extreme parameters. VOXFLOW names the runner.
 
-Each run must end, with a result or with an error that names the node; for a parameter, one that names it.
+Each run must end with a result, or with an error that names the node. An error about a parameter must name that too.
 """
 
 import json
@@ -42,6 +42,7 @@ MESHES = {
     "huge": [{"op": "box", "size": 1e30}],
 }
 SOURCES = {"volume": VOLUMES, "mesh": MESHES, "table": {"usual": [{"op": "print", "values": {"a": 1}}]}}
+# An operator gets these parameters wherever a case does not replace them.
 USUAL: dict[str, Node] = {
     "bevel": {"offset": 0.05},
     "calculate": {"expression": "a + x"},
@@ -73,28 +74,30 @@ SUFFIXES = {
     "write_mesh": ["ply", "obj", "stl", "off", "xyz", "glb", "gltf"],
     "write_volume": ["nrrd", "vdb", "nii.gz", "mha", "tif", "png", "raw"],
 }
-ABSURD = [1e300, 1e-300]  # whose squares are no numbers; any clear error will do
+ABSURD = [1e300, 1e-300]  # A double cannot hold their squares, so any clear error will do.
 EXTREMES: dict[str, list[float]] = {"integer": [10**15, -(10**15), 0], "number": [1e-9, 1e15, -1e15, 0, *ABSURD]}
 EXTREMES |= {"vector": EXTREMES["number"], "index vector": [10**9, -(10**9), 0]}
 
 
 def cases_of(operator: Node) -> Iterator[Case]:
-    """The node, the chain that feeds it, and what a refusal must name."""
+    """Yields for each case the node, the chain of nodes that feeds it, and what a refusal must name."""
     name = operator["name"]
-    for kind in operator["inputs"][0]["type"].split(" or ") if operator["inputs"] else [""]:
+    kinds = operator["inputs"][0]["type"].split(" or ") if operator["inputs"] else [""]
+    variants = [{"path": f"a.{suffix}"} for suffix in SUFFIXES.get(name, [])] or [{}]
+    for kind in kinds:
         node = {"op": name} | ({} if (name, kind) == ("to_sdf", "volume") else USUAL.get(name, {}))
         sources = SOURCES.get(kind, {"usual": []})
         for chain in sources.values():
-            for variant in [{"path": f"a.{suffix}"} for suffix in SUFFIXES.get(name, [])] or [{}]:
+            for variant in variants:
                 yield node | variant, chain, ""
         for parameter in operator["params"]:
             for value in EXTREMES.get(parameter["type"], []):
-                yield node | {parameter["name"]: value}, sources["usual"], parameter["name"] * (
-                    name != "select" and value not in ABSURD
-                )
+                must_name = parameter["name"] if name != "select" and value not in ABSURD else ""
+                yield node | {parameter["name"]: value}, sources["usual"], must_name
 
 
 def pipeline_of(operator: Node, node: Node, chain: list[Node]) -> str:
+    """Returns a pipeline in which the chain feeds the required inputs of the node "it", and sinks take its outputs."""
     nodes = {f"n{index}": one | ({"in": f"n{index - 1}"} if index else {}) for index, one in enumerate(chain)}
     links = {one["name"]: f"n{len(chain) - 1}" for one in operator["inputs"] if one["required"]}
     nodes["it"] = node | ({"in": links} if links else {})

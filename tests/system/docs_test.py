@@ -1,4 +1,4 @@
-"""Holds the manual against the runner, which VOXFLOW names."""
+"""Checks that the manual agrees with the runner, which VOXFLOW names."""
 
 import json
 import os
@@ -15,6 +15,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").rglob("*.md"))]
 REFERENCE = runpy.run_path(str(SOURCE / "docs/operators/make.py"))
 
+# These nodes write the files that the manual's commands read.
 INPUTS = {
     "rock": {"op": "noise", "size": [40, 40, 40], "period": 6},
     "scan": {"op": "calculate", "in": ["rock"], "expression": "160 + 120 * a", "type": "uint8"},
@@ -45,9 +46,11 @@ class DocsTest(unittest.TestCase):
     def test_each_example_passes_check_and_those_of_the_reference_run(self) -> None:
         folder = self.enterContext(tempfile.TemporaryDirectory())
         for page in PAGES:
-            for text in pipelines_in(page) if page.name != "tutorial.md" else []:
+            if page.name == "tutorial.md":  # It needs its own plugin, which install_test.py builds.
+                continue
+            for text in pipelines_in(page):
                 command = "run" if page.parent.name == "operators" and page.stem != "io" else "check"
-                given = ["--set", "scan=core.nrrd"] * ('"scan": {' in text)
+                given = ["--set", "scan=core.nrrd"] if '"scan": {' in text else []
                 done = subprocess.run(
                     [RUNNER, command, "-", "--quiet", *given], input=text, text=True, capture_output=True, cwd=folder
                 )

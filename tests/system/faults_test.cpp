@@ -9,6 +9,7 @@ struct Writer {
     std::string op, path;
 };
 
+/// Returns each operator that writes files, once for each of its formats. The paths hold spaces and accents.
 std::vector<Writer> all_writers() {
     std::vector<Writer> all{{"write_table", "csv"}, {"write_table", "json"}, {"snapshot", "png"}, {"preview", "html"}};
     for (const char* suffix : {"ply", "obj", "stl", "off", "xyz", "glb", "gltf"}) all.push_back({"write_mesh", suffix});
@@ -18,12 +19,17 @@ std::vector<Writer> all_writers() {
     return all;
 }
 
-/// Each writes some tens of kilobytes.
+/// Returns the operator and the parameters of a node that makes a value for this writer.
+std::string source_for(const Writer& writer) {
+    if (writer.op == "write_table") return "'components', 'in': 'solid'";
+    if (writer.op == "write_volume")
+        return "'calculate', 'in': 'rock', 'type': 'uint16', 'expression': '9000 * (a + 1)'";
+    return "'marching_cubes', 'in': 'solid'";
+}
+
+/// Saves as g.json a job in which the writer writes some tens of kilobytes to `path`. `more` holds further nodes.
 void save_job(const Writer& writer, const std::string& path, const std::string& more = "") {
-    const std::string source = writer.op == "write_table" ? "'components', 'in': 'solid'"
-                               : writer.op == "write_volume"
-                                   ? "'calculate', 'in': 'rock', 'type': 'uint16', 'expression': '9000 * (a + 1)'"
-                                   : "'marching_cubes', 'in': 'solid'";
+    const std::string source = source_for(writer);
     write_file(
         "g.json",
         graph(more + fmt::format("'rock': {{'op': 'noise', 'size': [150, 150, 1], 'period': 1.7}},"
@@ -56,7 +62,7 @@ TEST_CASE("a writer that runs out of room, or is killed half-way, harms no earli
 TEST_CASE("a folder that cannot be written is named before the work starts") {
     for (const Writer& writer : all_writers()) {
         const InScratchFolder here;
-        for (const std::string folder : {"/proc/", "g.json/"}) { // which not even root can write in
+        for (const std::string folder : {"/proc/", "g.json/"}) { // Not even root can write in these.
             save_job(writer, folder + writer.path);
             const Outcome outcome = shell("voxflow run g.json --report r.json");
             CHECK(outcome.status == 1);
@@ -73,9 +79,10 @@ TEST_CASE("a file can be read and replaced in one run") {
         const InScratchFolder here;
         save_job(writer, writer.path);
         REQUIRE(shell("voxflow run g.json").status == 0);
+        const std::string reader = writer.op == "write_mesh" ? "read_mesh" : "read_volume";
+        const std::string layout = writer.path.ends_with("raw") ? ", 'size': [150, 150, 1], 'type': 'uint16'" : "";
         const std::string reading = fmt::format(
-            "'in': {{'op': 'read{}', 'path': '{}' {}}}, 'm': {{'op': 'measure', 'in': 'in'}}", writer.op.substr(5),
-            writer.path, writer.path.ends_with("raw") ? ", 'size': [150, 150, 1], 'type': 'uint16'" : "");
+            "'in': {{'op': '{}', 'path': '{}' {}}}, 'm': {{'op': 'measure', 'in': 'in'}}", reader, writer.path, layout);
         const auto before = run(
             graph(fmt::format("{}, 'out': {{'op': '{}', 'in': 'in', 'path': '{}'}}", reading, writer.op, writer.path)));
         CHECK(run(graph(reading)).node("m").said == before.node("m").said);

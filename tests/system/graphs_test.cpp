@@ -3,7 +3,7 @@
 namespace voxflow::test {
 namespace {
 
-/// A solid of 10 x 10 x 10 with a closed pore of 8 voxels, one of 1, and an open one of 20.
+/// Saves the scan of a solid of 10 x 10 x 10 voxels. It has closed pores of 8 voxels and of 1, and an open one of 20.
 void save_scan() {
     Block scan = Block::filled(Box::of_size({10, 10, 10}), SampleType::uint8, 200).dense();
     for (const Box pore : {Box{{1, 1, 1}, {2, 2, 2}}, Box{{7, 2, 2}, {7, 2, 2}}, Box{{0, 6, 6}, {9, 7, 6}}})
@@ -31,7 +31,8 @@ TEST_CASE("porosity within a cylinder, and with a level given") {
     const std::string line = "voxflow run porosity --quiet --set 'scan=my scan.nrrd' ";
     const Outcome core = shell(line + "--set level=100 --set radius=2.2 --set axis=x --set shift=0,2,1.5");
     CHECK(core.status == 0);
-    check_words(core.out, {"open_porosity_percent: 12.5\n", "closed_pores: 0\n"}); // 2 of 16 voxels across
+    // The open pore takes 2 of the 16 voxels of the cylinder's cross-section.
+    check_words(core.out, {"open_porosity_percent: 12.5\n", "closed_pores: 0\n"});
     check_words(shell(line + "--set level=150 --set smooth=0.7").out, {"closed_pores: 1\n"});
 }
 
@@ -77,7 +78,7 @@ TEST_CASE("isosurface") {
     check_words(shell("voxflow run isosurface --set 'scan=my scan.nrrd'").err, {"\"level\""});
 }
 
-/// An L of three unit cubes.
+/// Saves as ell.obj the shape of an L, which is made of three unit cubes.
 void save_model() {
     write_file(
         "ell.obj",
@@ -85,6 +86,7 @@ void save_model() {
         "f 6 5 4 3 2 1\nf 7 8 9 10 11 12\nf 1 2 8 7\nf 2 3 9 8\nf 3 4 10 9\nf 4 5 11 10\nf 5 6 12 11\nf 6 1 7 12\n");
 }
 
+/// Measures a mesh file in the node "all", and one of its groups in the node "group".
 runtime::Report measured(const std::string& path, const std::string& group) {
     return run(graph("'in': {'op': 'read_mesh', 'path': '" + path +
                      "'}, 'all': {'op': 'measure', 'in': 'in'},"
@@ -109,6 +111,7 @@ TEST_CASE("hit_points") {
     }
 }
 
+/// Returns one fact of `measure` about a mesh file.
 Datum fact_of(const std::string& path, const std::string& name) {
     return fact(run(graph("'in': {'op': 'read_mesh', 'path': '" + path + "'}, 'it': {'op': 'measure', 'in': 'in'}")),
                 "it." + name);

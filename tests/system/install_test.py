@@ -51,7 +51,9 @@ class InstallTest(unittest.TestCase):
 
     def test_the_tutorial_word_for_word(self) -> None:
         page = (SOURCE / "docs/tutorial.md").read_text()
-        script, promised = "", []
+        # A code block is a file to save, or commands to run, or else lines that the commands must print last.
+        script = ""
+        promised: list[str] = []
         for name, language, text in re.findall(r"(?:Save this as `(\S+)`:\n\n)?```(\w+)\n(.*?)```", page, re.DOTALL):
             if name:
                 (self.folder / name).write_text(text)

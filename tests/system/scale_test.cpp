@@ -3,13 +3,15 @@
 namespace voxflow::test {
 namespace {
 
+// A sanitizer takes much memory of its own, so the peak then says nothing about the runner.
 #ifdef VOXFLOW_SANITIZED
 constexpr bool memory_is_ours = false;
 #else
 constexpr bool memory_is_ours = true;
 #endif
 
-double own_figure(const char* name, std::size_t rank = 0) {
+/// Returns a figure of one rank from the report r.json.
+double reported_figure(const char* name, std::size_t rank = 0) {
     return json_in("r.json").find("ranks")->get<Datum::List>().at(rank).find(name)->number().value();
 }
 
@@ -21,7 +23,8 @@ std::string results_of(const std::string& launcher, const std::string& options =
     return outcome.out + outcome.err;
 }
 
-/// Its runs of voxels and its surface each take more than the least memory limit.
+/// Saves as g.json a job on noise so fine that its runs of voxels and its surface each take more than the least memory
+/// limit.
 void save_fine_job() {
     write_file("g.json", graph(R"('a': {'op': 'noise', 'size': [512, 512, 320], 'period': 3},
         'b': {'op': 'threshold', 'in': 'a', 'min': 0}, 'c': {'op': 'components', 'in': 'b', 'min_voxels': 4},
@@ -35,11 +38,11 @@ TEST_CASE("a memory limit holds by spilling, changes no byte and leaves no file"
     const InScratchFolder here;
     save_fine_job();
     const std::string plain = results_of("");
-    CHECK(own_figure("spilled_bytes") == 0);
-    CHECK(own_figure("peak_memory_bytes") > 120 << 20);
+    CHECK(reported_figure("spilled_bytes") == 0);
+    CHECK(reported_figure("peak_memory_bytes") > 120 << 20);
     CHECK(results_of("mkdir spill;", "--memory 80M --scratch spill") == plain);
-    CHECK(own_figure("spilled_bytes") > 0);
-    if (memory_is_ours) CHECK(own_figure("peak_memory_bytes") < 100 << 20);
+    CHECK(reported_figure("spilled_bytes") > 0);
+    if (memory_is_ours) CHECK(reported_figure("peak_memory_bytes") < 100 << 20);
     CHECK(std::filesystem::is_empty("spill"));
 }
 
@@ -48,7 +51,7 @@ TEST_CASE("VDB and glTF files that are larger than the limit stream" * doctest::
     const auto peak_of = [](const std::string& nodes) {
         write_file("g.json", graph(nodes));
         CHECK(shell("voxflow run g.json --memory 128M --report r.json").status == 0);
-        return own_figure("peak_memory_bytes");
+        return reported_figure("peak_memory_bytes");
     };
     CHECK(peak_of("'a': {'op': 'noise', 'size': 384, 'period': 12}, 'b': {'op': 'write_volume', 'in': 'a', 'path': "
                   "'a.vdb'}") < 160 << 20);
@@ -83,8 +86,9 @@ TEST_CASE("an operator that needs its whole input says how much that is") {
 
 bool has_mpi() { return std::filesystem::exists(BUILD_DIR "/lib/libvoxflow_mpi.so"); }
 
-/// On this machine alone, over shared memory and loopback. A sanitized build looks for no leaks here: Open MPI leaks as
-/// it starts and ends, in modules that it has unloaded by the time a suppression could name them.
+/// Returns a launcher that stays on this machine, with shared memory and loopback alone. A sanitized build looks for no
+/// leaks under it: Open MPI leaks as it starts and ends, in modules that it has unloaded by the time a suppression
+/// could name them.
 std::string mpirun(int ranks) {
     return fmt::format("LSAN_OPTIONS=detect_leaks=0 "
                        "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
@@ -109,10 +113,10 @@ TEST_CASE("ranks share the bricks and give what one process gives" * doctest::sk
         'h': {'op': 'write_mesh', 'in': 'half', 'path': 'out/b.ply'},
         'e': {'op': 'snapshot', 'in': 'pores', 'path': 'out/a.png', 'size': [90, 60]})"));
     const std::string alone = results_of("", with_probe);
-    const double bricks = own_figure("bricks");
+    const double bricks = reported_figure("bricks");
     for (const int ranks : {2, 5}) {
         CHECK(results_of(mpirun(ranks), with_probe) == alone);
-        for (int rank = 0; rank < ranks; ++rank) CHECK(own_figure("bricks", std::size_t(rank)) < 0.8 * bricks);
+        for (int rank = 0; rank < ranks; ++rank) CHECK(reported_figure("bricks", std::size_t(rank)) < 0.8 * bricks);
     }
     for (int round = 0; round < 2; ++round)
         CHECK(results_of(mpirun(2), "--cache cache " + std::string(with_probe)) == alone);
