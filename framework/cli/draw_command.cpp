@@ -23,8 +23,7 @@ std::string dot_text(std::string_view text) {
     return result + '"';
 }
 
-/// Links lead into a nested pipeline, so its own node shows only as a frame, unless `$enabled` may switch it
-/// off.
+/// Links lead into a nested pipeline, so its own node shows only as a frame, unless it may be switched off.
 bool is_frame_only(const Node& node) {
     return node.role == Node::Role::nested && !node.disabled() && !node.enabled.waits();
 }

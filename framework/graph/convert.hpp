@@ -11,8 +11,7 @@ std::optional<Datum> number_in(std::string_view text);
 /// Returns the value of a flag, or of a text that means one: true, false, yes, no, on or off, in any letter case.
 std::optional<bool> flag_in(const Datum& datum);
 
-/// Tells whether a datum stands for "not given". Null does, and so do "null" and the empty text unless the type is
-/// text.
+/// Tells whether a datum stands for "not given". Null always does. For any type but text, "null" and "" do too.
 bool is_absent(const Datum& datum, const detail::ParameterType& type);
 
 /// Returns the datum in the one form that `ParameterTraits` reads. Text is parsed as the type asks.

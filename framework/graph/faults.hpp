@@ -50,8 +50,8 @@ std::string located(std::string_view file, int line, std::string_view message);
 
 /// Returns a text such as `; did you mean "min"?` if a candidate is close to the word, and else an empty text.
 std::string suggestion(std::string_view word, std::span<const std::string> candidates);
-/// Returns the suggestion if there is one. Otherwise lists the candidates, unless they are many: `; it has "min",
-/// "max"`.
+/// Returns the suggestion if there is one. Otherwise it lists the candidates, unless they are many, in a text such as
+/// `; it has "min", "max"`.
 std::string suggestion_or_list(std::string_view word, std::span<const std::string> candidates);
 
 /// Returns the text, cut short if it is too long for a message.
