@@ -1,145 +1,57 @@
 #include "vdb/metadata.hpp"
 
 #include <voxflow/core/error.hpp>
+#include <voxflow/vdb/tree_blocks.hpp>
+#include <voxflow/vdb/vdb.hpp>
 
-namespace voxflow {
+namespace voxflow::vdb {
 namespace {
 
-namespace metadata = detail::metadata;
-
+/// Presents an upper or a lower node of OpenVDB to `read_tree`.
 template <class Node>
-Box box_at(const openvdb::Coord& origin) {
-    return {index_of(origin), index_of(origin.offsetBy(Node::DIM - 1))};
-}
+struct NodeInMemory {
+    using Child = typename Node::ChildNodeType;
 
-/// Calls `tile(box, value)` and `leaf(node)` for what a node has in `box`, as long as they return true.
-template <class Node, class OnTile, class OnLeaf>
-bool visit(const Node& node, const Box& box, OnTile& tile, OnLeaf& leaf) {
-    if constexpr (Node::LEVEL == 0) {
-        return leaf(node);
-    } else {
-        using Child = typename Node::ChildNodeType;
-        const Tiling tiling{Index3::all(Child::DIM)};
-        const Box cells = tiling.cells_of(box & box_at<Node>(node.origin()));
-        for (int x = cells.min.x; x <= cells.max.x; ++x)
-            for (int y = cells.min.y; y <= cells.max.y; ++y)
-                for (int z = cells.min.z; z <= cells.max.z; ++z) {
-                    const Box voxels = tiling.voxels_of(Index3{x, y, z});
-                    const openvdb::Index offset = Node::coordToOffset(coord_of(voxels.min));
-                    const auto& entry = node.getTable()[offset];
-                    if (!(node.isChildMaskOn(offset) ? visit(*entry.getChild(), box, tile, leaf)
-                                                     : tile(voxels, entry.getValue())))
-                        return false;
-                }
-        return true;
-    }
-}
+    const Node* node;
 
-/// Makes boxes from a tree. A voxel has the tree's value whether or not it is active.
+    bool has_child(unsigned slot) const { return node->isChildMaskOn(slot); }
+    auto tile(unsigned slot) const { return node->getTable()[slot].getValue(); }
+    NodeInMemory<Child> lower(unsigned slot) const { return {node->getTable()[slot].getChild()}; }
+    const Child* leaf(unsigned slot, unsigned /*last_slot*/) const { return node->getTable()[slot].getChild(); }
+};
+
+/// Presents the tree of a grid to `read_tree`, and keeps the grid alive.
 template <class Grid>
-class TreeReader {
+class TreeInMemory {
 public:
-    using Value = typename Grid::ValueType;
-    static constexpr bool is_mask = std::is_same_v<Value, bool>;
+    using Sample = typename Grid::ValueType;
+    using Upper = typename Grid::TreeType::RootNodeType::ChildNodeType;
+    using Leaf = typename Grid::TreeType::LeafNodeType;
+    using Entry = RootEntry<Sample, const Upper*>;
+    static_assert(Upper::DIM == upper_side && Upper::ChildNodeType::DIM == lower_side && Leaf::DIM == leaf_side);
 
-    explicit TreeReader(std::shared_ptr<const Grid> grid) : grid_(std::move(grid)) {
-        for (auto entry = grid_->tree().root().cbeginChildAll(); entry; ++entry) {
-            Top top{box_at<Upper>(entry.getCoord())};
-            top.node = entry.probeChild(top.value);
-            tops_.push_back(top);
+    explicit TreeInMemory(std::shared_ptr<const Grid> grid) : grid_(std::move(grid)) {
+        // OpenVDB keeps the root's entries sorted by x, as `read_tree` needs them.
+        for (auto source = grid_->tree().root().cbeginChildAll(); source; ++source) {
+            Entry entry{index_of(source.getCoord())};
+            if (const Upper* node = source.probeChild(entry.tile)) entry.node = node;
+            root_entries_.push_back(entry);
         }
     }
 
-    static SampleType type() {
-        if constexpr (is_mask) return SampleType::bit;
-        else return sample_type_of<Value>();
-    }
-
-    std::optional<double> uniform(const Box& box) const {
-        std::optional<Value> value;
-        std::int64_t covered = 0;
-        const auto tile = [&](const Box& voxels, Value found) {
-            covered += (voxels & box).count();
-            return std::exchange(value, found).value_or(found) == found;
-        };
-        if (!visit_tree(box, tile, [](const Leaf&) { return false; })) return std::nullopt;
-        if (covered < box.count() && !tile({}, grid_->background())) return std::nullopt;
-        return std::abs(double(*value)) < 0x1p53 || std::is_floating_point_v<Value> ? std::optional(double(*value))
-                                                                                    : std::nullopt;
-    }
-
-    Block read(const Box& box) const {
-        if (const auto value = uniform(box)) return Block::filled(box, type(), *value);
-        Block block(box, type());
-        const Value background = grid_->background();
-        fill(box, background, block);
-        visit_tree(
-            box,
-            [&](const Box& voxels, Value value) { return value == background || (fill(voxels, value, block), true); },
-            [&](const Leaf& leaf) { return copy(leaf, block), true; });
-        return block;
+    Sample background() const { return grid_->background(); }
+    const std::vector<Entry>& root_entries() const { return root_entries_; }
+    NodeInMemory<Upper> upper(const Upper* node) const { return {node}; }
+    auto leaf_loader() const {
+        return [](const Leaf* leaf) { return leaf->buffer().data(); };
     }
 
 private:
-    using Upper = typename Grid::TreeType::RootNodeType::ChildNodeType;
-    using Leaf = typename Grid::TreeType::LeafNodeType;
-
-    struct Top {
-        Box box;
-        const Upper* node = nullptr;
-        Value value = {};
-    };
-
-    template <class OnTile, class OnLeaf>
-    bool visit_tree(const Box& box, OnTile&& tile, OnLeaf&& leaf) const {
-        return std::ranges::all_of(tops_, [&](const Top& top) {
-            return (top.box & box).empty() ||
-                   (top.node != nullptr ? visit(*top.node, box, tile, leaf) : tile(top.box, top.value));
-        });
-    }
-
-    static void fill(const Box& voxels, Value value, Block& block) {
-        if constexpr (is_mask) {
-            block.fill(voxels, value ? 1 : 0);
-        } else {
-            const Box box = voxels & block.box();
-            const int begin = box.min.x - block.box().min.x, count = box.size().x;
-            if (box == block.box())
-                return void(std::fill_n(reinterpret_cast<Value*>(block.writable_bytes().data()), box.count(), value));
-            for_each_row(
-                box, [&](int y, int z) { std::fill_n(block.writable_row<Value>(y, z).data() + begin, count, value); });
-        }
-    }
-
-    static void copy(const Leaf& leaf, Block& block) {
-        constexpr openvdb::Index stride = Leaf::DIM * Leaf::DIM; // a leaf has z fastest
-        const Box box = box_at<Leaf>(leaf.origin()) & block.box();
-        const int begin = box.min.x - block.box().min.x, count = box.size().x;
-        if constexpr (is_mask) {
-            for_each_row(box, [&](int y, int z) {
-                std::array<Word, 2> bits{};
-                const openvdb::Index first = Leaf::coordToOffset({box.min.x, y, z});
-                for (int x = 0; x < count; ++x)
-                    bits[0] |= Word(leaf.getValue(first + openvdb::Index(x) * stride) ? 1 : 0) << x;
-                copy_bits(bits.data(), 0, block.writable_bits(y, z), begin, count);
-            });
-        } else {
-            const Value* values = leaf.buffer().data();
-            for_each_row(box, [&](int y, int z) {
-                const Value* source = values + Leaf::coordToOffset({box.min.x, y, z});
-                Value* target = block.writable_row<Value>(y, z).data() + begin;
-                const auto copy_row = [&](int length) {
-                    for (int x = 0; x < length; ++x, source += stride) target[x] = *source;
-                };
-                count == Leaf::DIM ? copy_row(Leaf::DIM) : copy_row(count); // the first is unrolled
-            });
-        }
-    }
-
     std::shared_ptr<const Grid> grid_;
-    std::vector<Top> tops_;
+    std::vector<Entry> root_entries_;
 };
 
+/// Returns the string that a grid's metadata has under a name, or else an empty string.
 std::string text_in(const openvdb::GridBase& grid, const char* name) {
     const auto found = grid.getMetadata<openvdb::StringMetadata>(name);
     return found ? found->value() : "";
@@ -163,7 +75,8 @@ Lattice lattice_of(const openvdb::GridBase& grid) {
                              : Space::none};
 }
 
-/// The integer type that the samples had before they became a grid, unless some tool has changed them since.
+/// Returns the integer type that the samples had before they became a grid. It returns nothing if they had no such
+/// type, or if some tool has since given the grid a value that the type cannot hold.
 template <class Grid>
 std::optional<SampleType> original_type(const Grid& grid) {
     const auto type = sample_type_named(text_in(grid, metadata::type));
@@ -179,21 +92,25 @@ std::optional<SampleType> original_type(const Grid& grid) {
     for (auto leaf = grid.tree().cbeginLeaf(); all_fit && leaf; ++leaf)
         all_fit = std::all_of(leaf->buffer().data(), leaf->buffer().data() + leaf->size(),
                               [&](auto value) { return fits(double(value)); });
+    // An iterator that stays above the leaves visits only tiles.
     auto tile = grid.tree().cbeginValueAll();
-    for (tile.setMaxDepth(tile.getLeafDepth() - 1); all_fit && tile; ++tile) all_fit = fits(double(*tile));
+    tile.setMaxDepth(tile.getLeafDepth() - 1);
+    for (; all_fit && tile; ++tile) all_fit = fits(double(*tile));
     return all_fit ? type : std::nullopt;
 }
 
+/// Returns the volume of a grid if the grid is of this type.
 template <class Grid>
 std::optional<Volume> try_as(const openvdb::GridBase::ConstPtr& base) {
     const auto grid = openvdb::gridConstPtrCast<Grid>(base);
     if (!grid) return std::nullopt;
-    const auto reader = std::make_shared<const TreeReader<Grid>>(grid);
+    const auto tree = std::make_shared<const TreeInMemory<Grid>>(grid);
     Kind kind = Kind::mask;
-    SampleType type = reader->type();
-    RecipeOptions options{
-        {128, 64, 64}, double(grid->background()), [reader](const Box& box) { return reader->uniform(box); }};
-    if constexpr (!TreeReader<Grid>::is_mask) {
+    SampleType type = block_type_of<TreeInMemory<Grid>>();
+    RecipeOptions options{.brick_shape = {128, 64, 64},
+                          .background = double(grid->background()),
+                          .uniform = [tree](const Box& box) { return uniform_in_tree(*tree, box); }};
+    if constexpr (!std::is_same_v<typename Grid::ValueType, bool>) {
         type = original_type(*grid).value_or(type);
         const bool labels = text_in(*grid, metadata::kind) == name_of(Kind::labels) && type != SampleType::float32 &&
                             type != SampleType::float64;
@@ -201,24 +118,29 @@ std::optional<Volume> try_as(const openvdb::GridBase::ConstPtr& base) {
         options.brick_shape = {64, 64, 64};
     }
     Volume volume = Volume::recipe(
-        lattice_of(*grid), kind, type, [reader, type](const Box& box) { return reader->read(box).converted(type); },
+        lattice_of(*grid), kind, type, [tree, type](const Box& box) { return read_tree(*tree, box).converted(type); },
         options);
+    // With this form in place, `Volume::grid` hands back the same grid and builds no other.
     volume.form(metadata::form_name<Grid>(), [&] { return std::shared_ptr<const void>(grid); });
     return volume;
 }
 
-template <class... Grids>
+/// Returns the volume of a grid if the grid is of one of these types.
+template <class Grid, class... Others>
 std::optional<Volume> try_each(const openvdb::GridBase::ConstPtr& grid) {
-    std::optional<Volume> volume;
-    (void)((volume = try_as<Grids>(grid)) || ...);
-    return volume;
+    if (auto volume = try_as<Grid>(grid)) return volume;
+    if constexpr (sizeof...(Others) > 0) return try_each<Others...>(grid);
+    else return std::nullopt;
 }
 
 } // namespace
+} // namespace voxflow::vdb
+
+namespace voxflow {
 
 Volume from_grid(const openvdb::GridBase::ConstPtr& grid) {
     using namespace openvdb;
-    const auto volume = try_each<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid>(grid);
+    const auto volume = vdb::try_each<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid>(grid);
     if (!volume)
         throw Error("its values are of type {}, and only single numbers and masks are supported", grid->valueType());
     return *volume;

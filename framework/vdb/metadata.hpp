@@ -1,20 +1,25 @@
 #pragma once
 
-#include <voxflow/vdb/vdb.hpp>
+#include <string>
 
-/// What a grid's metadata says beyond OpenVDB's own. These names are part of the files that users keep.
-namespace voxflow::detail::metadata {
+/// These entries of a grid's metadata hold what a volume has and OpenVDB has no place for. Their names must not change,
+/// because they are in the files that users keep.
+namespace voxflow::vdb::metadata {
 
-constexpr const char* min = "voxflow_min";     ///< vec3i: the first index of the bounds
-constexpr const char* max = "voxflow_max";     ///< vec3i: the last
-constexpr const char* kind = "voxflow_kind";   ///< string: as `name_of(Kind)`
-constexpr const char* type = "voxflow_type";   ///< string: as `name_of(SampleType)`
-constexpr const char* space = "voxflow_space"; ///< string: "lps" or "ras"; absent for none
+/// These two entries of type vec3i hold the first and the last index of the bounds.
+constexpr const char* min = "voxflow_min";
+constexpr const char* max = "voxflow_max";
+/// This string holds `name_of(Kind)`.
+constexpr const char* kind = "voxflow_kind";
+/// This string holds `name_of(SampleType)`.
+constexpr const char* type = "voxflow_type";
+/// This string is "lps" or "ras". It is absent for `Space::none`.
+constexpr const char* space = "voxflow_space";
 
-/// The name under which a volume keeps its grid of a type.
+/// Returns the name under which `Volume::form` keeps a volume's grid of this type.
 template <class Grid>
 std::string form_name() {
     return "openvdb " + Grid::gridType();
 }
 
-} // namespace voxflow::detail::metadata
+} // namespace voxflow::vdb::metadata

@@ -9,29 +9,15 @@
 
 namespace voxflow::plugins::vdb {
 
-/// Puts the file's name in front of what OpenVDB throws.
-template <class Work>
-auto naming(const File& file, Work&& work) {
-    try {
-        return work();
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const std::bad_alloc&) {
-        throw Error("{}: the file is damaged, or its grid does not fit in memory", file.name());
-    } catch (const std::exception& error) {
-        if (std::string_view(error.what()).starts_with(file.name() + ": ")) throw;
-        throw Error("{}: {}", file.name(), error.what());
-    }
-}
-
-/// Lets a stream read a file. It throws at the end of the file, which OpenVDB would read past unawares, it notices a
-/// cancelled run, and it tells its position without a system call, which OpenVDB asks for at every leaf.
+/// Lets a stream read a file. It differs from `std::filebuf` in three ways. It throws at the end of the file, which
+/// OpenVDB would read past unawares. It notices a cancelled run. It tells its position without a system call, which
+/// matters because OpenVDB asks for that at every leaf.
 class FileBuffer final : public std::streambuf {
 public:
     explicit FileBuffer(const File& file) : file_(file), size_(file.size()) {}
 
     std::uint64_t position() const { return start_ + std::uint64_t(gptr() - eback()); }
-    /// `end` is how far the reader expects to go.
+    /// Moves to byte `start`. The reader expects to stop at byte `end`, so nothing beyond that is fetched ahead.
     void move_to(std::uint64_t start, std::uint64_t end) {
         seekpos(off_type(start), std::ios::in);
         expected_end_ = end;
@@ -43,13 +29,13 @@ protected:
         const std::uint64_t next = position();
         if (next >= size_) throw Error("the file is cut short, or damaged: it ends at byte {}", size_);
         const std::uint64_t end = expected_end_ > next ? std::min(expected_end_, size_) : size_;
-        const auto length = std::min<std::uint64_t>(256 << 10, end - next);
+        const auto length = std::min<std::uint64_t>(bytes_per_fetch, end - next);
         if (buffer_.size() < length) buffer_.resize(length);
-        const std::span part(buffer_.data(), length);
-        file_.read_at(next, std::as_writable_bytes(part));
+        const std::span fetched(buffer_.data(), length);
+        file_.read_at(next, std::as_writable_bytes(fetched));
         start_ = next;
-        setg(part.data(), part.data(), part.data() + part.size());
-        return traits_type::to_int_type(part.front());
+        setg(fetched.data(), fetched.data(), fetched.data() + fetched.size());
+        return traits_type::to_int_type(fetched.front());
     }
 
     pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode mode) override {
@@ -71,8 +57,13 @@ protected:
     }
 
 private:
+    static constexpr std::uint64_t bytes_per_fetch = 256 << 10;
+
     const File& file_;
-    std::uint64_t size_, start_ = 0, expected_end_ = 0;
+    std::uint64_t size_;
+    /// The buffer begins at this byte of the file.
+    std::uint64_t start_ = 0;
+    std::uint64_t expected_end_ = 0;
     std::vector<char> buffer_;
 };
 

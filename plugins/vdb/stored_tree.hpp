@@ -1,25 +1,22 @@
 #pragma once
 
-#include <voxflow/core/files.hpp>
+#include "vdb/tree_stream.hpp"
+
 #include <voxflow/volume/volume.hpp>
 
-#include <openvdb/Grid.h>
+#include <openvdb/openvdb.h>
 
 namespace voxflow::plugins::vdb {
 
-/// Where a file has the tree of a grid, and how it is encoded.
-struct TreePlace {
-    std::shared_ptr<const File> file;
-    std::uint64_t topology = 0;
-    std::uint64_t leaves = 0, end = 0; ///< 0 if the file does not say
-    std::uint32_t file_version = 0, compression = 0;
-};
+/// A grid of one of these types can become a volume.
+using ScalarGrids = openvdb::TypeList<openvdb::FloatGrid, openvdb::DoubleGrid, openvdb::Int32Grid, openvdb::Int64Grid,
+                                      openvdb::MaskGrid, openvdb::BoolGrid>;
 
-/// A volume that decodes leaves when they are asked for. It goes through the file once, to note where they are.
-/// `grid` has the metadata and the transform, and no voxels. Throws for what `from_grid` would refuse.
+/// Returns a volume that decodes the leaves of a tree when they are asked for. It goes through the file once, to note
+/// where they are. `grid` has the metadata and the transform, and no voxels. Throws for what `from_grid` would refuse.
 Volume stored_volume(const openvdb::GridBase::Ptr& grid, const TreePlace& place);
 
-/// Where the tree ends, if its values are numbers, vectors or bits.
+/// Returns the byte at which a tree ends. It returns nothing unless the tree's values are numbers, vectors or bits.
 std::optional<std::uint64_t> end_of_tree(const openvdb::GridBase& grid, const TreePlace& place);
 
 } // namespace voxflow::plugins::vdb

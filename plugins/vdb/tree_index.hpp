@@ -1,85 +1,60 @@
 #pragma once
 
-#include "vdb/file_buffer.hpp"
-#include "vdb/stored_tree.hpp"
+#include "vdb/file_errors.hpp"
+#include "vdb/tree_stream.hpp"
 
 #include <voxflow/storage/store.hpp>
+#include <voxflow/vdb/tree_blocks.hpp>
 
 #include <openvdb/io/Compression.h>
 
-/// A tree in a file is its topology, depth first, and then the values of its leaves in the same order. The root has
-/// upper nodes of 32³ slots, those have lower nodes of 16³, and those have leaves of 8³ voxels, all with z fastest.
 namespace voxflow::plugins::vdb {
 
-constexpr int leaf_side = 8, lower_side = 128, upper_side = 4096;
 using LeafMask = openvdb::util::NodeMask<3>;
 
-/// A stream that OpenVDB's decoders can read a tree from.
-template <class Value>
-class TreeStream : public std::istream {
-public:
-    TreeStream(const TreePlace& place, const Value& background, std::uint64_t start)
-        : std::istream(nullptr), buffer_(*place.file) {
-        rdbuf(&buffer_);
-        exceptions(badbit | failbit);
-        openvdb::io::setVersion(*this, {}, place.file_version);
-        openvdb::io::setDataCompression(*this, place.compression);
-        openvdb::io::setGridBackgroundValuePtr(*this, &background);
-        move_to(start);
-    }
-
-    std::uint64_t position() const { return buffer_.position(); }
-    /// What lies beyond `limit` is not fetched ahead.
-    void move_to(std::uint64_t start, std::uint64_t limit = UINT64_MAX) { buffer_.move_to(start, limit); }
-    void skip(std::int64_t bytes) { buffer_.pubseekoff(bytes, cur); }
-
-    template <class T>
-    T plain() {
-        std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T> value{};
-        read(reinterpret_cast<char*>(&value), sizeof value);
-        return T(value);
-    }
-
-private:
-    FileBuffer buffer_;
-};
-
-/// Where each leaf of a tree is in its file, and the tiles between them.
+/// Knows where each leaf of a tree is in its file, and the tiles between the leaves.
+///
+/// A file holds the topology of a tree, depth first, and then the values of its leaves in the same order. The index
+/// numbers the upper and lower nodes in that order too, so the lower nodes of an upper node have the numbers after its
+/// own. <voxflow/vdb/tree_blocks.hpp> describes the shape of the tree.
 template <class Value>
 class TreeIndex {
 public:
     using Sample = std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t, Value>;
 
+    /// Holds the slots of an upper or a lower node.
     struct Node {
+        /// Each slot has a value here, which counts only if the slot has no child.
         std::vector<Sample> tiles;
-        /// For each slot, and then the total: the children before it, or in a lower node the bytes of their values.
+        /// An upper node counts here the children before each slot, and a lower node the bytes that their values take.
+        /// One more entry at the end holds the total.
         std::vector<std::uint32_t> starts;
+        /// This box covers the node's active tiles and voxels. It may omit those that the tree's box holds already.
         Box active;
 
         bool has_child(std::size_t slot) const { return starts[slot] != starts[slot + 1]; }
         auto fields() { return std::tie(tiles, starts, active); }
     };
 
-    /// A child or a tile of the root.
-    struct Top {
-        Index3 origin;
-        std::optional<std::size_t> node; ///< its lower nodes have the next numbers
-        Value value = {};
-    };
+    /// The root refers to an upper node by its number.
+    using Entry = RootEntry<Sample, std::size_t>;
 
-    /// Leaves of bits that are no mask's have their values apart from their active states.
+    /// Goes through the tree once, and throws if it is damaged. `as_half` says that reals are stored in 16 bits.
+    /// `is_mask` tells a MaskGrid from a BoolGrid.
     TreeIndex(TreePlace place, bool as_half, bool is_mask)
-        : place_(std::move(place)), half_(as_half), bit_leaf_bytes_(is_mask ? 76 : 140) {
+        : place_(std::move(place)), half_(as_half), is_mask_(is_mask) {
         list_nodes();
         nodes_.emplace(places_.size(), [this](std::size_t number) {
-            return naming(*place_.file, [&] { return is_upper(number) ? read_node<5>(number) : read_node<4>(number); });
+            return blaming_file(*place_.file, [&] {
+                return is_upper(number) ? read_node<upper_log2>(number) : read_node<lower_log2>(number);
+            });
         });
         std::uint64_t next_leaf = place_.leaves;
         for (std::size_t number = 0; number < places_.size(); ++number) {
             places_[number].leaves = next_leaf;
-            const auto made = node(number);
-            if (!is_upper(number)) next_leaf += made->starts.back();
-            active_ = active_ | made->active;
+            const auto slots = node(number);
+            if (!is_upper(number)) next_leaf += slots->starts.back();
+            active_ = active_ | slots->active;
         }
         if (place_.end == 0) place_.end = next_leaf;
         if (next_leaf != place_.end) throw Error("the file is damaged: a grid does not end where it should");
@@ -89,19 +64,21 @@ public:
 
     const TreePlace& place() const { return place_; }
     const Value& background() const { return background_; }
+    /// Returns the box of the active voxels.
     const Box& active() const { return active_; }
-    /// In the order of x, y, z.
-    const std::vector<Top>& tops() const { return tops_; }
+    /// Returns the root's entries, sorted by x, then y, then z.
+    const std::vector<Entry>& root_entries() const { return root_entries_; }
     std::shared_ptr<const Node> node(std::size_t number) const { return (*nodes_)[number]; }
+    /// Returns the byte at which the values of a lower node's leaves begin.
     std::uint64_t first_leaf(std::size_t lower) const { return places_[lower].leaves; }
 
-    /// Reads the leaf at which the stream is.
+    /// Reads the values of the leaf that begins at the stream's position.
     void decode(TreeStream<Value>& stream, std::span<Sample, LeafMask::SIZE> samples) const {
         LeafMask mask;
         mask.load(stream);
         if constexpr (std::is_same_v<Value, bool>) {
-            stream.template plain<Index3>();
-            if (bit_leaf_bytes_ > 76) mask.load(stream);
+            stream.template read_plain<Index3>(); // This is the leaf's origin, which is known.
+            if (!is_mask_) mask.load(stream);
             for (openvdb::Index index = 0; index < LeafMask::SIZE; ++index) samples[index] = mask.isOn(index) ? 1 : 0;
         } else {
             skip_old_header(stream);
@@ -110,36 +87,45 @@ public:
     }
 
 private:
-    struct Place {
+    /// Says where a node is, in the lattice and in the file.
+    struct NodePlace {
         Index3 origin;
         int side;
+        /// The node's topology and the values of its leaves begin at these bytes.
         std::uint64_t topology, leaves = 0;
     };
+
+    /// An upper node has 2^5 slots along each axis, and a lower node has 2^4.
+    static constexpr int upper_log2 = 5, lower_log2 = 4;
 
     bool is_upper(std::size_t number) const { return places_[number].side == upper_side; }
 
     template <int Log2>
-    static Box box_of_slot(const Place& node, openvdb::Index slot) {
+    static Box box_of_slot(const NodePlace& node, openvdb::Index slot) {
         constexpr int last = (1 << Log2) - 1;
         const Index3 cell{int(slot >> 2 * Log2), int(slot >> Log2) & last, int(slot) & last};
         const int side = node.side >> Log2;
-        return {node.origin + cell * side, node.origin + cell * side + Index3::all(side - 1)};
+        const Index3 first = node.origin + cell * side;
+        return {first, first + Index3::all(side - 1)};
     }
 
+    /// Returns the box of a leaf's active voxels. Each byte of the mask is one line of voxels along z.
     static Box active_in(const LeafMask& mask, Index3 origin) {
         Box box;
         for (openvdb::Index index = 0; index < LeafMask::SIZE; index += leaf_side)
             if (const auto bits = mask.getWord<std::uint8_t>(index / leaf_side); bits != 0) {
-                const Index3 row = origin + Index3{int(index >> 6), int(index >> 3) & 7, 0};
+                const Index3 line = origin + Index3{int(index >> 6), int(index >> 3) & 7, 0};
                 box = box |
-                      Box{row + Index3{0, 0, std::countr_zero(bits)}, row + Index3{0, 0, 7 - std::countl_zero(bits)}};
+                      Box{line + Index3{0, 0, std::countr_zero(bits)}, line + Index3{0, 0, 7 - std::countl_zero(bits)}};
             }
         return box;
     }
 
-    /// Version 221 has no values for the slots of children, and has an origin and a count of buffers in each leaf.
+    /// Tells whether the file is of version 221. That version stores no values for the slots that have children, and it
+    /// has a header in each leaf, with an origin and a count of buffers.
     bool is_old() const { return place_.file_version < openvdb::OPENVDB_FILE_VERSION_NODE_MASK_COMPRESSION; }
 
+    /// Returns how many values the file has for the slots of a node.
     template <class Mask>
     openvdb::Index tile_count(const Mask& children) const {
         return is_old() ? children.countOff() : Mask::SIZE;
@@ -149,11 +135,15 @@ private:
         if (is_old()) stream.skip(sizeof(Index3) + 1);
     }
 
-    /// Stepping over values checks their stated lengths, which OpenVDB's decoder and Blosc would trust.
+    /// Steps over the `count` values of a node or a leaf. It checks their stated lengths, which OpenVDB's decoder and
+    /// Blosc would trust.
+    ///
+    /// The values begin with a byte that gives their layout. Depending on that, there follow up to two values that
+    /// inactive voxels have, a mask that chooses between the two, and then either all values or only the active ones.
     template <class Mask>
     void skip_values(TreeStream<Value>& stream, const Mask& active, openvdb::Index count) const {
         using namespace openvdb::io;
-        const int layout = is_old() ? int{NO_MASK_AND_ALL_VALS} : stream.template plain<std::uint8_t>();
+        const int layout = is_old() ? int{NO_MASK_AND_ALL_VALS} : stream.template read_plain<std::uint8_t>();
         if (layout == NO_MASK_AND_ONE_INACTIVE_VAL || layout == MASK_AND_ONE_INACTIVE_VAL) stream.skip(sizeof(Value));
         if (layout == MASK_AND_TWO_INACTIVE_VALS) stream.skip(2 * sizeof(Value));
         if (layout >= MASK_AND_NO_INACTIVE_VALS && layout <= MASK_AND_TWO_INACTIVE_VALS) stream.skip(Mask::memUsage());
@@ -161,63 +151,79 @@ private:
             count = active.countOn();
         const bool half = half_ && RealToHalf<Value>::isReal;
         const auto bytes = std::int64_t(count * (half ? sizeof(typename RealToHalf<Value>::HalfT) : sizeof(Value)));
-        if ((place_.compression & (COMPRESS_ZIP | COMPRESS_BLOSC)) == 0 || (half && count == 0))
-            return stream.skip(bytes);
+        if ((place_.compression & (COMPRESS_ZIP | COMPRESS_BLOSC)) == 0 || (half && count == 0)) stream.skip(bytes);
+        else skip_compressed(stream, bytes);
+    }
 
-        const auto length = stream.template plain<std::int64_t>(); // negative if they are not compressed after all
-        if (length == -bytes) return stream.skip(bytes);
+    /// Steps over values that take `bytes` when they are not compressed.
+    void skip_compressed(TreeStream<Value>& stream, std::int64_t bytes) const {
+        const auto length = stream.template read_plain<std::int64_t>();
+        if (length == -bytes) { // A negative length says that the values were left uncompressed.
+            stream.skip(bytes);
+            return;
+        }
         const std::uint64_t start = stream.position();
-        using BloscHeader = std::array<std::uint32_t, 4>; // which ends with the length
+        using BloscHeader = std::array<std::uint32_t, 4>; // Its last word is the length that Blosc will read.
+        const bool is_blosc = (place_.compression & openvdb::io::COMPRESS_BLOSC) != 0;
         if (length <= 0 || length > 2 * bytes + 256 ||
-            ((place_.compression & COMPRESS_BLOSC) != 0 &&
-             (length < std::int64_t{sizeof(BloscHeader)} || stream.template plain<BloscHeader>().back() > length)))
+            (is_blosc &&
+             (length < std::int64_t{sizeof(BloscHeader)} || stream.template read_plain<BloscHeader>().back() > length)))
             throw Error("the file is damaged: the values at byte {} have an impossible length", start);
         stream.skip(length - std::int64_t(stream.position() - start));
     }
 
+    /// Notes where a node and the nodes below it are, and moves the stream past their topology.
     template <int Log2>
-    void list_node(TreeStream<Value>& stream, const Place& own) {
+    void list_node(TreeStream<Value>& stream, const NodePlace& own) {
         places_.push_back(own);
         openvdb::util::NodeMask<Log2> children, active;
         children.load(stream);
         active.load(stream);
         skip_values(stream, active, tile_count(children));
-        if constexpr (Log2 == 4) stream.move_to(stream.position() + children.countOn() * LeafMask::memUsage());
-        else
+        if constexpr (Log2 == lower_log2) {
+            // The topology of a leaf is just the mask of its active voxels.
+            stream.move_to(stream.position() + children.countOn() * LeafMask::memUsage());
+        } else {
             for (auto child = children.beginOn(); child; ++child)
-                list_node<4>(stream, {box_of_slot<5>(own, child.pos()).min, lower_side, stream.position()});
+                list_node<lower_log2>(stream, {box_of_slot<Log2>(own, child.pos()).min, lower_side, stream.position()});
+        }
     }
 
+    /// Reads the root, which has its tiles before its children, and notes where each node is.
     void list_nodes() {
+        // The topology starts with a count of buffers, which is not needed.
         TreeStream<Value> stream(place_, background_, place_.topology + sizeof(std::int32_t));
-        background_ = stream.template plain<Value>();
-        const auto tiles = stream.template plain<std::uint32_t>(), children = stream.template plain<std::uint32_t>();
-        const auto key = [](const Top& top) { return std::tuple(top.origin.x, top.origin.y, top.origin.z); };
+        background_ = stream.template read_plain<Value>();
+        const auto tiles = stream.template read_plain<std::uint32_t>(),
+                   children = stream.template read_plain<std::uint32_t>();
+        const auto key = [](const Entry& entry) { return std::tuple(entry.origin.x, entry.origin.y, entry.origin.z); };
         for (std::uint64_t index = 0; index < std::uint64_t{tiles} + children; ++index) {
-            Top top{stream.template plain<Index3>(), std::nullopt};
-            if (((top.origin.x | top.origin.y | top.origin.z) & (upper_side - 1)) != 0 ||
-                (index > tiles && key(top) <= key(tops_.back())))
+            Entry entry{stream.template read_plain<Index3>()};
+            if (((entry.origin.x | entry.origin.y | entry.origin.z) & (upper_side - 1)) != 0 ||
+                (index > tiles && key(entry) <= key(root_entries_.back())))
                 throw Error("the file is damaged: a node at byte {} is out of place", stream.position());
             if (index < tiles) {
-                top.value = stream.template plain<Value>();
-                if (stream.template plain<bool>())
-                    active_ = active_ | Box{top.origin, top.origin + Index3::all(upper_side - 1)};
+                entry.tile = stream.template read_plain<Value>();
+                const bool is_active = stream.template read_plain<bool>();
+                if (is_active) active_ = active_ | entry.voxels();
             } else {
-                top.node = places_.size();
-                list_node<5>(stream, {top.origin, upper_side, stream.position()});
+                entry.node = places_.size();
+                list_node<upper_log2>(stream, {entry.origin, upper_side, stream.position()});
             }
-            tops_.push_back(top);
+            root_entries_.push_back(entry);
         }
-        std::ranges::sort(tops_, {}, key);
+        std::ranges::sort(root_entries_, {}, key);
         if (place_.leaves == 0) place_.leaves = stream.position();
-        if (stream.position() != place_.leaves || std::ranges::adjacent_find(tops_, {}, key) != tops_.end())
+        if (stream.position() != place_.leaves ||
+            std::ranges::adjacent_find(root_entries_, {}, key) != root_entries_.end())
             throw Error("the file is damaged: a grid's nodes do not fit together");
     }
 
+    /// Reads the slots of a node. For a lower node it also steps over the values of each leaf, to find where they are.
     template <int Log2>
     Node read_node(std::size_t number) const {
         using Mask = openvdb::util::NodeMask<Log2>;
-        const Place& own = places_[number];
+        const NodePlace& own = places_[number];
         TreeStream<Value> stream(place_, background_, own.topology);
         stream.move_to(own.topology, number + 1 < places_.size() ? places_[number + 1].topology : place_.leaves);
         Mask children, active;
@@ -226,15 +232,19 @@ private:
         Node node{std::vector<Sample>(Mask::SIZE), std::vector<std::uint32_t>(Mask::SIZE + 1), {}};
         openvdb::io::readCompressedValues(stream, reinterpret_cast<Value*>(node.tiles.data()), tile_count(children),
                                           active, half_);
-        if (is_old())
-            for (openvdb::Index slot = Mask::SIZE, left = tile_count(children); slot-- > 0;)
+        if (is_old()) {
+            // The values came without gaps for the children, so each is moved up to its slot, the last one first.
+            openvdb::Index left = tile_count(children);
+            for (openvdb::Index slot = Mask::SIZE; slot-- > 0;)
                 if (!children.isOn(slot)) node.tiles[slot] = node.tiles[--left];
+        }
+        // The limit is a generous guess at where the values of this node's leaves end.
         stream.move_to(own.leaves, own.leaves + children.countOn() * (LeafMask::SIZE + 32) * sizeof(double));
         for (openvdb::Index slot = 0; slot < Mask::SIZE; ++slot) {
             node.starts[slot + 1] = node.starts[slot];
             if (!children.isOn(slot)) {
                 if (active.isOn(slot)) node.active = node.active | box_of_slot<Log2>(own, slot);
-            } else if constexpr (Log2 == 5) {
+            } else if constexpr (Log2 == upper_log2) {
                 ++node.starts[slot + 1];
             } else {
                 skip_leaf(stream, box_of_slot<Log2>(own, slot), node.active);
@@ -244,21 +254,27 @@ private:
         return node;
     }
 
+    /// Steps over the values of the leaf that has this box, and grows `active` to cover its active voxels.
     void skip_leaf(TreeStream<Value>& stream, const Box& box, Box& active) const {
         LeafMask mask;
         mask.load(stream);
-        if constexpr (std::is_same_v<Value, bool>) stream.skip(bit_leaf_bytes_ - LeafMask::memUsage());
-        else skip_old_header(stream), skip_values(stream, mask, LeafMask::SIZE);
+        if constexpr (std::is_same_v<Value, bool>) {
+            // The leaf's origin follows. A BoolGrid then has its values, while those of a MaskGrid are the mask itself.
+            stream.skip(sizeof(Index3) + (is_mask_ ? 0 : LeafMask::memUsage()));
+        } else {
+            skip_old_header(stream);
+            skip_values(stream, mask, LeafMask::SIZE);
+        }
         if (!active.contains(box) && !active_.contains(box)) active = active | active_in(mask, box.min);
     }
 
     TreePlace place_;
     bool half_;
-    int bit_leaf_bytes_;
+    bool is_mask_;
     Value background_ = {};
     Box active_;
-    std::vector<Top> tops_;
-    std::vector<Place> places_;
+    std::vector<Entry> root_entries_;
+    std::vector<NodePlace> places_;
     std::optional<Store<Node>> nodes_;
 };
 

@@ -1,10 +1,10 @@
 #include "vdb/vdb_file.hpp"
 
 #include "vdb/file_buffer.hpp"
+#include "vdb/file_errors.hpp"
 #include "vdb/stored_tree.hpp"
 
 #include <voxflow/runtime/context.hpp>
-#include <voxflow/vdb/vdb.hpp>
 
 #include <openvdb/io/Archive.h>
 #include <openvdb/io/GridDescriptor.h>
@@ -12,8 +12,9 @@
 namespace voxflow::plugins::vdb {
 namespace {
 
-/// OpenVDB's own readers do not notice a short file, and allocate whatever length a file states. So this drives its
-/// archive directly, and never lets it read a tree.
+/// Lists the grids of a file, and makes a volume of one of them. OpenVDB's own readers do not notice a short file, and
+/// allocate whatever length a file states. So this class drives OpenVDB's archive directly, and never lets it read a
+/// tree.
 class Reader : public openvdb::io::Archive {
 public:
     explicit Reader(std::shared_ptr<const File> file) : file_(std::move(file)), buffer_(*file_), stream_(&buffer_) {
@@ -31,11 +32,12 @@ public:
         unseen_ = readGridCount(stream_);
         while (unseen_ > 0) {
             Entry& entry = entries_.emplace_back(read_entry());
-            if (--unseen_ > 0 && !step_over(entry)) break;
+            --unseen_;
+            if (unseen_ > 0 && !step_over(entry)) break;
         }
     }
 
-    /// `0 "density" (float), 1 "v" (vec3s)`.
+    /// Lists the grids for a message, as in `0 "density" (float), 1 "v" (vec3s)`.
     std::string listing() const {
         std::string text;
         for (std::size_t index = 0; index < entries_.size(); ++index)
@@ -47,7 +49,8 @@ public:
         return text;
     }
 
-    /// The first grid with this name, or else the one with this index.
+    /// Returns the index of the first grid that has the wanted name, or else of the grid that has it as its index. If
+    /// no grid is wanted, the first is taken. It warns if another grid might have been meant.
     std::size_t find(const std::optional<std::string>& wanted, const std::function<void(std::string)>& warn) const {
         if (entries_.empty()) throw Error("the file holds no grid");
         std::vector<std::size_t> found;
@@ -71,7 +74,10 @@ public:
                 "grid {}: its values are of type {}, and only single numbers and masks are supported; the file has {}",
                 index, entry.grid->valueType(), listing());
         const TreePlace place = read_description(owner);
-        if (&owner != &entry) read_description(entry), entry.grid->setSaveFloatAsHalf(owner.grid->saveFloatAsHalf());
+        if (&owner != &entry) {
+            read_description(entry);
+            entry.grid->setSaveFloatAsHalf(owner.grid->saveFloatAsHalf());
+        }
         if (entry.frustum) throw Error("the grid's transform is a frustum, and only linear ones are supported");
         return stored_volume(entry.grid, place);
     }
@@ -79,19 +85,18 @@ public:
 private:
     struct Entry {
         openvdb::io::GridDescriptor descriptor;
-        openvdb::GridBase::Ptr grid; ///< none for a type of some other program's
+        /// The grid has no voxels. It is null if its type is one that OpenVDB does not know.
+        openvdb::GridBase::Ptr grid;
         bool frustum = false;
     };
 
     const std::string& name(std::size_t index) const { return entries_[index].descriptor.gridName(); }
 
     static bool is_scalar(const openvdb::GridBase& grid) {
-        using namespace openvdb;
-        return grid.apply<TypeList<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid>>(
-            [](const auto&) {});
+        return grid.apply<ScalarGrids>([](const auto&) {});
     }
 
-    /// The grid that has the voxels of this one.
+    /// Returns the grid that stores the voxels of this one. That is another grid only if this one is an instance.
     Entry& owner_of(Entry& entry) {
         if (!entry.descriptor.isInstance()) return entry;
         for (Entry& parent : entries_)
@@ -103,11 +108,13 @@ private:
 
     Entry read_entry() {
         Entry entry;
-        peek_texts(3);
+        peek_texts(3); // These are the grid's name, its type and the name of its parent.
         try {
             entry.grid = entry.descriptor.read(stream_);
-        } catch (const openvdb::LookupError&) {    // which need not spoil the other grids
-            std::array<std::int64_t, 3> offsets{}; // of the grid, its values and its end
+        } catch (const openvdb::LookupError&) {
+            // A grid of an unknown type need not spoil the others. Its descriptor ends with the positions of the grid,
+            // of its values and of its end.
+            std::array<std::int64_t, 3> offsets{};
             stream_.read(reinterpret_cast<char*>(offsets.data()), sizeof offsets);
             entry.descriptor.setEndPos(offsets.back());
         }
@@ -115,7 +122,8 @@ private:
         return entry;
     }
 
-    /// Goes to the next entry, if it can be found. A file that was written to a pipe does not say where that is.
+    /// Moves to the next entry, and returns whether that could be found. A file that was written to a pipe does not say
+    /// where it is, so the tree before it must be stepped over.
     bool step_over(Entry& entry) {
         if (inputHasGridOffsets()) {
             if (entry.descriptor.getEndPos() < stream_.tellg())
@@ -130,7 +138,7 @@ private:
         return end.has_value();
     }
 
-    /// All that comes before the tree.
+    /// Reads all that a grid has before its tree: the compression, the metadata and the transform.
     TreePlace read_description(Entry& entry) {
         entry.descriptor.seekToGrid(stream_);
         readGridCompression(stream_);
@@ -138,7 +146,8 @@ private:
         while (peek_texts(1) == openvdb::math::NonlinearFrustumMap::mapType()) {
             entry.frustum = true;
             read_text();
-            stream_.seekg(8 * sizeof(double), std::ios::cur); // its box, taper and depth; a second map follows
+            // A frustum has a box, a taper and a depth, and then a second map.
+            stream_.seekg(8 * sizeof(double), std::ios::cur);
         }
         entry.grid->readTransform(stream_);
         return {file_,
@@ -149,16 +158,19 @@ private:
                 openvdb::io::getDataCompression(stream_)};
     }
 
+    /// Reads a string that is stored as its length and its bytes.
     std::string read_text() {
         std::uint32_t length = 0;
         stream_.read(reinterpret_cast<char*>(&length), sizeof length);
+        // Seeking to its end and back throws if the length is past the file's, before any memory is taken for it.
         stream_.seekg(length, std::ios::cur).seekg(-std::streamoff(length), std::ios::cur);
         std::string text(length, 0);
         stream_.read(text.data(), length);
         return text;
     }
 
-    /// Makes sure that the next texts are within the file, and returns the last.
+    /// Makes sure that the next strings are within the file, and returns the last of them. The stream stays where it
+    /// is.
     std::string peek_texts(int count) {
         const auto start = stream_.tellg();
         std::string text;
@@ -167,13 +179,15 @@ private:
         return text;
     }
 
-    /// Only the two types that tell something about a volume.
+    /// Reads a list of metadata. It keeps only strings and integer vectors, the two types that describe a volume.
     openvdb::MetaMap read_metadata() {
         openvdb::MetaMap metadata;
         std::uint32_t count = 0;
-        for (stream_.read(reinterpret_cast<char*>(&count), sizeof count); count > 0; --count) {
+        stream_.read(reinterpret_cast<char*>(&count), sizeof count);
+        for (; count > 0; --count) {
             const std::string name = read_text(), type = read_text(), value = read_text();
-            if (name.empty() || name == openvdb::GridBase::META_SAVE_HALF_FLOAT) continue; // the descriptor has that
+            // The descriptor has said already whether reals are stored in 16 bits.
+            if (name.empty() || name == openvdb::GridBase::META_SAVE_HALF_FLOAT) continue;
             if (type == "string") metadata.insertMeta(name, openvdb::StringMetadata(value));
             if (type == "vec3i" && value.size() == sizeof(Index3))
                 metadata.insertMeta(
@@ -187,7 +201,8 @@ private:
     openvdb::io::StreamMetadata::Ptr metadata_ = std::make_shared<openvdb::io::StreamMetadata>();
     std::istream stream_;
     std::vector<Entry> entries_;
-    std::int32_t unseen_ = 0; ///< grids that are not among the entries
+    /// The file has this many more grids than there are entries.
+    std::int32_t unseen_ = 0;
 };
 
 } // namespace
@@ -195,7 +210,7 @@ private:
 Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context) {
     openvdb::initialize();
     const auto file = std::make_shared<const File>(File::open(path));
-    return naming(*file, [&] {
+    return blaming_file(*file, [&] {
         if (options.frame > 0) throw Error("there is no frame {}; choose a grid with \"grid\"", *options.frame);
         Reader reader(file);
         return reader.volume(

@@ -1,6 +1,7 @@
 #include "vdb/vdb_file.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/vdb/tree_blocks.hpp>
 #include <voxflow/vdb/vdb.hpp>
 #include <voxflow/volume/bricks.hpp>
 
@@ -13,17 +14,18 @@
 #include <fstream>
 #include <sstream>
 
-/// The tree is made one lower node (128³ voxels) at a time, and OpenVDB encodes each. They wait in a scratch file,
-/// since a file has the topology of all nodes before the values of any.
+/// The tree is made one lower node (128³ voxels) at a time, and OpenVDB encodes each. The encoded nodes wait in a
+/// scratch file, since a file has the topology of all nodes before the values of any.
 namespace voxflow::plugins::vdb {
 namespace {
 
-constexpr Tiling lowers{Index3::all(128)}, uppers{Index3::all(4096)};
+constexpr Tiling lower_nodes{Index3::all(lower_side)}, upper_nodes{Index3::all(upper_side)};
 constexpr std::uint32_t encoding = openvdb::io::COMPRESS_BLOSC | openvdb::io::COMPRESS_ACTIVE_MASK;
 
+/// Writes a value as its bytes in memory.
 void put(std::ostream& stream, const auto& value) { stream.write(reinterpret_cast<const char*>(&value), sizeof value); }
 
-/// A tree, encoded but for its upper nodes.
+/// Holds a tree of any type whose lower nodes and leaves are encoded. Its upper nodes are encoded as it is written.
 class EncodedTree {
 public:
     virtual ~EncodedTree() = default;
@@ -34,6 +36,7 @@ public:
     std::int64_t active_voxels = 0;
 };
 
+/// Encodes a volume as the tree of one type of grid.
 template <class Grid>
 class EncodedGrid final : public EncodedTree {
 public:
@@ -41,27 +44,31 @@ public:
         : background_(description.background()),
           scratch_(dup(File::scratch().descriptor()), name + ": its scratch file") {
         RecipeOptions options = source.options();
-        options.background = double(background_); // which an sdf may have lacked
+        options.background = double(background_); // The source may be an sdf without a band, but the grid has one.
         const Volume volume = Volume::recipe(
             source.lattice(), source.kind(), source.type(), [source](const Box& box) { return source.read(box); },
             options);
-        const BrickPlan plan(volume.bounds(), lowers.shape, [&](const Box& box) {
+        // A uniform box stays whole if it is background, or if it fills whole lower nodes.
+        const BrickPlan plan(volume.bounds(), lower_nodes.shape, [&](const Box& box) {
             const auto value = volume.uniform(box);
-            return value && (*value == options.background || lowers.voxels_of(lowers.cells_of(box)) == box);
+            return value && (*value == options.background || lower_nodes.voxels_of(lower_nodes.cells_of(box)) == box);
         });
         in_order(
             plan.size(), [&](std::size_t index) { return encoded(volume, plan[index]); },
-            [&](const Part& part) { add(part); });
+            [&](const EncodedBrick& brick) { add(brick); });
     }
 
     void write_topology(std::ostream& stream) const override {
         openvdb::io::setGridBackgroundValuePtr(stream, &background_);
-        put(stream, std::int32_t{1}); // buffers in a leaf
+        put(stream, std::int32_t{1}); // Each leaf has one buffer.
         put(stream, background_);
         put(stream, std::uint32_t(root_tiles_.size()));
         put(stream, std::uint32_t(nodes_.size()));
-        for (const auto& [origin, tile] : root_tiles_)
-            put(stream, origin), put(stream, tile.value), put(stream, tile.active);
+        for (const auto& [origin, tile] : root_tiles_) {
+            put(stream, origin);
+            put(stream, tile.value);
+            put(stream, tile.active);
+        }
         for (const auto& [origin, slots] : nodes_) {
             typename Upper::NodeMaskType children, active;
             const auto values = std::make_unique<std::array<Value, Upper::NUM_VALUES>>();
@@ -75,13 +82,14 @@ public:
             children.save(stream);
             active.save(stream);
             openvdb::io::writeCompressedValues(stream, values->data(), Upper::NUM_VALUES, active, children, false);
-            for (const auto& [number, slot] : slots) copy(slot.start, slot.topology_bytes, stream);
+            for (const auto& [number, slot] : slots) copy_from_scratch(slot.start, slot.topology_bytes, stream);
         }
     }
 
     void write_leaves(std::ostream& stream) const override {
         for (const auto& [origin, slots] : nodes_)
-            for (const auto& [number, slot] : slots) copy(slot.start + slot.topology_bytes, slot.leaf_bytes, stream);
+            for (const auto& [number, slot] : slots)
+                copy_from_scratch(slot.start + slot.topology_bytes, slot.leaf_bytes, stream);
     }
 
 private:
@@ -89,7 +97,7 @@ private:
     using Upper = typename Grid::TreeType::RootNodeType::ChildNodeType;
     using Lower = typename Upper::ChildNodeType;
 
-    /// A tile, or a lower node in the scratch file.
+    /// A slot of an upper node holds a tile, or a lower node whose topology and leaves are in the scratch file.
     struct Slot {
         Value value = {};
         bool active = false;
@@ -98,56 +106,67 @@ private:
 
         bool is_child() const { return topology_bytes > 0; }
     };
-    struct Part {
+
+    /// Says what the slots that a brick covers are to hold.
+    struct EncodedBrick {
         Box box;
         Slot slot = {};
         openvdb::CoordBBox active_box = {};
         std::int64_t active_voxels = 0;
     };
 
-    Part encoded(const Volume& volume, const Brick& brick) {
+    /// Encodes a brick, which is a tile or lies within one lower node. Several threads call this at once.
+    EncodedBrick encoded(const Volume& volume, const Brick& brick) {
+        // One voxel of a tile is enough to tell its value and whether it is active.
         const auto grid = volume.grid<Grid>(brick.tile ? Box{brick.box.min, brick.box.min} : brick.box);
-        // A tree frees its nodes in a parallel loop, which TBB skips once a write has failed.
+        // A tree frees its nodes in a parallel loop, which TBB skips once a write has failed. This guard frees them
+        // first, without such a loop.
         const std::unique_ptr<Grid, void (*)(Grid*)> emptier(grid.get(), [](Grid* own) { own->tree().root().clear(); });
-        Part part{brick.box};
+        EncodedBrick result{brick.box};
         const openvdb::Coord first = coord_of(brick.box.min);
         const auto* node = brick.tile ? nullptr : grid->tree().root().template probeConstNode<Lower>(first);
         if (node == nullptr) {
-            part.slot.active = grid->tree().probeValue(first, part.slot.value);
-            if (part.slot.active)
-                part.active_box = {first, coord_of(brick.box.max)}, part.active_voxels = brick.box.count();
-            return part;
+            result.slot.active = grid->tree().probeValue(first, result.slot.value);
+            if (result.slot.active) {
+                result.active_box = {first, coord_of(brick.box.max)};
+                result.active_voxels = brick.box.count();
+            }
+            return result;
         }
-        node->evalActiveBoundingBox(part.active_box);
-        part.active_voxels = std::int64_t(node->onVoxelCount());
+        node->evalActiveBoundingBox(result.active_box);
+        result.active_voxels = std::int64_t(node->onVoxelCount());
         std::ostringstream stream;
         openvdb::io::setDataCompression(stream, encoding);
         openvdb::io::setGridBackgroundValuePtr(stream, &background_);
         node->writeTopology(stream);
-        part.slot.topology_bytes = std::uint32_t(stream.view().size());
+        result.slot.topology_bytes = std::uint32_t(stream.view().size());
         node->writeBuffers(stream);
-        part.slot.leaf_bytes = std::uint32_t(stream.view().size()) - part.slot.topology_bytes;
-        part.slot.start = scratch_end_.fetch_add(stream.view().size());
-        scratch_.write_at(part.slot.start, stream.view());
-        return part;
+        result.slot.leaf_bytes = std::uint32_t(stream.view().size()) - result.slot.topology_bytes;
+        result.slot.start = scratch_end_.fetch_add(stream.view().size());
+        scratch_.write_at(result.slot.start, stream.view());
+        return result;
     }
 
-    void add(const Part& part) {
-        if (!part.slot.is_child() && !part.slot.active && part.slot.value == background_) return;
-        if (!part.active_box.empty()) active_box.expand(part.active_box);
-        active_voxels += part.active_voxels;
-        for_each_voxel(uppers.cells_of(part.box), [&](Index3 upper) {
-            const Box voxels = uppers.voxels_of(upper);
-            if (part.box.contains(voxels)) return void(root_tiles_[coord_of(voxels.min)] = part.slot);
+    /// Enters a brick in the root or in the upper nodes that it overlaps, unless it is only background.
+    void add(const EncodedBrick& brick) {
+        if (!brick.slot.is_child() && !brick.slot.active && brick.slot.value == background_) return;
+        if (!brick.active_box.empty()) active_box.expand(brick.active_box);
+        active_voxels += brick.active_voxels;
+        for_each_voxel(upper_nodes.cells_of(brick.box), [&](Index3 upper) {
+            const Box voxels = upper_nodes.voxels_of(upper);
+            if (brick.box.contains(voxels)) {
+                root_tiles_[coord_of(voxels.min)] = brick.slot;
+                return;
+            }
             check_cancelled();
             auto& slots = nodes_[coord_of(voxels.min)];
-            for_each_voxel(lowers.cells_of(voxels & part.box), [&](Index3 lower) {
-                slots[Upper::coordToOffset(coord_of(lowers.voxels_of(lower).min))] = part.slot;
+            for_each_voxel(lower_nodes.cells_of(voxels & brick.box), [&](Index3 lower) {
+                slots[Upper::coordToOffset(coord_of(lower_nodes.voxels_of(lower).min))] = brick.slot;
             });
         });
     }
 
-    void copy(std::uint64_t start, std::size_t size, std::ostream& stream) const {
+    void copy_from_scratch(std::uint64_t start, std::size_t size, std::ostream& stream) const {
         if (size == 0) return;
         check_cancelled();
         std::string bytes(size, 0);
@@ -159,23 +178,26 @@ private:
     File scratch_;
     std::atomic<std::uint64_t> scratch_end_ = 0;
     std::map<openvdb::Coord, Slot> root_tiles_;
+    /// Each upper node is listed by its origin, with those of its slots that are not background.
     std::map<openvdb::Coord, std::map<openvdb::Index, Slot>> nodes_;
 };
 
-/// Renderers look for "density" and "surface".
+/// Returns the name that a grid gets if the user gives none. Renderers look for "density" and "surface".
 std::string usual_name(Kind kind) {
     return std::string(kind == Kind::scalar ? "density" : kind == Kind::sdf ? "surface" : name_of(kind));
 }
 
+/// Writes a file of one grid. It derives from OpenVDB's archive to reach the functions that write the headers.
 class GridArchive : public openvdb::io::Archive {
 public:
     void write_one(std::ostream& stream, const openvdb::GridBase& description, const EncodedTree& tree) {
         setCompression(encoding);
         writeHeader(stream, true);
         openvdb::MetaMap().writeMeta(stream);
-        put(stream, std::int32_t{1}); // grids
+        put(stream, std::int32_t{1}); // The file has one grid.
         openvdb::io::GridDescriptor descriptor(description.getName(), description.type());
         descriptor.writeHeader(stream);
+        // The positions of the grid's sections are not known yet, so they are written again at the end.
         const auto offsets = stream.tellp();
         descriptor.writeStreamPos(stream);
         descriptor.setGridPos(stream.tellp());
