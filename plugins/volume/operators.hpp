@@ -16,7 +16,7 @@ void declare_calculate(Operator& op);
 void declare_crop(Operator& op);
 void declare_resample(Operator& op);
 
-/// Runs `work`, and blames its errors on a parameter.
+/// Runs `work`, and puts a parameter's name and value in front of any error that it throws.
 template <class Work>
 auto blaming(std::string_view parameter, const Datum& value, Work&& work) {
     try {

@@ -1,4 +1,4 @@
-#include "volume/filters/smooth.hpp"
+#include "volume/filters/blur.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/volume/bricks.hpp>
@@ -14,15 +14,16 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A symmetric kernel, without its middle: each pair of neighbours adds its weighted difference from the sample,
-/// so a constant stays exactly what it is.
+/// Applies a symmetric kernel along one axis. `weights[i]` belongs to the two neighbours at distance i + 1, and the
+/// middle has no weight of its own. Each pair of neighbours adds its weighted difference from the sample instead, so a
+/// constant stays exactly what it is.
 template <class Real>
 class Kernel {
 public:
     explicit Kernel(const std::vector<double>& weights) : weights_(weights.begin(), weights.end()) {}
     int radius() const { return int(weights_.size()); }
 
-    /// Neighbours are `stride` apart.
+    /// Blurs `count` consecutive samples. The neighbours of each lie `stride` samples apart.
     void apply(const Real* source, std::ptrdiff_t stride, std::size_t count, Real* target) const {
         const hn::ScalableTag<Real> wide;
         const std::size_t lanes = hn::Lanes(wide);
@@ -33,6 +34,7 @@ public:
     }
 
 private:
+    /// Blurs some vectors of samples together, so that their additions can overlap in the processor.
     template <std::size_t Vectors, class Tag>
     HWY_INLINE void step(Tag d, const Real* source, std::ptrdiff_t stride, Real* target) const {
         const std::size_t lanes = hn::Lanes(d);
@@ -59,30 +61,34 @@ private:
 constexpr int gather_from_radius = 9;
 constexpr int slices_per_gathering = 16;
 
-/// Blurs along z the slices of `part`, which is as wide as the samples. A wide kernel works on a copy of the rows that
-/// lie above one another, which then serves several slices.
+/// Blurs the slices of `portion` along z, and puts them in the first slices of `result`. The portion is as wide as the
+/// samples in x and y. A wide kernel works on a copy of the rows that lie above one another, which then serves several
+/// slices.
 template <class Real>
-void blur_slices(const Block& samples, const Kernel<Real>& kernel, const Box& part, Block& result) {
-    const auto width = std::size_t(part.size().x);
+void blur_slices(const Block& samples, const Kernel<Real>& kernel, const Box& portion, Block& result) {
+    const auto width = std::size_t(portion.size().x);
     const auto target = [&](int y, int z) {
-        return result.writable_row<Real>(y, result.box().min.z + z - part.min.z).data();
+        return result.writable_row<Real>(y, result.box().min.z + z - portion.min.z).data();
     };
-    if (kernel.radius() < gather_from_radius)
-        return for_each_row(part, [&](int y, int z) {
-            kernel.apply(samples.row<Real>(y, z).data(), std::ptrdiff_t(width) * part.size().y, width, target(y, z));
+    if (kernel.radius() < gather_from_radius) {
+        for_each_row(portion, [&](int y, int z) {
+            kernel.apply(samples.row<Real>(y, z).data(), std::ptrdiff_t(width) * portion.size().y, width, target(y, z));
         });
-    const std::size_t stride = ((width / 16 + 1) | 1) * 16; // an odd number of cache lines
-    const int first = part.min.z - kernel.radius(), last = part.max.z + kernel.radius();
+        return;
+    }
+    // The copied rows lie an odd multiple of 16 samples apart, which spreads them over the sets of the cache.
+    const std::size_t stride = ((width / 16 + 1) | 1) * 16;
+    const int first = portion.min.z - kernel.radius(), last = portion.max.z + kernel.radius();
     std::vector<Real> rows(stride * std::size_t(last - first + 1));
     const auto row = [&](int z) { return &rows[stride * std::size_t(z - first)]; };
-    for (int y = part.min.y; y <= part.max.y; ++y) {
+    for (int y = portion.min.y; y <= portion.max.y; ++y) {
         for (int z = first; z <= last; ++z) std::ranges::copy(samples.row<Real>(y, z), row(z));
-        for (int z = part.min.z; z <= part.max.z; ++z)
+        for (int z = portion.min.z; z <= portion.max.z; ++z)
             kernel.apply(row(z), std::ptrdiff_t(stride), width, target(y, z));
     }
 }
 
-/// Along z first, so that the halo's slices are read but not worked on.
+/// Blurs a box along each axis in turn. It starts with z, so that the halo's slices are read but not worked on.
 template <class Real>
 Block blur_as(const Block& input, const Box& box, const std::array<std::vector<double>, 3>& weights) {
     const Block samples = input.converted(sample_type_of<Real>());
@@ -96,9 +102,9 @@ Block blur_as(const Block& input, const Box& box, const std::array<std::vector<d
     std::vector<Real> row(std::size_t(wide.size().x));
     for (int first = box.min.z; first <= box.max.z; first += at_once) {
         check_cancelled();
-        const Box part = slices_from(first, at_once);
-        blur_slices(samples, along_z, part, slices);
-        for_each_row(part & box, [&](int y, int z) {
+        const Box portion = slices_from(first, at_once);
+        blur_slices(samples, along_z, portion, slices);
+        for_each_row(portion & box, [&](int y, int z) {
             along_y.apply(slices.row<Real>(y, box.min.z + z - first).data(), std::ssize(row), row.size(), row.data());
             along_x.apply(row.data() + along_x.radius(), 1, std::size_t(box.size().x),
                           result.writable_row<Real>(y, z).data());
@@ -127,6 +133,7 @@ namespace {
 /// first, a few at a time, and the pass along z keeps only what lies above and below the brick.
 constexpr int slices_first_from_radius = 33;
 
+/// Applies one kernel along each axis. An axis without weights is left as it is.
 Volume convolved(const Volume& volume, const std::array<std::vector<double>, 3>& weights) {
     const Index3 halo{int(weights[0].size()), int(weights[1].size()), int(weights[2].size())};
     const MapOptions options{.kind = volume.kind() == Kind::sdf ? Kind::sdf : Kind::scalar,
@@ -140,11 +147,12 @@ Volume convolved(const Volume& volume, const std::array<std::vector<double>, 3>&
     });
 }
 
-/// `shape(axis, distance)` is the kernel before it is scaled to a sum of one.
+/// Blurs with the kernel `shape(axis, distance)`, which must be 1 at distance 0. It is scaled here to a sum of one.
 Volume blurred(const Volume& volume, Index3 radius, const std::function<double(int, int)>& shape) {
     std::array<std::vector<double>, 3> weights;
     for (int axis = 0; axis < 3; ++axis) {
-        // Farther than the volume is long, each step finds the same two edge samples: the last weight stands for all.
+        // At distances greater than the volume is long, a kernel finds only the same two edge samples. So the halo ends
+        // there, and its last weight takes the sum of all further ones.
         const int halo = std::clamp(volume.bounds().size()[axis] - 1, 0, radius[axis]);
         if (halo == 0) continue;
         std::vector<double>& kernel = weights[std::size_t(axis)];

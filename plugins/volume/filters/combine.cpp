@@ -24,7 +24,8 @@ Block combined_masks(const Block& a, const Block& b, Combination mode) {
 template <class Real>
 Block combined_distances(std::span<const Block> in, Combination mode, Real band) {
     const Block a = in[0].converted(sample_type_of<Real>()), b = in[1].converted(a.type());
-    // Zero is outside, so what is taken away must not turn it into zero again.
+    // A difference is the intersection with `b` negated. Zero counts as outside, so a zero in `b` must become inside.
+    // Negating would leave it zero, and so it is nudged below that.
     const Real sign = mode == Combination::difference ? -1 : 1;
     const Real nudge = mode == Combination::difference ? std::numeric_limits<Real>::min() : 0;
     Block result(a.box(), a.type());
@@ -39,7 +40,7 @@ Block combined_distances(std::span<const Block> in, Combination mode, Real band)
     return result;
 }
 
-/// An sdf without a band, as from a formula, is given one that is wider than the lattice.
+/// Returns an sdf that has a band. One without, as from a formula, is given a band that is wider than the lattice.
 Volume with_band(const Volume& sdf, const Lattice& lattice) {
     if (sdf.background() > 0) return sdf;
     double width = 0;
@@ -60,15 +61,17 @@ Volume combine(const Volume& a, const Volume& b, Combination mode) {
                           [mode](const Box&, std::span<const Block> in) { return combined_masks(in[0], in[1], mode); });
 
     const Volume one = on_lattice(with_band(a, lattice), lattice), other = on_lattice(with_band(b, lattice), lattice);
-    const bool wide = a.type() == SampleType::float64;
-    const double narrower = std::min(one.background(), other.background()), band = wide ? narrower : float(narrower);
+    const bool is_double = a.type() == SampleType::float64;
+    const double narrower = std::min(one.background(), other.background());
+    const double band = is_double ? narrower : float(narrower);
     return map_bricks({one, other},
                       {.kind = Kind::sdf,
-                       .type = wide ? a.type() : SampleType::float32,
+                       .type = is_double ? a.type() : SampleType::float32,
                        .background = band,
                        .position_independent = true},
                       [=](const Box&, std::span<const Block> in) {
-                          return wide ? combined_distances(in, mode, band) : combined_distances(in, mode, float(band));
+                          return is_double ? combined_distances(in, mode, band)
+                                           : combined_distances(in, mode, float(band));
                       });
 }
 

@@ -6,8 +6,9 @@ namespace voxflow::plugins::volume {
 
 enum class Combination { join, intersection, difference };
 
-/// Two sdfs give an sdf with the narrower band, and anything else counts as two masks. The result has a's map and a's
-/// bounds, which for a join grow to cover b. Beyond its bounds a volume is outside.
+/// Combines two solids. Two sdfs give an sdf with the narrower band, and any other pair counts as two masks. The result
+/// has the map and the bounds of `a`, and for a join those bounds grow to cover `b`. All that lies beyond a volume's
+/// bounds counts as outside its solid.
 Volume combine(const Volume& a, const Volume& b, Combination mode);
 
 } // namespace voxflow::plugins::volume

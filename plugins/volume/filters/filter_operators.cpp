@@ -1,7 +1,9 @@
+#include "volume/filters/blur.hpp"
 #include "volume/filters/combine.hpp"
+#include "volume/filters/median.hpp"
 #include "volume/filters/morphology.hpp"
-#include "volume/filters/smooth.hpp"
 #include "volume/filters/threshold.hpp"
+#include "volume/filters/voxel_size.hpp"
 #include "volume/operators.hpp"
 
 #include <voxflow/runtime/context.hpp>
@@ -13,24 +15,25 @@ namespace {
 
 constexpr int widest_median = 8;
 
-/// Voxels of another size that cover the same stretch of the world, from the same corner.
-Lattice with_voxel_size(const Lattice& lattice, Vec3 voxel_size) {
-    Lattice result = lattice;
-    Vec3 size;
-    for (int axis = 0; axis < 3; ++axis) {
-        Vec3& step = result.map.axes[std::size_t(axis)];
-        size[axis] = std::max(1.0, std::round(lattice.bounds.size()[axis] * length(step) / voxel_size[axis]));
-        step = normalized(step) * voxel_size[axis];
-    }
-    result.bounds = lattice.bounds.empty() ? Box{} : checked_bounds(size);
-    Vec3 first = to_vec3(lattice.bounds.min) - Vec3::all(0.5);
-    for (int axis = 0; axis < 3; ++axis) // a voxel larger than the volume lies in its middle
-        first[axis] += std::min<double>(lattice.bounds.size()[axis],
-                                        voxel_size[axis] / length(lattice.map.axes[std::size_t(axis)])) /
-                       2;
-    result.map.origin = lattice.map.to_world(first);
-    result.validate();
-    return result;
+Morphology morphology_named(const std::string& name) {
+    if (name == "dilate") return Morphology::dilate;
+    if (name == "erode") return Morphology::erode;
+    return name == "open" ? Morphology::open : Morphology::close;
+}
+
+Combination combination_named(const std::string& name) {
+    if (name == "union") return Combination::join;
+    return name == "intersection" ? Combination::intersection : Combination::difference;
+}
+
+/// Warns of each axis along which erosion would remove a whole flat mask.
+void warn_of_flat_axes(const Volume& mask, const MorphologyOptions& options, Context& context) {
+    if (options.mode == Morphology::dilate) return;
+    for (int axis = 0; axis < 3; ++axis)
+        if (mask.bounds().size()[axis] == 1 && options.steps[axis] > 0)
+            context.warn(fmt::format("the mask is one voxel thick along {0}, and is eroded from both sides there; "
+                                     "for an image, give no steps along {0}, as in [2, 2, 0]",
+                                     "xyz"[axis]));
 }
 
 std::string text_of(const Box& box) { return Datum(box.min).text() + " to " + Datum(box.max).text(); }
@@ -81,9 +84,9 @@ void declare_smooth(Operator& op) {
             throw Error("radius_voxels must be at most {} for a median", widest_median);
     });
     op.run([=](Context& context) {
-        context.set(result, context[method] == "gaussian" ? gaussian(context[volume], context[radius])
-                            : context[method] == "mean"   ? mean(context[volume], window(context))
-                                                          : median(context[volume], window(context)));
+        if (context[method] == "gaussian") context.set(result, gaussian(context[volume], context[radius]));
+        else if (context[method] == "mean") context.set(result, mean(context[volume], window(context)));
+        else context.set(result, median(context[volume], window(context)));
     });
 }
 
@@ -97,17 +100,8 @@ void declare_morphology(Operator& op) {
         op.param<std::int64_t>("connectivity", "the neighbours that a step reaches").one_of({6, 18, 26}).or_default(6);
     auto result = op.output<Volume>("mask", "on the same lattice");
     op.run([=](Context& context) {
-        const std::string name = context[mode];
-        const MorphologyOptions options{name == "dilate"  ? Morphology::dilate
-                                        : name == "erode" ? Morphology::erode
-                                        : name == "open"  ? Morphology::open
-                                                          : Morphology::close,
-                                        context[steps], int(context[connectivity])};
-        for (int axis = 0; axis < 3 && name != "dilate"; ++axis)
-            if (context[mask].bounds().size()[axis] == 1 && options.steps[axis] > 0)
-                context.warn(fmt::format("the mask is one voxel thick along {0}, and is eroded from both sides there; "
-                                         "for an image, give no steps along {0}, as in [2, 2, 0]",
-                                         "xyz"[axis]));
+        const MorphologyOptions options{morphology_named(context[mode]), context[steps], int(context[connectivity])};
+        warn_of_flat_axes(context[mask], options, context);
         context.set(result, morphology(context[mask], options));
     });
 }
@@ -121,10 +115,7 @@ void declare_combine(Operator& op) {
                     .or_default("union");
     auto result = op.output<Volume>("volume", "an sdf if both are, else a mask; a union's bounds cover both");
     op.run([=](Context& context) {
-        context.set(result, combine(context[a], context[b],
-                                    context[mode] == "union"          ? Combination::join
-                                    : context[mode] == "intersection" ? Combination::intersection
-                                                                      : Combination::difference));
+        context.set(result, combine(context[a], context[b], combination_named(context[mode])));
     });
 }
 
@@ -173,7 +164,10 @@ void declare_crop(Operator& op) {
     });
     op.run([=](Context& context) {
         const Box bounds = context[volume].bounds();
-        if (bounds.empty()) return context.set(result, context[volume]);
+        if (bounds.empty()) {
+            context.set(result, context[volume]);
+            return;
+        }
         const Box box{context[min].value_or(bounds.min), context[max].value_or(bounds.max)};
         if ((box & bounds).empty())
             throw Error("the box from min to max, {}, misses the volume's indices, {}", text_of(box), text_of(bounds));

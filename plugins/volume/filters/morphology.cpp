@@ -9,8 +9,9 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-/// A box of bits as one long string of words, so that a step is a few plain loops. What a step carries round the end
-/// of a row or a slice is wrong, but moves in by only a voxel each time, through the halo.
+/// Holds a box of bits as one long string of words, so that a step is a few plain loops. A step wrongly carries bits
+/// from the end of one row or slice into the next. That error moves inwards by only one voxel with each step, so it
+/// never gets through the halo.
 class BitString {
 public:
     explicit BitString(const Block& mask)
@@ -23,7 +24,7 @@ public:
         for (Word& word : bits_) word = ~word;
     }
 
-    /// `along` is positive for the axes that take part.
+    /// Takes one step of dilation. `along` is positive for the axes that take part.
     void dilate(Index3 along, int connectivity) {
         const Strides all{along.x > 0 ? 1U : 0U, along.y > 0 ? row_ : 0, along.z > 0 ? slice_ : 0};
         if (connectivity == 6) {
@@ -32,7 +33,8 @@ public:
             spread(bits_, {all.x, 0, 0}, spare_);
             spread(spare_, {0, all.y, 0}, bits_);
             spread(bits_, {0, 0, all.z}, spare_);
-        } else { // the square in this slice, and the cross in the two beside it
+        } else {
+            // The 18 neighbours are a square in this slice, and a cross in each of the two slices beside it.
             third_.resize(bits_.size());
             spread(bits_, {all.x, all.y, 0}, third_);
             spread(bits_, {all.x, 0, 0}, spare_);
@@ -43,7 +45,7 @@ public:
         bits_.swap(spare_);
     }
 
-    Block part(const Box& box) {
+    Block to_block(const Box& box) {
         Block mask(box, SampleType::bit);
         for_each_row(box, [&](int y, int z) {
             const Word* row = start(bits_) + std::size_t(z - box_.min.z) * slice_ + std::size_t(y - box_.min.y) * row_;
@@ -53,12 +55,13 @@ public:
     }
 
 private:
-    using Words = std::vector<Word>; ///< with a slice to spare at each end
+    /// A string has a slice to spare at each end, so that every word has all its neighbours.
+    using Words = std::vector<Word>;
     using Strides = Vector3<std::size_t>;
 
     Word* start(Words& words) const { return words.data() + slice_; }
 
-    /// Each voxel or its neighbours along the axes whose stride is not zero.
+    /// Turns a voxel on in `to` if it or a neighbour is on in `from`. Only axes whose stride is not zero count.
     void spread(Words& from, Strides strides, Words& to) const {
         const Word *here = start(from), *left = here - 1, *right = here + 1;
         const Word *front = here - strides.y, *back = here + strides.y, *below = here - strides.z,
@@ -71,11 +74,12 @@ private:
     }
 
     Box box_;
+    /// These are the lengths of a row, a slice and the whole box, in words.
     std::size_t row_, slice_, count_;
     Words bits_, spare_, third_;
 };
 
-int most(Index3 steps) { return std::max({steps.x, steps.y, steps.z}); }
+int step_count(Index3 steps) { return std::max({steps.x, steps.y, steps.z}); }
 
 Index3 reach_of(const MorphologyOptions& options) {
     return options.steps * (options.mode == Morphology::open || options.mode == Morphology::close ? 2 : 1);
@@ -85,19 +89,20 @@ Block transformed(const Block& mask, const Box& box, const MorphologyOptions& op
     if (const auto value = mask.uniform()) return Block::filled(box, SampleType::bit, *value);
     BitString bits(mask);
     const auto dilate = [&] {
-        for (int step = 0; step < most(options.steps); ++step) {
+        for (int step = 0; step < step_count(options.steps); ++step) {
             check_cancelled();
             bits.dilate(options.steps - Index3::all(step), options.connectivity);
         }
     };
     if (options.mode == Morphology::dilate || options.mode == Morphology::close) dilate();
-    if (options.mode != Morphology::dilate) { // erosion dilates the voxels that are off
+    if (options.mode != Morphology::dilate) {
+        // Erosion is the dilation of the voxels that are off.
         bits.invert();
         dilate();
         bits.invert();
     }
     if (options.mode == Morphology::open) dilate();
-    return bits.part(box);
+    return bits.to_block(box);
 }
 
 } // namespace

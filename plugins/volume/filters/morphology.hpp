@@ -8,12 +8,14 @@ enum class Morphology { dilate, erode, open, close };
 
 struct MorphologyOptions {
     Morphology mode = Morphology::dilate;
-    Index3 steps = Index3::all(1); ///< an axis takes part in its first so many steps
-    int connectivity = 6;          ///< the neighbours that one step reaches: 6, 18 or 26
+    /// Each axis takes part in as many of the first steps as it has here.
+    Index3 steps = Index3::all(1);
+    /// One step reaches this many neighbours: 6, 18 or 26.
+    int connectivity = 6;
 };
 
-/// The mask is off beyond its bounds, which stay as they are. Between the two halves of a closing it may reach past
-/// them, so closing never removes a voxel.
+/// Dilates, erodes, opens or closes a mask. The mask is off beyond its bounds, which stay as they are. Between the two
+/// halves of a closing it may reach past them, so closing never removes a voxel.
 Volume morphology(const Volume& mask, const MorphologyOptions& options);
 
 } // namespace voxflow::plugins::volume

@@ -4,13 +4,13 @@
 
 namespace voxflow::plugins::volume {
 
-/// Both bounds are included.
+/// The range includes both `min` and `max`.
 struct ThresholdOptions {
     double min = -std::numeric_limits<double>::infinity();
     double max = std::numeric_limits<double>::infinity();
 };
 
-/// The mask of the voxels whose values lie between the bounds. NaN is off.
+/// Returns the mask of the voxels whose values lie in the range. NaN is off.
 Volume threshold(const Volume& volume, const ThresholdOptions& options);
 
 } // namespace voxflow::plugins::volume

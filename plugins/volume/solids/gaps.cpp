@@ -10,10 +10,12 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-/// A bound, from the shapes of real holes and not proven, on how fast the winding number changes at distance 1 from
-/// their rims: it is 0.16 beside a straight rim, 0.32 in a slit and 0.5 in the middle of a round hole.
+/// The winding number is taken to change no faster than this at distance 1 from the rim of a gap. The bound is not
+/// proven, but comes from the shapes of real gaps: the rate is 0.16 beside a straight rim, 0.32 in a slit and 0.5 in
+/// the middle of a round hole.
 constexpr double steepness = 0.75;
 
+/// Returns the given sides of a mesh as triangles without area.
 MeshData rims_of(const MeshData& mesh, const std::vector<std::size_t>& sides) {
     std::vector<bool> open(mesh.corners.size());
     for (const std::size_t side : sides) open[side] = true;
@@ -24,16 +26,18 @@ MeshData rims_of(const MeshData& mesh, const std::vector<std::size_t>& sides) {
     return rims;
 }
 
-/// Spans a path and its chord by halving, so that small triangles lie at the rim and few large ones in the middle.
-void span(std::span<const VertexIndex> path, std::vector<VertexIndex>& corners) {
+/// Appends triangles that fill the area between a path and its chord. It halves the path again and again, so that small
+/// triangles lie at the rim and a few large ones in the middle.
+void fill_path(std::span<const VertexIndex> path, std::vector<VertexIndex>& corners) {
     if (path.size() < 3) return;
     const std::size_t middle = path.size() / 2;
     corners.insert(corners.end(), {path.back(), path[middle], path.front()});
-    span(path.first(middle + 1), corners);
-    span(path.subspan(middle), corners);
+    fill_path(path.first(middle + 1), corners);
+    fill_path(path.subspan(middle), corners);
 }
 
-/// As many rim edges leave a vertex as arrive, so a walk along them ends where it began.
+/// Chains the rims' edges into loops, and fills each loop. As many of these edges leave a vertex as arrive at it, so a
+/// walk along them ends where it began.
 MeshData caps_of(const MeshData& rims) {
     std::multimap<VertexIndex, VertexIndex> edges;
     for (std::size_t first = 0; first < rims.corners.size(); first += 3)
@@ -44,8 +48,9 @@ MeshData caps_of(const MeshData& rims) {
         const VertexIndex next = edge->second;
         loop.push_back(edge->first);
         edges.erase(edge);
-        if ((edge = edges.find(next)) != edges.end() && next != loop.front()) continue;
-        span(loop, caps.corners);
+        edge = edges.find(next);
+        if (edge != edges.end() && next != loop.front()) continue;
+        fill_path(loop, caps.corners);
         loop.clear();
         edge = edges.begin();
     }
@@ -62,15 +67,22 @@ double Gaps::winding_number(Vec3 point) const { return cap_tree_.winding_number(
 
 void Gaps::for_each_cell(const Box& box, double reach,
                          const std::function<void(const Box&, double, bool)>& visit) const {
-    if (box.count() <= 4)
-        return for_each_voxel(box, [&](Index3 voxel) { visit({voxel, voxel}, winding_number(to_vec3(voxel)), true); });
+    if (box.count() <= 4) {
+        for_each_voxel(box, [&](Index3 voxel) { visit({voxel, voxel}, winding_number(to_vec3(voxel)), true); });
+        return;
+    }
     check_cancelled();
     const Vec3 centre = centre_of(box);
     const double radius = length(to_vec3(box.max) - centre) + reach + 1e-3;
     if (!cap_tree_.nearest(centre, radius)) {
-        const double number = winding_number(centre), room = 0.5 - std::abs(number - std::round(number));
-        if (room > 0 && !rim_tree_.nearest(centre, radius + steepness * radius / room))
-            return visit(box, number, false);
+        // No cap is near, so the number is smooth here. It rounds to one value if the rims are so far away that it
+        // cannot change by `room` within the radius.
+        const double number = winding_number(centre);
+        const double room = 0.5 - std::abs(number - std::round(number));
+        if (room > 0 && !rim_tree_.nearest(centre, radius + steepness * radius / room)) {
+            visit(box, number, false);
+            return;
+        }
     }
     for (const Box& half : halves_of(box)) for_each_cell(half, reach, visit);
 }

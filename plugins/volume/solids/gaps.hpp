@@ -7,31 +7,39 @@
 
 namespace voxflow::plugins::volume {
 
-/// The holes of an open surface, in the index space of a lattice, and caps that shut them.
+/// Finds the gaps of an open surface, and shuts each with a cap of triangles. All is in the index space of a lattice.
 ///
-/// The surface and its caps together have a whole winding number, which scan conversion finds exactly. Less the caps'
-/// own, that is the surface's generalised winding number. The caps' is small but near them, so that little is left to
-/// work out voxel by voxel.
+/// A voxel is inside an open surface if the surface's generalised winding number there is above a half in size. That
+/// number is slow to work out at each voxel, so it is split in two:
+///
+///     winding number of the surface = winding number of the capped surface - winding number of the caps
+///
+/// The capped surface is closed, so the first term is a whole number, which counting the crossings along each row finds
+/// quickly and exactly. The second term is small and smooth everywhere except near the caps. It rounds to one value
+/// throughout large boxes, and only few voxels need it worked out one by one.
 class Gaps {
 public:
-    /// `sides` are the unmatched sides of `mesh`, whose coinciding vertices are one.
+    /// `sides` are the unmatched sides of `mesh`. The mesh must be welded, so that no two vertices in use coincide.
     Gaps(const MeshData& mesh, const std::vector<std::size_t>& sides);
     Gaps(const Gaps&) = delete;
     Gaps& operator=(const Gaps&) = delete;
 
-    /// Triangles on the mesh's vertices.
+    /// Returns the triangles of the caps, each as three vertices of the mesh.
     const std::vector<VertexIndex>& cap_corners() const { return caps_.corners; }
 
-    /// The caps' winding number. A point on a cap counts as moved aside as in scan conversion.
+    /// Returns the caps' winding number. A point on a cap counts as moved aside, as it does in `append_crossings`.
     double winding_number(Vec3 point) const;
 
-    /// Covers a box with cells in each of which that number rounds to one value. Cells are single voxels, and `close`,
-    /// where it may pass a half or a cap within `reach` voxels.
+    /// Covers a box with cells, and visits each with the caps' winding number at its centre. That number rounds to the
+    /// same value throughout the cell. Where a cap, or a change in the rounded number, may lie within `reach` voxels,
+    /// the cells are single voxels and `close` is true.
     void for_each_cell(const Box& box, double reach,
                        const std::function<void(const Box& cell, double number, bool close)>& visit) const;
 
 private:
-    MeshData rims_, caps_; ///< a rim's edge is a triangle without area
+    /// Each edge of a rim is kept as a triangle without area, so that a `TriangleTree` can find the nearest one.
+    MeshData rims_;
+    MeshData caps_;
     Triangles rim_triangles_, cap_triangles_;
     TriangleTree rim_tree_, cap_tree_;
 };

@@ -1,4 +1,7 @@
+#include "volume/solids/mesh_sdf.hpp"
+
 #include "volume/solids/boxes.hpp"
+#include "volume/solids/redistance.hpp"
 #include "volume/solids/sdf.hpp"
 #include "volume/solids/skin.hpp"
 #include "volume/solids/triangle_band.hpp"
@@ -9,9 +12,12 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-/// A triangle's cost grows with the cube of the band.
+/// Distances are measured to the triangles only up to this many voxels, since a triangle's cost grows with the cube of
+/// the band.
 constexpr double widest_exact_band = 6;
 
+/// Makes blocks of the distance to a solid's skin. It lists the triangles that are near each cell, and takes the signs
+/// from the solid's mask.
 class MeshDistances {
 public:
     MeshDistances(const Solid& solid, Volume mask, double band_voxels)
@@ -31,6 +37,7 @@ public:
         for (int z = range.min.z; z <= range.max.z; ++z)
             for (int y = range.min.y; y <= range.max.y; ++y)
                 if (!entries_between({range.min.x, y, z}, range.max.x).empty()) return std::nullopt;
+        // No triangle is near, so the whole box is on the same side as its first voxel.
         return mask_.read({box.min, box.min}).at(box.min) != 0 ? -band() : band();
     }
 
@@ -54,19 +61,24 @@ private:
         std::uint32_t triangle;
     };
 
-    /// Rises with z, y, x. A lattice is at most 2^19 cells long.
+    /// Returns a key that sorts cells by z, then y, then x. A lattice is at most 2^19 cells long, so 21 bits hold each.
     std::uint64_t key_of(Index3 cell) const {
         const Index3 at = cell - first_cell_;
         return std::uint64_t(at.z) << 42 | std::uint64_t(at.y) << 21 | std::uint64_t(at.x);
     }
 
+    /// Lists a triangle with each cell of a range that it may be near. Halving the range skips most cells of a large,
+    /// slanted triangle's box.
     void enter(std::uint32_t triangle, const Box& range) {
-        if (range.count() > 2 && !may_be_near(skin_[triangle], cells.voxels_of(range), band_voxels_)) return;
-        if (range.count() <= 2)
-            return for_each_voxel(range, [&](Index3 cell) { entries_.push_back({key_of(cell), triangle}); });
+        if (range.count() <= 2) {
+            for_each_voxel(range, [&](Index3 cell) { entries_.push_back({key_of(cell), triangle}); });
+            return;
+        }
+        if (!may_be_near(skin_[triangle], cells.voxels_of(range), band_voxels_)) return;
         for (const Box& half : halves_of(range)) enter(triangle, half);
     }
 
+    /// Returns the entries of a row of cells, from `cell` up to the one at `last_x`.
     std::span<const Entry> entries_between(Index3 cell, int last_x) const {
         return {std::ranges::lower_bound(entries_, key_of(cell), {}, &Entry::cell),
                 std::ranges::upper_bound(entries_, key_of({last_x, cell.y, cell.z}), {}, &Entry::cell)};
@@ -76,27 +88,11 @@ private:
     Index3 first_cell_ = cells.cell_of(mask_.bounds().min) - Index3::all(1);
     std::vector<Triangle> skin_;
     double band_voxels_, voxel_size_;
-    std::vector<Entry> entries_; ///< each triangle with each cell that it may be near
+    /// Each triangle has an entry for each cell that it may be near. The entries are sorted by cell.
+    std::vector<Entry> entries_;
 };
 
 } // namespace
-
-Block signed_by(const Block& mask, float distance) {
-    Block result(mask.box(), SampleType::float32);
-    const int width = mask.box().size().x;
-    for_each_row(mask.box(), [&](int y, int z) {
-        const Word* bits = mask.bits(y, z);
-        float* target = result.writable_row<float>(y, z).data();
-        for (int x = 0; x < width;) { // a run at a time
-            const bool on = bit_at(bits, x);
-            const Word ahead = (on ? ~bits[x / word_bits] : bits[x / word_bits]) >> (x % word_bits);
-            const int count = std::min({std::countr_zero(ahead), word_bits - x % word_bits, width - x});
-            std::fill_n(target + x, count, on ? -distance : distance);
-            x += count;
-        }
-    });
-    return result;
-}
 
 Volume sdf_of(const std::shared_ptr<const Solid>& solid, double band_voxels) {
     const double exact = std::min(band_voxels, widest_exact_band);

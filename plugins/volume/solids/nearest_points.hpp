@@ -1,12 +1,18 @@
 #pragma once
 
-#include "volume/solids/surface_points.hpp"
+#include "volume/solids/point.hpp"
 
-/// The search for the nearest point of each voxel of a cell, by halving the cell and dropping the points that can no
-/// longer win (Kanungo et al., "An Efficient k-Means Clustering Algorithm", 2002). Positions count from any origin.
+#include <voxflow/core/affine.hpp>
+
+#include <array>
+#include <vector>
+
+// These are the steps of a search for the nearest point of each voxel of a cell. The search halves the cell again and
+// again, and drops the points that can no longer be the nearest to any voxel (Kanungo et al., "An Efficient k-Means
+// Clustering Algorithm", 2002). Positions may count from any origin, as long as all use the same.
 namespace voxflow::plugins::volume {
 
-/// Points with one array for each coordinate.
+/// Holds points with one array for each coordinate, as SIMD wants them. Only the first `count` entries are points.
 struct Candidates {
     static constexpr std::size_t widest_vector = 8;
 
@@ -14,26 +20,30 @@ struct Candidates {
     std::size_t count = 0;
 
     void assign(const std::vector<Point>& points);
+    /// Makes the arrays long enough for `size` points and one whole vector after them.
     void make_room(std::size_t size);
     Point operator[](std::size_t index) const { return {x[index], y[index], z[index]}; }
 };
 
-/// The position of the point that is nearest to `place`; there must be one.
+/// Returns the index of the point that is nearest to `place`. There must be at least one point.
 std::size_t nearest_to(const Candidates& points, Point place);
 
-/// Keeps the points that are within `reach` of a box and somewhere in it at least as near as `rival`.
+/// Puts in `kept` the points that are within `reach` of a box, and that are at least as near as `rival` to some place
+/// in it. The box is given by its centre and half its size.
 void keep_contenders(const Candidates& points, Point centre, Point half_size, Point rival, float reach,
                      Candidates& kept);
 
-/// The smallest cell: 4 × 4 × 4 voxels, x fastest.
-struct Leaf {
+/// The search stops halving at a cell of 4 × 4 × 4 voxels, and compares each of them with every point that is left.
+struct SmallestCell {
     static constexpr int side = 4;
     using Values = std::array<float, std::size_t{side} * side * side>;
 
-    Values x, y, z; ///< from the first voxel
+    /// These are the positions of the voxels relative to the first, with x fastest.
+    Values x, y, z;
 
-    explicit Leaf(const Affine& frame);
-    /// From each voxel of the leaf at `origin` to its nearest point; infinite if there is none.
+    explicit SmallestCell(const Affine& frame);
+    /// Returns the distance from each voxel to its nearest point, for the cell whose first voxel is at `origin`. The
+    /// distances are infinite if there is no point.
     Values distances(Point origin, const Candidates& points) const;
 };
 

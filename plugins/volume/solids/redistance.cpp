@@ -1,30 +1,41 @@
+#include "volume/solids/redistance.hpp"
+
 #include "volume/solids/nearest_points.hpp"
 #include "volume/solids/sdf.hpp"
+#include "volume/solids/surface_points.hpp"
 
 #include <voxflow/core/work.hpp>
 
 namespace voxflow::plugins::volume {
 namespace {
 
-constexpr std::size_t levels = 4; // of cells, from 32 voxels a side down to a leaf
+/// The search goes through cells of this many sizes: 32, 16, 8 and 4 voxels a side.
+constexpr std::size_t levels = 4;
 
-/// What all boxes of the result have in common. The *shell* is where the result is within its band.
+/// Holds what all boxes of the result have in common.
+///
+/// The offset moves the source's surface to a new place. The *shell* is the layer round that new surface in which the
+/// result lies within its band, and only there must distances be measured. Voxels between the old surface and the shell
+/// are *swept*: the surface has passed over them. Voxels on the other side of the old surface are *behind* it.
 struct Shell {
     Volume source;
     SurfacePoints surface;
     double offset, band;
     double voxel = voxel_size_of(source.lattice().map);
-    Leaf leaf{surface.frame()};
+    SmallestCell smallest_cell{surface.frame()};
 
-    /// The shell lies between these distances from the surface's points, on the side that the offset goes to.
+    /// The shell lies between these two distances from the old surface's points, on the side that the offset goes to.
+    /// Each has a voxel to spare. If `inner` is negative, the shell also reaches that far behind the old surface.
     double inner() const { return std::abs(offset) - band - voxel; }
     double outer() const { return std::abs(offset) + band + voxel; }
-    /// The result between the surface and the shell.
+    /// Returns the value of the swept voxels. They end up deep inside a solid that grows, or far outside one that
+    /// shrinks.
     double swept() const { return offset > 0 ? -band : band; }
-    /// Whether a voxel on this side is moved away from by the surface.
+    /// Tells whether a voxel is behind the old surface, given whether it is inside the source. The surface moves
+    /// outwards, away from the inside voxels, if the offset is positive, and else away from the outside ones.
     bool is_behind(bool inside) const { return inside == (offset > 0); }
 
-    /// Of a box that is near no point.
+    /// Tells whether a box is inside the source. The surface must not pass through the box, since one voxel decides.
     bool is_inside(const Box& box) const {
         const Box voxel_box{box.min, box.min};
         if (!source.bounds().contains(box.min)) return false;
@@ -33,7 +44,8 @@ struct Shell {
                    .at(box.min) != 0;
     }
 
-    /// No voxel of the extent is farther than this from its nearest point; infinite if that may be beyond the shell.
+    /// Returns a distance within which every voxel of a box has a point of the surface. It is infinite if no point is
+    /// within `outer()` of the box. `extent` is that of the box.
     double farthest(const Box& box, const Extent& extent) const {
         double bound = std::numeric_limits<double>::infinity();
         surface.all_near(box, outer(), [&](const SurfacePoints::Cluster& cluster) {
@@ -43,6 +55,7 @@ struct Shell {
         return bound;
     }
 
+    /// Returns the one value of a box that is wholly behind the old surface, beyond the shell, or swept.
     std::optional<double> uniform(const Box& box) const {
         const auto is_clear = [&](double reach) { return surface.all_near(box, reach, [](auto&) { return false; }); };
         if (is_clear(std::max(voxel, -inner()))) {
@@ -54,7 +67,11 @@ struct Shell {
         return std::nullopt;
     }
 
-    /// The result at a voxel, given the distance to its nearest point and the source's own value, or NaN.
+    /// Returns the result at a voxel, given the distance to its nearest point and the source's own value there, which
+    /// is NaN if it has none.
+    ///
+    /// The points only sample the surface, so near it the source's own value is the more accurate. That value is taken
+    /// if it is close to the distance, unless it is at an end of the source's range, where a band may have cut it off.
     float value(bool inside, double distance, double own) const {
         const ValueRange& range = surface.values();
         const bool cut_off = own <= 0.999 * range.min || own >= 0.999 * range.max;
@@ -65,7 +82,8 @@ struct Shell {
 };
 
 /// Makes one box of the result. It searches whole cells of a fixed tiling, so that a voxel's value is the same in
-/// whichever box it is asked for.
+/// whichever box it is asked for. Each voxel starts at the edge of the band on its side of the old surface, and the
+/// search overwrites those that are swept or in the shell.
 class ShellSearch {
 public:
     ShellSearch(const Shell& shell, const Box& box) : shell_(shell), box_(box) {
@@ -84,50 +102,64 @@ public:
     }
 
 private:
+    /// Gathers the points that may be the nearest to some voxel of a cell, and searches among them.
     void search(const Box& cell) {
         check_cancelled();
         const Extent extent = shell_.surface.extent_of(cell);
         const double farthest = shell_.farthest(cell, extent);
-        if (farthest < shell_.inner()) return result_.fill(cell, shell_.swept());
+        if (farthest < shell_.inner()) {
+            result_.fill(cell, shell_.swept());
+            return;
+        }
         origin_ = extent.center();
         gathered_.clear();
         shell_.surface.all_near(cell, std::min(farthest, shell_.outer()), [&](const SurfacePoints::Cluster& cluster) {
-            return shell_.surface.append(cluster, origin_, gathered_), true;
+            shell_.surface.append(cluster, origin_, gathered_);
+            return true;
         });
         candidates_[0].assign(gathered_);
         descend(cell, 0);
     }
 
-    static Point narrowed(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
     bool is_inside(Index3 voxel) const { return bit_at(inside_.bits(voxel.y, voxel.z), voxel.x - box_.min.x); }
 
+    /// Settles a cell at once if it lies clear of the shell. Else it drops the points that cannot be the nearest to any
+    /// of its voxels, and goes on with its eight octants. `candidates_[level]` holds the points that are left.
     void descend(const Box& cell, std::size_t level) {
         const Box wanted = cell & box_;
         const Candidates& points = candidates_[level];
         if (wanted.empty() || points.count == 0) return;
         const Extent extent = shell_.surface.extent_of(cell);
-        const Point centre = narrowed(extent.center() - origin_), nearest = points[nearest_to(points, centre)];
+        const Point centre = to_point(extent.center() - origin_), nearest = points[nearest_to(points, centre)];
         const double radius = extent.diagonal() / 2;
         const double distance = std::hypot(nearest.x - centre.x, nearest.y - centre.y, nearest.z - centre.z);
-        if (distance + radius < shell_.inner()) return result_.fill(cell, shell_.swept());
+        if (distance + radius < shell_.inner()) {
+            result_.fill(cell, shell_.swept());
+            return;
+        }
+        // A cell beyond the shell or behind the old surface has its values already.
         if (distance - radius > shell_.outer()) return;
         if (distance - radius > std::max(shell_.voxel, -shell_.inner()) && shell_.is_behind(is_inside(wanted.min)))
             return;
 
-        keep_contenders(points, centre, narrowed(extent.max - extent.center()), nearest, float(shell_.outer()),
+        keep_contenders(points, centre, to_point(extent.max - extent.center()), nearest, float(shell_.outer()),
                         candidates_[level + 1]);
-        if (level + 1 == levels) return fill_leaf(cell, wanted);
+        if (level + 1 == levels) {
+            fill_smallest_cell(cell, wanted);
+            return;
+        }
         const int side = cell.size().x / 2;
-        for_each_voxel(Box::of_size({2, 2, 2}), [&](Index3 part) {
-            descend(Box::of_size(Index3::all(side), cell.min + part * side), level + 1);
+        for_each_voxel(Box::of_size({2, 2, 2}), [&](Index3 octant) {
+            descend(Box::of_size(Index3::all(side), cell.min + octant * side), level + 1);
         });
     }
 
-    void fill_leaf(const Box& cell, const Box& wanted) {
-        const Point first = narrowed(shell_.surface.frame().to_world(to_vec3(cell.min)) - origin_);
-        const Leaf::Values distances = shell_.leaf.distances(first, candidates_[levels]);
+    void fill_smallest_cell(const Box& cell, const Box& wanted) {
+        const Point first = to_point(shell_.surface.frame().to_world(to_vec3(cell.min)) - origin_);
+        const SmallestCell::Values distances = shell_.smallest_cell.distances(first, candidates_[levels]);
         for_each_row(wanted, [&](int y, int z) {
-            const float* found = &distances[std::size_t(((z - cell.min.z) * Leaf::side + y - cell.min.y) * Leaf::side)];
+            const int row = (z - cell.min.z) * SmallestCell::side + y - cell.min.y;
+            const float* found = &distances[std::size_t(row) * SmallestCell::side];
             const float* own = own_ ? own_->row<float>(y, z).data() : nullptr;
             float* target = result_.writable_row<float>(y, z).data();
             for (int x = wanted.min.x; x <= wanted.max.x; ++x)
@@ -139,12 +171,15 @@ private:
     const Shell& shell_;
     Box box_;
     Block inside_, result_;
+    /// These are the source's own distances, if it has any that are of use.
     std::optional<Block> own_;
+    /// The gathered points count from here, which is the centre of the cell that is being searched.
     Vec3 origin_;
     std::vector<Point> gathered_;
     std::array<Candidates, levels + 1> candidates_;
 };
 
+/// Returns the source's bounds, grown as far as is needed to hold the shell.
 Box bounds_for(const Shell& shell) {
     const Box& crossed = shell.surface.voxels();
     if (crossed.empty() || shell.offset + shell.band <= 0) return shell.source.bounds();

@@ -7,6 +7,7 @@ namespace {
 
 constexpr int row_count = RowBundle::side * RowBundle::side;
 
+/// Sorts the crossings of one row, and appends each x at which the winding number leaves zero or comes back to it.
 void append_turns(std::span<Crossing> row, std::vector<int>& turns) {
     if (row.size() == 2 && row[1].x < row[0].x) std::swap(row[0], row[1]);
     if (row.size() > 2) std::ranges::sort(row, {}, &Crossing::x);
@@ -23,14 +24,17 @@ void append_turns(std::span<Crossing> row, std::vector<int>& turns) {
 } // namespace
 
 RowBundle::RowBundle(Index3 first, const std::vector<Crossing>& crossings) : first_(first), starts_{0} {
+    // A counting sort puts the crossings in the order of their rows. After it, `next[row]` is where that row ends.
     std::vector<std::size_t> next(row_count + 1);
     for (const Crossing& crossing : crossings) ++next[crossing.row + 1U];
     std::partial_sum(next.begin(), next.end(), next.begin());
     std::vector<Crossing> by_row(crossings.size());
     for (const Crossing& crossing : crossings) by_row[next[crossing.row]++] = crossing;
 
-    for (std::size_t row = 0, begin = 0; row < row_count; begin = next[row++]) {
+    for (std::size_t row = 0; row < row_count; ++row) {
+        const std::size_t begin = row > 0 ? next[row - 1] : 0;
         append_turns(std::span(by_row).subspan(begin, next[row] - begin), turns_);
+        // A row that equals the one before it joins that row's group.
         if (row > 0 && std::ranges::equal(turns_of(starts_.size() - 2), std::span(turns_).subspan(starts_.back()))) {
             turns_.resize(starts_.back());
             continue;
@@ -47,40 +51,52 @@ void RowBundle::paint(Block& mask) const {
     const Box rows = box & Box{{box.min.x, first_.y, first_.z}, {box.max.x, first_.y + side - 1, first_.z + side - 1}};
     if (turns_.empty() || rows.empty()) return;
     const int words = mask.words(), left = box.min.x, right = box.max.x + 1;
-    std::size_t run = 0;
-    const Word* painted = nullptr; // a row of this run
+    std::size_t group = 0;
+    const Word* painted = nullptr; // Once a row of the group is painted, its other rows are copied from that one.
     for_each_row(rows, [&](int y, int z) {
-        for (const int row = (z - first_.z) * side + y - first_.y; first_rows_[run + 1] <= row; ++run)
+        const int row = (z - first_.z) * side + y - first_.y;
+        while (first_rows_[group + 1] <= row) {
+            ++group;
             painted = nullptr;
-        const std::span<const int> turns = turns_of(run);
+        }
+        const std::span<const int> turns = turns_of(group);
         if (turns.empty()) return;
         Word* bits = mask.writable_bits(y, z);
-        if (painted != nullptr) return void(std::copy_n(painted, words, bits));
+        if (painted != nullptr) {
+            std::copy_n(painted, words, bits);
+            return;
+        }
         for (std::size_t on = 0; on < turns.size(); on += 2)
             fill_bits(bits, std::max(turns[on], left) - left, std::min(turns[on + 1], right) - left, true);
         painted = bits;
     });
 }
 
-std::vector<RowBundle::Stretch> RowBundle::stretches() const {
+std::vector<RowBundle::CubeRun> RowBundle::cube_runs() const {
     if (turns_.empty()) return {};
     const auto [least, most] = std::minmax_element(turns_.begin(), turns_.end());
     const int first = floor_divide(*least, side);
-    // For each cube: how many more rows are on at its first voxel than at the last cube's, and whether any turns in it.
-    std::vector<std::pair<int, bool>> cubes(std::size_t(floor_divide(*most, side) - first + 2));
-    for (std::size_t run = 0; run + 1 < starts_.size(); ++run) {
-        int gain = first_rows_[run + 1] - first_rows_[run];
-        for (const int turn : turns_of(run)) {
+    struct Cube {
+        /// This many more rows are on at the cube's first voxel than at that of the cube before it.
+        int gain = 0;
+        /// Some row turns after the cube's first voxel.
+        bool has_turn = false;
+    };
+    std::vector<Cube> cubes(std::size_t(floor_divide(*most, side) - first + 2));
+    for (std::size_t group = 0; group + 1 < starts_.size(); ++group) {
+        int gain = first_rows_[group + 1] - first_rows_[group];
+        for (const int turn : turns_of(group)) {
             const auto place = std::size_t(turn - first * side);
-            cubes[(place + side - 1) / side].first += std::exchange(gain, -gain);
-            if (place % side != 0) cubes[place / side].second = true;
+            cubes[(place + side - 1) / side].gain += gain;
+            gain = -gain; // The rows turn on and off alternately.
+            if (place % side != 0) cubes[place / side].has_turn = true;
         }
     }
-    std::vector<Stretch> found;
+    std::vector<CubeRun> found;
     int on = 0, cube = first;
-    for (const auto& [gain, turning] : cubes) {
+    for (const auto& [gain, has_turn] : cubes) {
         on += gain;
-        const State state = turning || on % row_count != 0 ? State::mixed : on != 0 ? State::on : State::off;
+        const State state = has_turn || on % row_count != 0 ? State::mixed : on != 0 ? State::on : State::off;
         if (state != (found.empty() ? State::off : found.back().state)) found.push_back({cube, state});
         ++cube;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "volume/solids/scan.hpp"
+#include "volume/solids/crossings.hpp"
 
 #include <voxflow/volume/block.hpp>
 
@@ -8,39 +8,42 @@
 
 namespace voxflow::plugins::volume {
 
-/// The voxels inside a solid along 64 × 64 whole rows, as the places where each row turns on and off.
-/// A row like the one before it takes no room.
+/// Holds the voxels of 64 × 64 whole rows that are inside a solid. It stores only the *turns* of each row, which are
+/// the places where it turns on and off. Consecutive rows that are equal form a group, and share one list of turns.
 class RowBundle {
 public:
     static constexpr int side = 64;
 
     enum class State : std::int32_t { off, on, mixed };
-    /// From this cube of `side` voxels along x until the next stretch.
-    struct Stretch {
+    /// Along x the bundle is a line of cubes of `side` voxels. A run of cubes in one state lasts until the next run.
+    struct CubeRun {
         int first_cube;
         State state;
     };
 
     RowBundle() = default;
-    /// On where the crossings up to a voxel do not add up to zero. `first` is the first row; its x is ignored.
+    /// A voxel is on where the steps of the crossings up to it do not add up to zero. `first` gives the y and z of the
+    /// first row, and its x is ignored.
     RowBundle(Index3 first, const std::vector<Crossing>& crossings);
 
-    /// Turns on what the block has of these rows.
+    /// Turns on those voxels of a mask that are on in these rows.
     void paint(Block& mask) const;
 
-    /// Cubes before the first stretch are off.
-    std::vector<Stretch> stretches() const;
+    /// Returns the runs of cubes in the order of x. The cubes before the first run are off.
+    std::vector<CubeRun> cube_runs() const;
 
     auto fields() { return std::tie(first_, first_rows_, starts_, turns_); }
 
 private:
-    std::span<const int> turns_of(std::size_t run) const {
-        return {turns_.data() + starts_[run], turns_.data() + starts_[run + 1]};
+    std::span<const int> turns_of(std::size_t group) const {
+        return {turns_.data() + starts_[group], turns_.data() + starts_[group + 1]};
     }
 
     Index3 first_;
-    std::vector<std::uint16_t> first_rows_; ///< of each run of equal rows, and then the number of rows
-    std::vector<std::uint32_t> starts_;     ///< of each run's turns, and then their number
+    /// This lists the first row of each group, and ends with the number of rows.
+    std::vector<std::uint16_t> first_rows_;
+    /// This lists where each group's turns start in `turns_`, and ends with the number of turns.
+    std::vector<std::uint32_t> starts_;
     std::vector<int> turns_;
 };
 

@@ -9,9 +9,11 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-// In voxels.
-constexpr double probe_depth = 1e-3; ///< faces nearer to each other than this touch
+/// A probe looks this many voxels to each side of a face, so faces that are nearer to each other count as touching.
+constexpr double probe_depth = 1e-3;
+/// The probes of a face are this many voxels apart.
 constexpr double probe_spacing = 2;
+/// A corner is probed this many voxels inside its polygon, away from the faces that meet it there.
 constexpr double corner_inset = 0.02;
 
 using Polygon = std::vector<Vec3>;
@@ -21,7 +23,8 @@ void add_fan(const Polygon& polygon, std::vector<Triangle>& skin) {
         skin.push_back({polygon[0], polygon[corner - 1], polygon[corner]});
 }
 
-/// The part of a convex polygon whose corners are `kept`. `cut(a, b)` gives the end of it between two corners.
+/// Returns the part of a convex polygon that has the `kept` corners. `cut(from, to)` gives the point at which that part
+/// ends on the side from a kept corner to one that is not.
 template <class Cut>
 Polygon part_of(const Polygon& polygon, const std::vector<bool>& kept, Cut cut) {
     Polygon part;
@@ -37,7 +40,7 @@ Vec3 inset(Vec3 corner, Vec3 centre) {
     return corner + (centre - corner) * std::min(0.25, corner_inset / length(centre - corner));
 }
 
-/// Finds the part of one face that has the solid on just one side.
+/// Finds the *bare* part of one face, which has the solid on just one side. The rest of the face is buried.
 struct Face {
     const Solid& solid;
     const ColumnGrid& columns;
@@ -51,15 +54,17 @@ struct Face {
         return is_inside(point + normal * probe_depth) != is_inside(point - normal * probe_depth);
     }
 
-    /// Whether all probes of the triangle give `bare`.
+    /// Tells whether `is_bare` gives `bare` at all probes of a triangle. The probes are its corners, and a grid that
+    /// stands on its longest side.
     bool is_throughout(Triangle t, bool bare) const {
         const auto side = [&](std::size_t from) { return length(t[(from + 1) % 3] - t[from]); };
-        std::rotate(t.begin(), t.begin() + std::max({0U, 1U, 2U}, [&](auto a, auto b) { return side(a) < side(b); }),
-                    t.end());
+        const auto longest = std::max({0U, 1U, 2U}, [&](auto a, auto b) { return side(a) < side(b); });
+        std::rotate(t.begin(), t.begin() + longest, t.end());
         const double width = side(0);
         if (width < 0.25) return true;
         const Vec3 centre = (t[0] + t[1] + t[2]) / 3, base = t[1] - t[0];
         if (std::ranges::any_of(t, [&](Vec3 corner) { return is_bare(inset(corner, centre)) != bare; })) return false;
+        // The third corner stands above the point that is this share of the way along the base.
         const double foot = dot(t[2] - t[0], base) / (width * width);
         const Vec3 up = t[2] - t[0] - base * foot;
         const int steps = int(width / probe_spacing);
@@ -73,54 +78,58 @@ struct Face {
         return true;
     }
 
-    /// For a piece so small that the buried part's edge is as good as straight.
-    bool trim_small(const Polygon& piece, std::vector<Triangle>& skin) const {
+    /// Does the work of `trim` for a polygon so small that the edge of its buried part is as good as straight. That
+    /// edge is found by bisection between the bare corners and the buried ones.
+    bool trim_small(const Polygon& polygon, std::vector<Triangle>& skin) const {
         Vec3 centre;
-        for (const Vec3 corner : piece) centre += corner / double(piece.size());
+        for (const Vec3 corner : polygon) centre += corner / double(polygon.size());
         std::vector<bool> bare;
-        for (const Vec3 corner : piece) bare.push_back(is_bare(inset(corner, centre)));
-        add_fan(part_of(piece, bare,
-                        [&](std::size_t from, std::size_t to) {
-                            Vec3 on = inset(piece[from], centre), off = inset(piece[to], centre);
-                            for (int halving = 0; halving < 7; ++halving) {
-                                const Vec3 middle = (on + off) / 2;
-                                (is_bare(middle) ? on : off) = middle;
-                            }
-                            return on;
-                        }),
-                skin);
+        for (const Vec3 corner : polygon) bare.push_back(is_bare(inset(corner, centre)));
+        const auto last_bare_point = [&](std::size_t from, std::size_t to) {
+            Vec3 bare_end = inset(polygon[from], centre), buried_end = inset(polygon[to], centre);
+            for (int halving = 0; halving < 7; ++halving) {
+                const Vec3 middle = (bare_end + buried_end) / 2;
+                if (is_bare(middle)) bare_end = middle;
+                else buried_end = middle;
+            }
+            return bare_end;
+        };
+        add_fan(part_of(polygon, bare, last_bare_point), skin);
         return std::find(bare.begin(), bare.end(), false) == bare.end();
     }
 
-    /// Adds the bare part of a convex piece, and returns whether that is all of it.
-    bool trim(const Polygon& piece, std::vector<Triangle>& skin) const {
+    /// Adds the bare part of a convex polygon to the skin, and returns whether that is all of it. A large polygon is
+    /// trimmed in two halves.
+    bool trim(const Polygon& polygon, std::vector<Triangle>& skin) const {
         Extent extent;
-        for (const Vec3 corner : piece) extent.add(corner);
+        for (const Vec3 corner : polygon) extent.add(corner);
         const int axis = longest_axis(extent.max - extent.min);
-        if (extent.max[axis] - extent.min[axis] <= 1.5) return trim_small(piece, skin);
+        if (extent.max[axis] - extent.min[axis] <= 1.5) return trim_small(polygon, skin);
         check_cancelled();
         const double middle = extent.center()[axis];
         const std::size_t before = skin.size();
         bool whole = true;
         for (const bool lower : {true, false}) {
             std::vector<bool> kept;
-            for (const Vec3 corner : piece) kept.push_back((corner[axis] < middle) == lower);
+            for (const Vec3 corner : polygon) kept.push_back((corner[axis] < middle) == lower);
             const auto cut = [&](std::size_t from, std::size_t to) {
-                const Vec3 along = piece[to] - piece[from];
-                return piece[from] + along * ((middle - piece[from][axis]) / along[axis]);
+                const Vec3 along = polygon[to] - polygon[from];
+                return polygon[from] + along * ((middle - polygon[from][axis]) / along[axis]);
             };
-            whole = trim(part_of(piece, kept, cut), skin) && whole;
+            if (!trim(part_of(polygon, kept, cut), skin)) whole = false;
         }
         if (!whole) return false;
+        // Both halves are bare, so the polygon itself replaces their many small triangles.
         skin.resize(before);
-        add_fan(piece, skin);
+        add_fan(polygon, skin);
         return true;
     }
 };
 
-/// A patch, a little wider than a voxel, at each place where the mask changes as the caps' winding number passes a
-/// half.
-std::vector<Triangle> membranes_in(const Box& box, const Gaps& gaps, const Volume& mask) {
+/// Returns patches that cover the boundary where it runs across a gap. There is one at each edge between two voxels of
+/// the box along which the mask changes because the caps' winding number passes a half. A patch is a triangle a little
+/// wider than a voxel, square to the gradient of that number.
+std::vector<Triangle> patches_in(const Box& box, const Gaps& gaps, const Volume& mask) {
     std::vector<Triangle> patches;
     std::optional<Block> inside;
     const auto wrapped = [](double number) { return number - std::round(number); };
@@ -151,27 +160,26 @@ std::vector<Triangle> skin_of(const Solid& solid, const Volume& mask) {
     std::vector<Triangle> skin;
     const auto append = [&](const std::vector<Triangle>& part) { skin.insert(skin.end(), part.begin(), part.end()); };
     const ColumnGrid columns(solid.triangles(), 2);
-    const std::size_t count = solid.own_triangle_count(), grain = 1 + count / 1024;
-    in_order((count + grain - 1) / grain,
-             [&](std::size_t batch) {
-                 std::vector<Triangle> part;
-                 for (std::size_t index = batch * grain; index < std::min(count, (batch + 1) * grain); ++index) {
-                     const Triangle t = solid.triangles()[index];
-                     const Face face{solid, columns, normalized(solid.triangles().area_vector(index))};
-                     if (face.normal == Vec3{}) continue;
-                     const bool bare = face.is_bare((t[0] + t[1] + t[2]) / 3);
-                     if (!face.is_throughout(t, bare)) face.trim({t.begin(), t.end()}, part);
-                     else if (bare) part.push_back(t);
-                 }
-                 return part;
-             },
-             append);
+    const std::size_t count = solid.own_triangle_count(), chunk_size = 1 + count / 1024;
+    const auto bare_parts = [&](std::size_t chunk) {
+        std::vector<Triangle> part;
+        for (std::size_t index = chunk * chunk_size; index < std::min(count, (chunk + 1) * chunk_size); ++index) {
+            const Triangle t = solid.triangles()[index];
+            const Face face{solid, columns, normalized(solid.triangles().area_vector(index))};
+            if (face.normal == Vec3{}) continue;
+            const bool bare = face.is_bare((t[0] + t[1] + t[2]) / 3);
+            if (!face.is_throughout(t, bare)) face.trim({t.begin(), t.end()}, part);
+            else if (bare) part.push_back(t);
+        }
+        return part;
+    };
+    in_order((count + chunk_size - 1) / chunk_size, bare_parts, append);
     if (solid.gaps() == nullptr) return skin;
     const BrickPlan plan = plan_bricks({mask}, {1});
     in_order(
         plan.size(),
         [&](std::size_t index) {
-            return plan[index].tile ? std::vector<Triangle>() : membranes_in(plan[index].box, *solid.gaps(), mask);
+            return plan[index].tile ? std::vector<Triangle>() : patches_in(plan[index].box, *solid.gaps(), mask);
         },
         append);
     return skin;

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "volume/solids/solid.hpp"
+#include "volume/solids/triangle.hpp"
 
 #include <voxflow/volume/volume.hpp>
 
 namespace voxflow::plugins::volume {
 
-/// Triangles that cover the boundary of a solid, given its mask: what is not buried of its mesh, and small patches
-/// where the generalised winding number spans a hole. Faces are probed every two voxels, so a part that pierces one
-/// and is thinner than that may leave a buried scrap.
+/// Returns the *skin* of a solid, given its mask: triangles that cover the boundary between inside and outside. They
+/// are those parts of the mesh that are not buried in the solid, and small patches where the boundary runs across a
+/// gap. Faces are probed every two voxels, so a part that pierces a face and is thinner than that may leave a buried
+/// scrap.
 std::vector<Triangle> skin_of(const Solid& solid, const Volume& mask);
 
 } // namespace voxflow::plugins::volume

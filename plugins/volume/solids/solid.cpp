@@ -6,8 +6,8 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-/// A coordinate in voxels. One that misses a centre only by rounding is put on it: a wall at 0.35 is meant to pass
-/// through the centres of voxels of 0.1.
+/// Converts a coordinate to index space. One that misses a voxel's centre only by rounding is put on it: a wall at 0.35
+/// is meant to pass through the centres of voxels of 0.1.
 double in_voxels(double coordinate, double voxel_size) {
     const double steps = coordinate / voxel_size, index = steps - 0.5, whole = std::rint(index);
     return std::abs(index - whole) <= 0x1p-50 * std::abs(steps) ? whole : index;
@@ -21,11 +21,13 @@ Solid::Solid(const MeshData& mesh, double voxel_size) {
     for (const Vec3 point : mesh.points)
         mesh_.points.push_back(
             {in_voxels(point.x, voxel_size), in_voxels(point.y, voxel_size), in_voxels(point.z, voxel_size)});
-    if (mesh.corners.size() == 3 * mesh.face_count()) mesh_.corners = mesh.corners;
-    else
+    if (mesh.corners.size() == 3 * mesh.face_count()) {
+        mesh_.corners = mesh.corners;
+    } else {
         for_each_triangle(mesh, [&](std::size_t /*face*/, const CornerTriangle& corners) {
             for (const std::size_t corner : corners) mesh_.corners.push_back(mesh.corners[corner]);
         });
+    }
     own_triangle_count_ = mesh_.face_count();
 
     Extent extent;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "volume/solids/gaps.hpp"
-#include "volume/solids/scan.hpp"
 
 #include <voxflow/volume/lattice.hpp>
 
@@ -9,7 +8,8 @@
 
 namespace voxflow::plugins::volume {
 
-/// A mesh as the lattice with centres at (i + ½) · voxel_size sees it: in index space, and with its holes capped.
+/// Holds a mesh that is ready to be turned into voxels. Its points are in the index space of the lattice whose centres
+/// are at (i + ½) · voxel_size, and its gaps are capped.
 class Solid {
 public:
     /// Throws if the lattice would be past its limits.
@@ -17,16 +17,16 @@ public:
     Solid(const Solid&) = delete;
     Solid& operator=(const Solid&) = delete;
 
-    /// The bounds leave an empty voxel all round.
+    /// Returns the lattice, whose bounds leave an empty voxel all round the mesh.
     const Lattice& lattice() const { return lattice_; }
 
-    /// The mesh's triangles, and after them those of the caps.
+    /// Returns the mesh's own triangles, followed by those of the caps.
     const Triangles& triangles() const { return *triangles_; }
     std::size_t own_triangle_count() const { return own_triangle_count_; }
-    /// Null if the surface has none.
+    /// Returns null if the surface has no gaps.
     const Gaps* gaps() const { return gaps_.get(); }
 
-    /// What to tell the user about a mesh that is empty or open; else nothing.
+    /// Returns what the user should be told about a mesh that is empty or open. It is empty for any other mesh.
     const std::string& warning() const { return warning_; }
 
 private:

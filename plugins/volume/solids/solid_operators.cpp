@@ -1,4 +1,6 @@
 #include "volume/operators.hpp"
+#include "volume/solids/mesh_sdf.hpp"
+#include "volume/solids/redistance.hpp"
 #include "volume/solids/sdf.hpp"
 #include "volume/solids/voxelize.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 
 constexpr double usual_band_voxels = 3, widest_band_voxels = 1024;
 
-/// The two ways to say how fine the voxels of a mesh are.
+/// Declares and reads the two parameters that say how fine the voxels of a mesh are. A user gives one or the other.
 struct Fineness {
     Parameter<std::optional<double>> voxel_size;
     Parameter<std::optional<std::int64_t>> resolution;
@@ -22,6 +24,7 @@ struct Fineness {
                          .at_least(1)
                          .at_most(Lattice::max_size)) {}
 
+    /// Tells whether one of the two is given, and throws if both are.
     bool is_given(const Arguments& arguments) const {
         if (arguments[voxel_size] && arguments[resolution])
             throw Error(R"(give "voxel_size" or "resolution", not both)");
@@ -31,6 +34,7 @@ struct Fineness {
         if (!is_given(arguments)) throw Error(R"(a mesh needs the parameter "voxel_size" or "resolution")");
     }
 
+    /// Makes a solid of the mesh at this fineness and hands it to `to_volume`. It reports the voxel size as a fact.
     Volume convert(const Mesh& mesh, Context& context,
                    const std::function<Volume(const std::shared_ptr<const Solid>&)>& to_volume) const {
         require(context);
@@ -72,9 +76,11 @@ void declare_to_sdf(Operator& op) {
     op.check([=](const Arguments& arguments) { fineness.is_given(arguments); });
     op.run([=](Context& context) {
         const auto input = context[solid];
-        if (const auto* mesh = std::get_if<Mesh>(&input))
-            return context.set(
-                sdf, fineness.convert(*mesh, context, [&](const auto& made) { return sdf_of(made, context[band]); }));
+        if (const auto* mesh = std::get_if<Mesh>(&input)) {
+            const auto to_sdf = [&](const auto& made) { return sdf_of(made, context[band]); };
+            context.set(sdf, fineness.convert(*mesh, context, to_sdf));
+            return;
+        }
         if (fineness.is_given(context))
             throw Error(R"(a volume keeps its voxels, so takes no "voxel_size" or "resolution"; resample it first)");
         const auto& volume = std::get<Volume>(input);
@@ -91,8 +97,10 @@ void declare_offset(Operator& op) {
     auto result = op.output<Volume>("sdf", "with the same band, and bounds that hold it");
     op.run([=](Context& context) {
         const Volume& sdf = context[input];
-        const double size = voxel_size_of(sdf.lattice().map), held = sdf.background();
-        const double band = held > 0 && held <= 1.01 * widest_band_voxels * size ? held : usual_band_voxels * size;
+        const double size = voxel_size_of(sdf.lattice().map), own_band = sdf.background();
+        // The result keeps the input's band, unless that has none or one wider than `to_sdf` can make.
+        const double band =
+            own_band > 0 && own_band <= 1.01 * widest_band_voxels * size ? own_band : usual_band_voxels * size;
         context.set(result, blaming("distance", context[distance], [&] {
                         return redistanced(sdf, {context[distance], band});
                     }));

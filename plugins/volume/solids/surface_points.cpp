@@ -3,17 +3,25 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-using Part = SurfacePoints::Part;
+using BrickPoints = SurfacePoints::BrickPoints;
 
+/// A cluster holds the points of a cube with this many voxels a side.
 constexpr int cluster_side = 16;
 
-/// Gram and Schmidt's triangular form of the map's axes.
+/// Returns the least distance between two extents.
+double distance_between(const Extent& a, const Extent& b) {
+    return length(highest(highest(a.min - b.max, b.min - a.max), {}));
+}
+
+/// Turns a map's axes into triangular form, by the Gram-Schmidt process, and drops its origin.
 Affine frame_of(const Affine& map) {
     const auto& [a, b, c] = map.axes;
     const Vec3 x = normalized(a), y = normalized(b - x * dot(b, x)), z = cross(x, y);
     return {{{{length(a), 0, 0}, {dot(b, x), dot(b, y), 0}, {dot(c, x), dot(c, y), std::abs(dot(c, z))}}}, {}};
 }
 
+/// Cuts a volume into bricks. A box is a tile if it has no point: it is uniform, and so are the voxels round it. A box
+/// that is inside the solid and touches the bounds does have points, since the surface is shut there.
 BrickPlan plan_for(const Volume& volume) {
     // A search looks through the clusters of each brick that is near, so a brick must not reach far along x.
     if (!volume.sparse()) return {volume.bounds(), {128, 64, 64}};
@@ -24,7 +32,8 @@ BrickPlan plan_for(const Volume& volume) {
             }};
 }
 
-/// Finds the points on the edges that lead up from the voxels of one brick.
+/// Finds the points on the edges that one brick owns. Those lead from each of its voxels to the next along x, y and z.
+/// A brick at the lower end of the bounds also owns the edges that lead into it from beyond them.
 class Finder {
 public:
     Finder(const Volume& volume, const Brick& brick, const Affine& frame)
@@ -37,21 +46,22 @@ public:
         if (volume.kind() == Kind::sdf) distances_ = samples.converted(SampleType::float32);
     }
 
-    Part find() && {
-        if (distances_) part_.values = value_range(*distances_);
-        if (inside_.uniform()) return part_;
-        std::vector<std::vector<Point>> columns(std::size_t(owned_.size().x / cluster_side + 1));
+    BrickPoints find() && {
+        if (distances_) found_.values = value_range(*distances_);
+        if (inside_.uniform()) return found_;
+        std::vector<std::vector<Point>> cluster_points(std::size_t(owned_.size().x / cluster_side + 1));
         for (int z = owned_.min.z; z <= owned_.max.z; z += cluster_side)
             for (int y = owned_.min.y; y <= owned_.max.y; y += cluster_side) {
                 const Box rows{{owned_.min.x, y, z}, {owned_.max.x, y + cluster_side - 1, z + cluster_side - 1}};
-                for_each_row(rows & owned_, [&](int row, int slice) { scan(row, slice, columns); });
-                for (std::vector<Point>& points : columns) add_cluster(points);
+                for_each_row(rows & owned_, [&](int row, int slice) { find_in_row(row, slice, cluster_points); });
+                for (std::vector<Point>& points : cluster_points) add_cluster(points);
             }
-        return std::move(part_);
+        return std::move(found_);
     }
 
 private:
-    void scan(int y, int z, std::vector<std::vector<Point>>& columns) {
+    /// Adds the points of one row to the lists of their clusters. An edge is crossed where the bits at its ends differ.
+    void find_in_row(int y, int z, std::vector<std::vector<Point>>& cluster_points) {
         const Word *here = inside_.bits(y, z), *beside = inside_.bits(y + 1, z), *above = inside_.bits(y, z + 1);
         for (int word = 0, words = inside_.words(); word < words; ++word) {
             const std::array others{next_bits(here, word, words), beside[word], above[word]};
@@ -59,15 +69,18 @@ private:
             for (int axis = 0; axis < 3; ++axis)
                 for_each_bit((here[word] ^ others[std::size_t(axis)]) & owned, [&](int bit) {
                     const int x = word * word_bits + bit;
-                    columns[std::size_t(x / cluster_side)].push_back(crossing({owned_.min.x + x, y, z}, axis));
+                    cluster_points[std::size_t(x / cluster_side)].push_back(
+                        point_on_edge({owned_.min.x + x, y, z}, axis));
                 });
         }
     }
 
-    Point crossing(Index3 from, int axis) {
+    /// Returns the point on the edge from a voxel to the next along an axis. It is interpolated between the distances
+    /// of an sdf, and else lies in the middle.
+    Point point_on_edge(Index3 from, int axis) {
         Index3 to = from;
         ++to[axis];
-        part_.voxels = part_.voxels | Box{from, to};
+        found_.voxels = found_.voxels | Box{from, to};
         double share = 0.5;
         if (distances_ && distances_->box().contains(Box{from, to})) {
             const auto at = [&](Index3 voxel) {
@@ -76,22 +89,23 @@ private:
             if (std::isnormal(at(from) - at(to))) share = at(from) / (at(from) - at(to));
         }
         const Vec3 place = frame_.to_world(to_vec3(from - brick_.box.min)) + frame_.axes[std::size_t(axis)] * share;
-        return {float(place.x), float(place.y), float(place.z)};
+        return to_point(place);
     }
 
+    /// Makes a cluster of the points, if there are any, and empties their list.
     void add_cluster(std::vector<Point>& points) {
         if (points.empty()) return;
         const Vec3 origin = frame_.to_world(to_vec3(brick_.box.min));
         const auto placed = [&](Point point) { return origin + Vec3{point.x, point.y, point.z}; };
-        const auto begin = std::uint32_t(part_.points.size());
+        const auto begin = std::uint32_t(found_.points.size());
         SurfacePoints::Cluster cluster{{},
                                        placed(points[points.size() / 2]),
                                        std::uint32_t(brick_.index),
                                        begin,
                                        begin + std::uint32_t(points.size())};
         for (const Point point : points) cluster.extent.add(placed(point));
-        part_.clusters.push_back(cluster);
-        part_.points.insert(part_.points.end(), points.begin(), points.end());
+        found_.clusters.push_back(cluster);
+        found_.points.insert(found_.points.end(), points.begin(), points.end());
         points.clear();
     }
 
@@ -100,10 +114,10 @@ private:
     Affine frame_;
     Block inside_;
     std::optional<Block> distances_;
-    Part part_;
+    BrickPoints found_;
 };
 
-Part part_of(const Volume& volume, const Brick& brick, const Affine& frame) {
+BrickPoints points_in(const Volume& volume, const Brick& brick, const Affine& frame) {
     if (!brick.tile) return Finder(volume, brick, frame).find();
     const double value = volume.uniform(brick.box).value();
     return {{}, {}, {}, {value, value}};
@@ -113,16 +127,16 @@ Part part_of(const Volume& volume, const Brick& brick, const Affine& frame) {
 
 SurfacePoints::SurfacePoints(const Volume& volume)
     : frame_(frame_of(volume.lattice().map)), plan_(plan_for(volume)),
-      parts_(plan_.size(), [volume, plan = plan_, frame = frame_](std::size_t index) {
-          return part_of(volume, plan[index], frame);
+      brick_points_(plan_.size(), [volume, plan = plan_, frame = frame_](std::size_t index) {
+          return points_in(volume, plan[index], frame);
       }) {
     reduce_bricks(
         plan_,
         [&](const Brick& brick) {
-            const auto part = parts_[brick.index];
-            return Part{{}, part->clusters, part->voxels, part->values};
+            const auto found = brick_points_[brick.index];
+            return BrickPoints{{}, found->clusters, found->voxels, found->values};
         },
-        [&](Part outline) {
+        [&](BrickPoints outline) {
             clusters_.push_back(std::move(outline.clusters));
             voxels_ = voxels_ | outline.voxels;
             values_.add(outline.values);
@@ -149,16 +163,16 @@ bool SurfacePoints::all_near(const Box& box, double reach, const std::function<b
     const Vec3 voxels = lowest(voxels_along(reach), Vec3::all(Lattice::max_size)) + Vec3::all(2);
     return plan_.all_overlapping(box.grown({int(voxels.x), int(voxels.y), int(voxels.z)}), [&](const Brick& brick) {
         return std::ranges::all_of(clusters_[brick.index], [&](const Cluster& cluster) {
-            return gap_between(cluster.extent, extent) > reach || test(cluster);
+            return distance_between(cluster.extent, extent) > reach || test(cluster);
         });
     });
 }
 
 void SurfacePoints::append(const Cluster& cluster, Vec3 origin, std::vector<Point>& points) const {
-    const auto part = parts_[cluster.brick];
+    const auto found = brick_points_[cluster.brick];
     const Vec3 shift = frame_.to_world(to_vec3(plan_[cluster.brick].box.min)) - origin;
     for (std::size_t index = cluster.begin; index < cluster.end; ++index)
-        points.push_back(part->points[index] + Point{float(shift.x), float(shift.y), float(shift.z)});
+        points.push_back(found->points[index] + to_point(shift));
 }
 
 } // namespace voxflow::plugins::volume

@@ -1,22 +1,26 @@
 #pragma once
 
+#include "volume/solids/point.hpp"
+
 #include <voxflow/storage/store.hpp>
 #include <voxflow/volume/bricks.hpp>
 #include <voxflow/volume/masks.hpp>
 
 namespace voxflow::plugins::volume {
 
-using Point = Vector3<float>;
-
-/// The points at which the surface of an sdf or a mask crosses the edges of its lattice. It is shut half a voxel
-/// beyond the bounds. Positions are in the *frame*: the lattice's map, turned so that its axes lie along x, y and z as
-/// far as they are square to each other, which keeps boxes tight.
+/// Finds and holds the points at which the surface of an sdf or a mask crosses the edges of its lattice. The surface is
+/// shut half a voxel beyond the bounds.
+///
+/// Positions are in the *frame*. That is the lattice's map, turned so that its axes lie along x, y and z as far as they
+/// are square to each other. Distances are the same as in the world, but the extent of a box stays tight.
 class SurfacePoints {
 public:
-    /// Points that are near each other.
+    /// A cluster is a set of points that are near each other, so that a search can pass over them together.
     struct Cluster {
         Extent extent;
+        /// This is one of the points.
         Vec3 member;
+        /// The points are those of this brick from `begin` up to `end`.
         std::uint32_t brick = 0, begin = 0, end = 0;
     };
 
@@ -24,23 +28,25 @@ public:
     explicit SurfacePoints(const Volume& volume);
 
     const Affine& frame() const { return frame_; }
-    /// Of a box's voxel centres.
+    /// Returns the extent of a box's voxel centres in the frame.
     Extent extent_of(const Box& box) const;
-    /// How many voxels along each axis a length can span.
+    /// Returns how many voxels along each axis a length can span.
     Vec3 voxels_along(double length) const;
 
-    /// The voxels at the ends of the crossed edges.
+    /// Returns the box of the voxels at the ends of the crossed edges.
     const Box& voxels() const { return voxels_; }
-    /// Of an sdf's samples.
+    /// Returns the range of the samples, if the volume is an sdf.
     const ValueRange& values() const { return values_; }
 
-    /// Whether `test` holds for each cluster that is within `reach` of a box. Stops at the first for which it does not.
+    /// Tells whether `test` holds for each cluster that is within `reach` of a box. It stops at the first that fails.
     bool all_near(const Box& box, double reach, const std::function<bool(const Cluster&)>& test) const;
-    /// Appends the cluster's points, less `origin`.
+    /// Appends the points of a cluster, counted from `origin`.
     void append(const Cluster& cluster, Vec3 origin, std::vector<Point>& points) const;
 
-    struct Part {
-        std::vector<Point> points; ///< from the brick's first voxel
+    /// Holds what was found in one brick.
+    struct BrickPoints {
+        /// The points count from the brick's first voxel.
+        std::vector<Point> points;
         std::vector<Cluster> clusters;
         Box voxels;
         ValueRange values;
@@ -51,15 +57,11 @@ public:
 private:
     Affine frame_;
     BrickPlan plan_;
-    Store<Part> parts_;
-    std::vector<std::vector<Cluster>> clusters_; ///< for each brick
+    Store<BrickPoints> brick_points_;
+    /// The clusters of each brick stay in memory, while the store may spill their points.
+    std::vector<std::vector<Cluster>> clusters_;
     Box voxels_;
     ValueRange values_;
 };
-
-/// The least distance between two extents.
-inline double gap_between(const Extent& a, const Extent& b) {
-    return length(highest(highest(a.min - b.max, b.min - a.max), {}));
-}
 
 } // namespace voxflow::plugins::volume

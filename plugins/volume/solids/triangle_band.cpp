@@ -1,6 +1,7 @@
 #include "volume/solids/triangle_band.hpp"
 
 #include "volume/solids/boxes.hpp"
+#include "volume/solids/point.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "volume/solids/triangle_band.cpp"
@@ -12,21 +13,19 @@ namespace voxflow::plugins::volume::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Vec3f = Vector3<float>;
 using Rows = SquaredDistances::Rows;
 
-constexpr double margin = 0.05; // voxels; above the rounding of floats, so that no row is cut too short
-
-Vec3f narrowed(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
-
-/// The five planes round a triangle: two along it, and one square to it on each side.
+/// Five planes bound the prism of a triangle. Three stand square on its sides, and two lie in the triangle and face
+/// opposite ways. Each is given by its outward normal and a point. Once they are moved outwards by the band, they
+/// enclose all that is within the band of the triangle.
 struct Prism {
     std::array<Vec3, 5> normals, points;
 
     explicit Prism(const Triangle& t) : points{t[0], t[1], t[2], t[0], t[0]} {
         Vec3 normal = cross(t[1] - t[0], t[2] - t[0]);
         const double size = dot(t[1] - t[0], t[1] - t[0]) + dot(t[2] - t[0], t[2] - t[0]);
-        normal = length(normal) > 1e-9 * size ? normalized(normal) : Vec3{}; // a needle's is noise
+        // The normal of a triangle as thin as a needle is only rounding noise, so it gets none.
+        normal = length(normal) > 1e-9 * size ? normalized(normal) : Vec3{};
         for (std::size_t side = 0; side < 3; ++side)
             normals[side] = normalized(cross(t[(side + 1) % 3] - t[side], normal));
         normals[3] = normal;
@@ -34,18 +33,26 @@ struct Prism {
     }
 };
 
-/// Where a row enters and leaves the prism, grown by the band. Coordinates count from `origin`.
+/// Finds where a row enters and leaves a prism that is grown by the band. Coordinates count from `origin`.
 class RowClipper {
 public:
     RowClipper(const Prism& prism, Vec3 origin, double band) {
         for (std::size_t plane = 0; plane < 5; ++plane) {
             const Vec3 n = prism.normals[plane];
             const double inverse = 1 / (std::abs(n.x) > 1e-12 ? n.x : 1e-12);
-            const Vec3 limit = Vec3{dot(n, prism.points[plane] - origin) + band + margin, -n.y, -n.z} * inverse;
-            limits_[inverse > 0 ? upper_count_++ : 4 - (plane - upper_count_)] = limit;
+            const Vec3 limit =
+                Vec3{dot(n, prism.points[plane] - origin) + band + SquaredDistances::slack, -n.y, -n.z} * inverse;
+            if (inverse > 0) {
+                limits_[upper_count_] = limit;
+                ++upper_count_;
+            } else {
+                const std::size_t lower_count = plane - upper_count_;
+                limits_[4 - lower_count] = limit;
+            }
         }
     }
 
+    /// Narrows the range of x from `first` to `last` to what a row has within the prism.
     HWY_INLINE void clip(double y, double z, double& first, double& last) const {
         const auto at = [&](std::size_t plane) {
             return limits_[plane].x + limits_[plane].y * y + limits_[plane].z * z;
@@ -55,15 +62,24 @@ public:
     }
 
 private:
-    std::array<Vec3, 5> limits_; ///< x at y = z = 0, and its slopes; upper limits come first
+    /// Each plane limits x. It is kept as that limit at y = z = 0, and its slopes along y and z. The upper limits come
+    /// first.
+    std::array<Vec3, 5> limits_;
     std::size_t upper_count_ = 0;
 };
 
 struct Side {
-    Vec3f start, along, scaled, outward; ///< `scaled` gives the share of the side at which a point lies
+    /// The side runs from `start` to `start + along`.
+    Point start, along;
+    /// The dot product of this with an offset from `start` is the share of the side at which that offset lies.
+    Point scaled;
+    /// This unit vector lies in the triangle's plane, and points away from the triangle.
+    Point outward;
 };
 
-/// The distance is to the triangle's plane where a point is over it, and else to the nearest side.
+/// Lowers the squared distances of a box to those from a triangle. The distance is to the triangle's plane where a
+/// voxel is over the triangle, and else to the nearest side. Coordinates count from a voxel near the first corner, so
+/// that floats hold them well.
 void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
     const Index3 origin{int(t[0].x), int(t[0].y), int(t[0].z)};
     const Prism prism(t);
@@ -71,10 +87,10 @@ void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
     std::array<Side, 3> sides;
     for (std::size_t side = 0; side < 3; ++side) {
         const Vec3 along = t[(side + 1) % 3] - t[side];
-        sides[side] = {narrowed(t[side] - to_vec3(origin)), narrowed(along),
-                       narrowed(along / std::max(dot(along, along), 1e-30)), narrowed(prism.normals[side])};
+        sides[side] = {to_point(t[side] - to_vec3(origin)), to_point(along),
+                       to_point(along / std::max(dot(along, along), 1e-30)), to_point(prism.normals[side])};
     }
-    const Vec3f normal = narrowed(prism.normals[3]);
+    const Point normal = to_point(prism.normals[3]);
     const hn::CappedTag<float, SquaredDistances::widest_vector> d;
     const auto all = [&](float value) { return hn::Set(d, value); };
     for (int z = box.min.z; z <= box.max.z; ++z)
@@ -91,7 +107,7 @@ void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
                 for (const Side& side : sides) {
                     const auto dx = xs - all(side.start.x);
                     const float dy = float(y - origin.y) - side.start.y, dz = float(z - origin.z) - side.start.z;
-                    const auto times = [&](Vec3f v) { return dx * all(v.x) + all(dy * v.y + dz * v.z); };
+                    const auto times = [&](Point v) { return dx * all(v.x) + all(dy * v.y + dz * v.z); };
                     const auto share = hn::Min(hn::Max(times(side.scaled), all(0)), all(1));
                     const auto ex = dx - share * all(side.along.x), ey = all(dy) - share * all(side.along.y),
                                ez = all(dz) - share * all(side.along.z);
@@ -121,12 +137,14 @@ void apply_rows(const Rows& rows, float voxel_size, Block& distances) {
     });
 }
 
+/// Returns false if the box lies wholly beyond one plane of the triangle's prism, grown by the band.
 bool prism_meets(const Triangle& t, const Box& box, double band) {
     const Prism prism(t);
     const Vec3 centre = centre_of(box), half = to_vec3(box.max) - centre;
     for (std::size_t plane = 0; plane < 5; ++plane) {
         const Vec3 n = prism.normals[plane];
-        if (dot(n, centre - prism.points[plane]) - dot(highest(n, -n), half) > band + margin) return false;
+        if (dot(n, centre - prism.points[plane]) - dot(highest(n, -n), half) > band + SquaredDistances::slack)
+            return false;
     }
     return true;
 }
@@ -157,9 +175,10 @@ void SquaredDistances::apply_to(Block& distances, double voxel_size) const {
     HWY_DYNAMIC_DISPATCH(apply_rows)(rows_, float(voxel_size), distances);
 }
 
-Box voxels_near(const Triangle& t, double band) {
-    const Vec3 reach = Vec3::all(band + 0.05);
-    return voxels_in({lowest(t[0], lowest(t[1], t[2])) - reach, highest(t[0], highest(t[1], t[2])) + reach});
+Box voxels_near(const Triangle& triangle, double band) {
+    const Vec3 reach = Vec3::all(band + SquaredDistances::slack);
+    const Extent extent = extent_of(triangle);
+    return voxels_in({extent.min - reach, extent.max + reach});
 }
 
 bool may_be_near(const Triangle& triangle, const Box& box, double band) {

@@ -1,32 +1,41 @@
 #pragma once
 
-#include "volume/solids/scan.hpp"
+#include "volume/solids/triangle.hpp"
 
 #include <voxflow/volume/block.hpp>
 
+#include <vector>
+
 namespace voxflow::plugins::volume {
 
-/// The squared distances, in voxels, from the centres of a box to the nearest of some triangles.
+/// Holds the squared distance, in voxels, from each voxel of a box to the nearest of the triangles that were added.
 class SquaredDistances {
 public:
-    static constexpr std::size_t widest_vector = 8; ///< of floats; a row has room for one past its end
+    /// A SIMD vector has at most this many floats. Each row has room for one vector past its end.
+    static constexpr std::size_t widest_vector = 8;
+    /// The band is widened by this many voxels wherever it decides what to skip. That is more than the rounding of
+    /// floats, so no row is cut too short.
+    static constexpr double slack = 0.05;
 
-    /// No distance is greater than `band`.
+    /// All distances start at `band`, which is in voxels, and none is ever greater.
     SquaredDistances(const Box& box, double band);
 
-    /// The result at a voxel does not depend on the box or on the order of the triangles.
+    /// Adds a triangle. The result at a voxel does not depend on the box or on the order of the triangles.
     void add(const Triangle& triangle);
 
-    /// Shortens the distances in a block of float32, which has their signs, to these times `voxel_size`.
-    /// An inside voxel stays below zero.
+    /// Writes the distances that are within the band, times `voxel_size`, to a block of float32. Each takes the sign
+    /// that the block has there already, and an inside voxel stays below zero.
     void apply_to(Block& distances, double voxel_size) const;
 
+    /// This is the state that the SIMD kernels work on.
     struct Rows {
         Box box;
         double band;
-        std::size_t stride;         ///< a row has room for one more vector
-        std::vector<float> squares; ///< row after row
-        std::vector<char> touched;  ///< for each row
+        /// The rows start this many entries apart in `squares`.
+        std::size_t stride;
+        std::vector<float> squares;
+        /// Each row has a flag that tells whether any triangle came near it.
+        std::vector<char> touched;
 
         std::size_t number(int y, int z) const { return std::size_t((z - box.min.z) * box.size().y + y - box.min.y); }
     };
@@ -35,10 +44,10 @@ private:
     Rows rows_;
 };
 
-/// The voxels that are near a triangle's bounding box.
+/// Returns a box that holds all voxels within `band` of a triangle's bounding box.
 Box voxels_near(const Triangle& triangle, double band);
 
-/// False only if no voxel of the box is within `band` of the triangle.
+/// Returns false only if no voxel of the box is within `band` of the triangle.
 bool may_be_near(const Triangle& triangle, const Box& box, double band);
 
 } // namespace voxflow::plugins::volume

@@ -1,5 +1,6 @@
 #include "volume/solids/voxelize.hpp"
 
+#include "volume/solids/crossings.hpp"
 #include "volume/solids/row_bundle.hpp"
 
 #include <voxflow/core/work.hpp>
@@ -13,7 +14,7 @@ constexpr int side = RowBundle::side;
 constexpr Tiling cubes{Index3::all(side)};
 constexpr std::int64_t max_bundles = 1 << 22;
 
-/// The bundles that cover some bounds: those of one layer of cubes across x, numbered with y fastest.
+/// Numbers the row bundles that cover some bounds, with y fastest. There is one for each cube of a layer across x.
 struct Bundles {
     Box layer;
 
@@ -27,7 +28,7 @@ struct Bundles {
     }
 };
 
-/// The least and the greatest y of a triangle between two heights.
+/// Returns the least and the greatest y that a triangle has between two values of z.
 std::pair<double, double> reach_between(const Triangle& t, double bottom, double top) {
     double least = std::numeric_limits<double>::infinity(), most = -least;
     for (std::size_t corner = 0; corner < 3; ++corner) {
@@ -43,15 +44,16 @@ std::pair<double, double> reach_between(const Triangle& t, double bottom, double
     return {least, most};
 }
 
-/// For each bundle, the triangles that its rows may meet.
-std::vector<std::vector<std::uint32_t>> sorted_into(const Bundles& bundles, const Triangles& triangles) {
+/// Returns for each bundle the triangles that its rows may meet.
+std::vector<std::vector<std::uint32_t>> triangles_by_bundle(const Bundles& bundles, const Triangles& triangles) {
     std::vector<std::vector<std::uint32_t>> lists(bundles.count());
     const auto cube = [&](double at, int axis) {
         return std::clamp(int(std::floor(at / side)), bundles.layer.min[axis], bundles.layer.max[axis]);
     };
     for (std::uint32_t index = 0; index < triangles.size(); ++index) {
         const Triangle t = triangles[index];
-        const Vec3 low = lowest(t[0], lowest(t[1], t[2])), high = highest(t[0], highest(t[1], t[2]));
+        const Extent extent = extent_of(t);
+        const Vec3 low = extent.min, high = extent.max;
         const int first = cube(low.z, 2), last = cube(high.z, 2);
         for (int z = first; z <= last; ++z) {
             const auto [least, most] =
@@ -63,7 +65,8 @@ std::vector<std::vector<std::uint32_t>> sorted_into(const Bundles& bundles, cons
     return lists;
 }
 
-/// Takes the caps' winding number, rounded, off that of the capped surface. The outermost voxels stay empty.
+/// Adds crossings that subtract the caps' rounded winding number from that of the capped surface, as `Gaps` explains.
+/// The outermost voxels of the bounds stay empty.
 void add_gaps(const Gaps& gaps, const Box& bounds, const Box& rows, std::vector<Crossing>& crossings) {
     const Box inner =
         bounds.grown(-1) & Box{{bounds.min.x, rows.min.y, rows.min.z}, {bounds.max.x, rows.max.y, rows.max.z}};
@@ -77,6 +80,8 @@ void add_gaps(const Gaps& gaps, const Box& bounds, const Box& rows, std::vector<
     });
 }
 
+/// Throws if there are too many bundles, or if the crossings would not fit in memory. A triangle is crossed by about as
+/// many rows as its area, as seen along x.
 void require_room(const Solid& solid, const Bundles& bundles) {
     const Index3 size = solid.lattice().bounds.size();
     if (bundles.layer.count() > max_bundles)
@@ -87,10 +92,12 @@ void require_room(const Solid& solid, const Bundles& bundles) {
     require_memory(7 * crossings, fmt::format("the surface in {} x {} x {} voxels", size.x, size.y, size.z));
 }
 
+/// Makes blocks of the mask from the row bundles.
 struct Voxels {
     Bundles bundles;
     Store<RowBundle> rows;
-    std::vector<std::vector<RowBundle::Stretch>> stretches = {}; ///< for each bundle
+    /// The runs of each bundle stay in memory, so that `uniform` need not fetch a bundle from the store.
+    std::vector<std::vector<RowBundle::CubeRun>> cube_runs = {};
 
     std::optional<double> uniform(const Box& box) const {
         using State = RowBundle::State;
@@ -98,8 +105,8 @@ struct Voxels {
         std::optional<State> common;
         for (int z = cells.min.z; z <= cells.max.z; ++z)
             for (int y = cells.min.y; y <= cells.max.y; ++y) {
-                const auto& list = stretches[bundles.number(y, z)];
-                const auto next = std::ranges::upper_bound(list, cells.min.x, {}, &RowBundle::Stretch::first_cube);
+                const auto& list = cube_runs[bundles.number(y, z)];
+                const auto next = std::ranges::upper_bound(list, cells.min.x, {}, &RowBundle::CubeRun::first_cube);
                 const State state = next == list.begin() ? State::off : std::prev(next)->state;
                 const bool changes = next != list.end() && next->first_cube <= cells.max.x;
                 if (changes || state == State::mixed || state != common.value_or(state)) return std::nullopt;
@@ -122,18 +129,20 @@ Volume voxelize(const std::shared_ptr<const Solid>& solid) {
     const Box bounds = solid->lattice().bounds;
     const Bundles bundles(bounds);
     require_room(*solid, bundles);
-    const auto scan = [solid, bounds, bundles, lists = sorted_into(bundles, solid->triangles())](std::size_t number) {
+    const auto make_bundle = [solid, bounds, bundles,
+                              lists = triangles_by_bundle(bundles, solid->triangles())](std::size_t number) {
         const Box rows = bundles.rows(number);
         std::vector<Crossing> crossings;
-        for (const std::uint32_t triangle : lists[number]) scan_triangle(solid->triangles()[triangle], rows, crossings);
+        for (const std::uint32_t triangle : lists[number])
+            append_crossings(solid->triangles()[triangle], rows, crossings);
         if (solid->gaps() != nullptr) add_gaps(*solid->gaps(), bounds, rows, crossings);
         return crossings.empty() ? RowBundle() : RowBundle(rows.min, crossings);
     };
-    const auto voxels = std::make_shared<Voxels>(Voxels{bundles, {bundles.count(), scan}});
+    const auto voxels = std::make_shared<Voxels>(Voxels{bundles, {bundles.count(), make_bundle}});
     reduce_bricks(
         BrickPlan(cubes.voxels_of(bundles.layer), cubes.shape),
-        [&](const Brick& brick) { return voxels->rows[brick.index]->stretches(); },
-        [&](std::vector<RowBundle::Stretch> stretches) { voxels->stretches.push_back(std::move(stretches)); });
+        [&](const Brick& brick) { return voxels->rows[brick.index]->cube_runs(); },
+        [&](std::vector<RowBundle::CubeRun> runs) { voxels->cube_runs.push_back(std::move(runs)); });
     return Volume::recipe(solid->lattice(), Kind::mask, SampleType::bit,
                           [voxels](const Box& box) { return voxels->make(box); },
                           {.uniform = [voxels](const Box& box) { return voxels->uniform(box); }});

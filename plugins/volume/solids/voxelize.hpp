@@ -6,8 +6,9 @@
 
 namespace voxflow::plugins::volume {
 
-/// The mask of the voxels whose centres are inside, by exact scan conversion. Time and memory follow the surface.
-/// Throws if that would not fit in memory.
+/// Returns the mask of the voxels whose centres are inside a solid. It counts exactly where each row of voxels crosses
+/// the surface, so its time and memory grow with the surface and not with the volume. Throws if the crossings would not
+/// fit in memory.
 Volume voxelize(const std::shared_ptr<const Solid>& solid);
 
 } // namespace voxflow::plugins::volume

@@ -1,23 +1,27 @@
-#include "volume/solids/scan.hpp"
+#include "volume/solids/crossings.hpp"
 
 #include <voxflow/geometry/predicates.hpp>
 
+// A triangle is rasterised as seen along x. Each place is first estimated in floating point, and exact predicates
+// decide only where the estimate is too near a whole number to be trusted.
 namespace voxflow::plugins::volume {
 namespace {
 
-/// Far above the relative error of the estimates below.
+/// This bound is far above the relative error of the estimates below.
 constexpr double rounding = 0x1p-46;
 
-/// `std::ceil`, which is a call on a plain x86-64.
+/// Rounds up, without the library call that `std::ceil` costs on a plain x86-64.
 int ceiling(double value) {
     const int whole = int(value);
     return whole + (whole < value ? 1 : 0);
 }
 
-/// The least whole number that `is_past` a place, which is within `doubt` of `estimate` and between two limits.
+/// Returns the least whole number for which `is_past` holds. The place at which it begins to hold is within `doubt` of
+/// `estimate`, and between `least` and `most`.
 template <class IsPast>
 [[gnu::always_inline]] inline int first_past(double estimate, double doubt, double least, double most, IsPast is_past) {
-    int low = ceiling(std::min(most, std::max(least, estimate - doubt))); // a NaN leaves the limit
+    // The order of the arguments matters: an estimate that is NaN gives the limits.
+    int low = ceiling(std::min(most, std::max(least, estimate - doubt)));
     int high = ceiling(std::max(least, std::min(most, estimate + doubt)));
     while (low < high) {
         const int middle = low + (high - low) / 2;
@@ -27,7 +31,7 @@ template <class IsPast>
     return low;
 }
 
-/// An edge as seen along x, from its lower end in z to its upper one.
+/// An edge is seen along x here, and runs from its lower end in z to its upper one.
 class Edge {
 public:
     Edge(Vec3 from, Vec3 to)
@@ -35,7 +39,7 @@ public:
           least_(std::min(from.y, to.y)), most_(std::max(from.y, to.y)),
           doubt_(rounding * (std::abs(from.y) + std::abs(to.y))) {}
 
-    /// The first y that is on the edge or past it.
+    /// Returns the first y in a slice that is on the edge or past it.
     int first_row(int z) const {
         return first_past(from_.x + (z - from_.y) * slope_, doubt_, least_, most_, [&](int y) {
             return orientation(from_, to_, {double(y), double(z)}) <= 0;
@@ -49,9 +53,10 @@ private:
 
 } // namespace
 
-void scan_triangle(const Triangle& triangle, const Box& rows, std::vector<Crossing>& crossings) {
+void append_crossings(const Triangle& triangle, const Box& rows, std::vector<Crossing>& crossings) {
     Vec3 a = triangle[0], b = triangle[1], c = triangle[2];
-    const Vec3 low = lowest(a, lowest(b, c)), high = highest(a, highest(b, c)), size = high - low;
+    const Extent extent = extent_of(triangle);
+    const Vec3 low = extent.min, high = extent.max, size = high - low;
     const int begin_z = std::max(rows.min.z, ceiling(low.z)), end_z = std::min(rows.max.z + 1, ceiling(high.z));
     if (begin_z >= end_z || ceiling(low.y) == ceiling(high.y)) return;
     const int facing = orientation(seen_along(0, a), seen_along(0, b), seen_along(0, c));
@@ -61,6 +66,7 @@ void scan_triangle(const Triangle& triangle, const Box& rows, std::vector<Crossi
     const double along_y = -normal.y / normal.x, along_z = -normal.z / normal.x;
     const double doubt =
         rounding * (size.x * size.y * size.z / std::abs(normal.x) + std::abs(low.x) + std::abs(high.x));
+    // With the corners sorted by z, each slice meets the edge from a to c and one of the other two.
     if (b.z < a.z) std::swap(a, b);
     if (c.z < b.z) std::swap(b, c);
     if (b.z < a.z) std::swap(a, b);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <voxflow/volume/volume.hpp>
+
+namespace voxflow::plugins::volume {
+
+/// Both lengths are in world units.
+struct RedistanceOptions {
+    /// The surface moves outwards by this much, or inwards if it is negative.
+    double offset = 0;
+    /// Distances are cut off at this.
+    double band = 3;
+};
+
+/// Returns the signed distance to the surface of an sdf or a mask, minus the offset. The surface is known by the points
+/// at which it crosses the lattice's edges, as in marching cubes. Where an sdf's own value agrees with those points, it
+/// is kept. The bounds grow to hold the band.
+Volume redistanced(const Volume& volume, const RedistanceOptions& options);
+
+} // namespace voxflow::plugins::volume
