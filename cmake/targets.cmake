@@ -30,6 +30,21 @@ function(voxflow_keep_kernels_apart)
     endforeach()
 endfunction()
 
+# Compiles each of these folders as one source, which takes half the time. It suits a folder whose sources share their
+# headers and hold no kernel. Plugins are not joined, so that a change to one of their sources rebuilds in seconds.
+function(voxflow_join_folders target)
+    if(CMAKE_UNITY_BUILD)
+        return()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes a joined source for a header, and would warn of its unnamed namespaces.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    foreach(folder ${ARGN})
+        file(GLOB sources ${folder}/*.cpp)
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+    endforeach()
+endfunction()
+
 # Gives a target the warnings and definitions of the product's own source.
 # Symbols stay visible: with -fvisibility=hidden, openvdb::initialize() of 10.0.1 crashes.
 function(voxflow_product_source target)

@@ -1,5 +1,5 @@
-file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp volume/*.cpp mesh/*.cpp table/*.cpp geometry/*.cpp
-     loader/*.cpp graph/*.cpp storage/*.cpp distributed/*.cpp runtime/*.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp volume/*.cpp mesh/*.cpp table/*.cpp geometry/*.cpp storage/*.cpp
+     distributed/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/mpi_ranks\\.cpp$")
 voxflow_keep_kernels_apart(${library_sources})
 add_library(voxflow SHARED ${library_sources})
@@ -10,11 +10,22 @@ target_include_directories(voxflow SYSTEM PUBLIC ${OpenVDB_INCLUDE_DIRS})
 target_compile_features(voxflow PUBLIC cxx_std_20)
 # A fused multiply-add rounds differently, and results must have the same bytes on every processor.
 target_compile_options(voxflow PUBLIC -ffp-contract=off)
-target_compile_definitions(voxflow PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(voxflow PUBLIC fmt::fmt
-                      PRIVATE Boost::headers muparser::muparser nlohmann_json::nlohmann_json TBB::tbb voxflow_simd
+                      PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb voxflow_simd
                               ${LZ4_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 voxflow_product_source(voxflow)
+voxflow_join_folders(voxflow storage)
+
+# These folders are a part of the library too. No job spends its time in them, so they are optimised less.
+file(GLOB control_sources CONFIGURE_DEPENDS loader/*.cpp graph/*.cpp runtime/*.cpp)
+add_library(voxflow_control OBJECT ${control_sources})
+target_include_directories(voxflow_control PRIVATE $<TARGET_PROPERTY:voxflow,INCLUDE_DIRECTORIES>)
+target_compile_definitions(voxflow_control PRIVATE BOOST_DLL_USE_STD_FS)
+target_compile_options(voxflow_control PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O1>)
+target_link_libraries(voxflow_control PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+voxflow_product_source(voxflow_control)
+voxflow_join_folders(voxflow_control loader graph runtime)
+target_sources(voxflow PRIVATE $<TARGET_OBJECTS:voxflow_control>)
 
 # This is a library of its own, since loading OpenVDB takes longer than many a job.
 add_library(voxflow_vdb SHARED vdb/from_grid.cpp vdb/to_grid.cpp)
@@ -29,9 +40,13 @@ add_executable(voxflow_runner ${runner_sources})
 set_target_properties(voxflow_runner PROPERTIES OUTPUT_NAME voxflow)
 target_include_directories(voxflow_runner PRIVATE .)
 target_link_libraries(voxflow_runner PRIVATE voxflow Boost::program_options TBB::tbb)
+target_compile_options(voxflow_runner PRIVATE $<$<CONFIG:Release>:-O1>)
 voxflow_product_source(voxflow_runner)
+voxflow_join_folders(voxflow_runner cli)
+# GCC would inline its operator delete into the other sources, and then take it for a mismatched free.
+set_source_files_properties(cli/allocator.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# The same goes for MPI. The runtime loads this one itself, under mpirun.
+# Loading MPI takes long too, so this is also a library of its own. The runner loads it only under mpirun.
 if(MPI_CXX_FOUND)
     add_library(voxflow_mpi MODULE distributed/mpi_ranks.cpp)
     target_include_directories(voxflow_mpi PRIVATE .)
@@ -45,12 +60,6 @@ if(CMAKE_CXX_FLAGS MATCHES -fsanitize=thread)
     set_source_files_properties(core/threads.cpp PROPERTIES
                                 COMPILE_OPTIONS "-fno-sanitize=thread;-DVOXFLOW_THREAD_SANITIZER"
                                 SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
-endif()
-
-# No job spends its time in these folders, and with less optimisation they compile in half the time.
-file(GLOB unhurried_sources loader/*.cpp graph/*.cpp runtime/*.cpp cli/*.cpp)
-if(NOT CMAKE_UNITY_BUILD)
-    set_source_files_properties(${unhurried_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()
 
 set_target_properties(voxflow PROPERTIES EXPORT_NAME sdk)

@@ -182,7 +182,7 @@ void declare_resample(Operator& op) {
     auto method = op.param<std::string>("method", "labels always take the nearest voxel")
                       .one_of({"linear", "nearest"})
                       .or_default("linear");
-    auto result = op.output<Volume>("volume", "of the same kind, over the same stretch of the world");
+    auto result = op.output<Volume>("volume", "of the same kind, over the same region of the world");
     op.run([=](Context& context) {
         const Lattice lattice = blaming("voxel_size", context[voxel_size], [&] {
             return with_voxel_size(context[volume].lattice(), context[voxel_size]);
