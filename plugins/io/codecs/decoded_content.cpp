@@ -8,12 +8,12 @@ namespace {
 
 constexpr std::size_t step_bytes = 256 << 10;
 
-/// The most that one stored byte can become.
+/// Returns the most bytes that one stored byte can be decoded to.
 std::uint64_t best_ratio(Encoding encoding) {
     switch (encoding) {
     case Encoding::gzip:
     case Encoding::zlib: return 1032;
-    case Encoding::bzip2: return 46'000'000; // all that a block can hold
+    case Encoding::bzip2: return 46'000'000; // This is all that one bzip2 block can hold.
     default: return sizeof(double);
     }
 }
@@ -34,10 +34,14 @@ std::span<const std::byte> CheckedDecoder::next() {
     if (buffer_.empty()) return {};
     const std::size_t count = decode_(buffer_);
     done_ += count;
-    if (count < buffer_.size() || done_ == size_.wanted) { // a checksum is at the very end
+    if (count < buffer_.size() || done_ == size_.wanted) {
+        // The rest is decoded too, since it gives the total size and the checksum is at the very end.
         std::vector<std::byte> rest(step_bytes / 8);
         std::uint64_t total = done_;
-        for (std::size_t more = 0; (more = decode_(rest)) > 0; total += more) check_cancelled();
+        for (std::size_t more = decode_(rest); more > 0; more = decode_(rest)) {
+            check_cancelled();
+            total += more;
+        }
         if (total < size_.promised || (size_.exact && total > size_.promised))
             throw Error("{}: the samples should end at byte {}, but the {} data hold {}", file_.name(), size_.promised,
                         name_of(encoding_), total);

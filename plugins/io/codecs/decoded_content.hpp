@@ -9,19 +9,23 @@
 
 namespace voxflow::plugins::io {
 
-/// Encoded data, read from front to back and checked against the size that a header gives them.
+/// Decodes data from front to back, and checks them against the size that a header gives them.
 class CheckedDecoder {
 public:
     struct Size {
-        std::uint64_t wanted;   ///< the bytes that will be read; the rest is only checked
-        std::uint64_t promised; ///< at least
-        bool exact;             ///< and at most
+        /// This many decoded bytes will be read. The rest is only checked.
+        std::uint64_t wanted;
+        /// The data must decode to at least this many bytes.
+        std::uint64_t promised;
+        /// The data must also decode to no more than `promised` bytes.
+        bool exact;
     };
 
-    /// The data start at `offset` in the file, which must outlive this.
+    /// The data start at `offset` in the file, which must outlive the decoder.
     CheckedDecoder(const File& file, std::uint64_t offset, Encoding encoding, SampleType type, Size size);
 
-    /// Some more of the wanted bytes, until the next call; none after the last. Throws for damaged or short data.
+    /// Returns the next of the wanted bytes, which stay valid until the next call, or an empty span after the last.
+    /// Throws if the data are damaged or too short.
     std::span<const std::byte> next();
 
 private:
@@ -33,13 +37,13 @@ private:
     std::uint64_t done_ = 0;
 };
 
-/// Random access to encoded data. They are decoded once, as far as they have been asked for, into a scratch file.
+/// Gives random access to encoded data. It decodes them once, as far as they have been asked for, into a scratch file.
 class DecodedContent {
 public:
     DecodedContent(File file, std::uint64_t offset, Encoding encoding, SampleType type, CheckedDecoder::Size size)
         : file_(std::move(file)), decoder_(file_, offset, encoding, type, size) {}
 
-    /// Safe from any thread. Throws if the data are damaged or end early.
+    /// Fills the target with decoded bytes. Any thread may call it. Throws if the data are damaged or end early.
     void read_at(std::uint64_t offset, std::span<std::byte> target);
 
 private:

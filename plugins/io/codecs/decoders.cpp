@@ -15,7 +15,7 @@
 namespace voxflow::plugins::io {
 namespace {
 
-/// A file from an offset on, through a buffer.
+/// Reads a file from an offset on, through a buffer.
 class Input {
 public:
     Input(const File& file, std::uint64_t offset) : file_(file), size_(file.size()), offset_(offset) {}
@@ -25,7 +25,7 @@ public:
     const std::string& name() const { return file_.name(); }
     std::uint64_t offset() const { return offset_; }
 
-    /// Some of the next bytes: at least `least`, unless the file ends first.
+    /// Returns some of the next bytes without consuming them. There are at least `least`, unless the file ends first.
     std::span<char> ahead(std::size_t least = 1) {
         if (unread_.size() < least && offset_ < size_) {
             unread_ = std::span(buffer_).first(std::min<std::uint64_t>(buffer_.size(), size_ - offset_));
@@ -34,13 +34,13 @@ public:
         return unread_;
     }
     bool starts_with(std::string_view magic) { return as_text(std::as_bytes(ahead(magic.size()))).starts_with(magic); }
-    void pass(std::size_t count) {
+    void skip(std::size_t count) {
         unread_ = unread_.subspan(count);
         offset_ += count;
     }
-    /// Returns whether anything follows them.
-    bool pass_separators() {
-        while (!ahead().empty() && is_separator(unread_.front())) pass(1);
+    /// Skips blanks and commas, and returns whether anything follows them.
+    bool skip_separators() {
+        while (!ahead().empty() && is_separator(unread_.front())) skip(1);
         return !unread_.empty();
     }
     static bool is_separator(char letter) {
@@ -54,6 +54,7 @@ private:
     std::span<char> unread_;
 };
 
+/// Decodes gzip or zlib data, and the gzip streams that directly follow them.
 class Inflater {
 public:
     Inflater(const File& file, std::uint64_t offset, Encoding encoding) : input_(file, offset), encoding_(encoding) {
@@ -72,13 +73,16 @@ public:
             stream_.next_in = reinterpret_cast<const Bytef*>(source.data());
             stream_.avail_in = uInt(source.size());
             const int status = inflate(&stream_, Z_NO_FLUSH);
-            input_.pass(source.size() - stream_.avail_in);
+            input_.skip(source.size() - stream_.avail_in);
             if (status == Z_BUF_ERROR)
                 throw Error("{}: the file is cut short, in the middle of its {} data", input_.name(),
                             name_of(encoding_));
             if (status != Z_OK && status != Z_STREAM_END)
                 throw Error("{}: the {} data are damaged ({})", input_.name(), name_of(encoding_), zError(status));
-            if (status == Z_STREAM_END) ended_ = !input_.starts_with(gzip_magic) || inflateReset(&stream_) != Z_OK;
+            if (status == Z_STREAM_END) {
+                const bool another_stream = input_.starts_with(gzip_magic);
+                ended_ = !another_stream || inflateReset(&stream_) != Z_OK;
+            }
         }
         return target.size() - stream_.avail_out;
     }
@@ -92,6 +96,7 @@ private:
     bool ended_ = false;
 };
 
+/// Decodes one bzip2 stream, or several that follow one another.
 class Bunzipper {
 public:
     Bunzipper(const File& file, std::uint64_t offset) : input_(file, offset) { start(); }
@@ -106,12 +111,15 @@ public:
             stream_.next_out = reinterpret_cast<char*>(&target[done]);
             stream_.avail_out = unsigned(target.size() - done);
             const int status = BZ2_bzDecompress(&stream_);
-            input_.pass(source.size() - stream_.avail_in);
+            input_.skip(source.size() - stream_.avail_in);
             done = target.size() - stream_.avail_out;
             if (status < 0) throw Error("{}: the bzip2 data are damaged", input_.name());
             if (status == BZ_STREAM_END) {
                 ended_ = !input_.starts_with("BZh");
-                if (!ended_) BZ2_bzDecompressEnd(&stream_), start();
+                if (!ended_) {
+                    BZ2_bzDecompressEnd(&stream_);
+                    start();
+                }
             } else if (source.empty() && done < target.size()) {
                 throw Error("{}: the file is cut short, in the middle of its bzip2 data", input_.name());
             }
@@ -134,7 +142,7 @@ std::size_t copy_bytes(Input& input, std::span<std::byte> target) {
     while (done < target.size() && !input.ahead().empty()) {
         const std::size_t count = std::min(target.size() - done, input.ahead().size());
         std::memcpy(&target[done], input.ahead().data(), count);
-        input.pass(count);
+        input.skip(count);
         done += count;
     }
     return done;
@@ -144,12 +152,12 @@ std::size_t decode_hex(Input& input, std::span<std::byte> target) {
     for (std::size_t done = 0; done < target.size(); ++done) {
         unsigned byte = 0;
         for (int half = 0; half < 2; ++half) {
-            if (!input.pass_separators()) return done;
+            if (!input.skip_separators()) return done;
             const char* letter = input.ahead().data();
             unsigned digit = 0;
             if (std::from_chars(letter, letter + 1, digit, 16).ec != std::errc{})
                 throw Error("{}: byte {} is not a hexadecimal digit", input.name(), input.offset());
-            input.pass(1);
+            input.skip(1);
             byte = byte * 16 + digit;
         }
         target[done] = std::byte(byte);
@@ -161,7 +169,7 @@ template <class T>
 std::size_t decode_text(Input& input, std::span<std::byte> target) {
     constexpr std::size_t longest_number = 512;
     std::size_t done = 0;
-    for (; done + sizeof(T) <= target.size() && input.pass_separators(); done += sizeof(T)) {
+    for (; done + sizeof(T) <= target.size() && input.skip_separators(); done += sizeof(T)) {
         const std::span<char> text = input.ahead(longest_number);
         const char *first = text.data(), *end = std::find_if(first, first + text.size(), Input::is_separator);
         T value{};
@@ -170,7 +178,7 @@ std::size_t decode_text(Input& input, std::span<std::byte> target) {
             throw Error("{}: the text at byte {} is not a number of type {}", input.name(), input.offset(),
                         name_of(sample_type_of<T>()));
         std::memcpy(&target[done], &value, sizeof value);
-        input.pass(std::size_t(end - first));
+        input.skip(std::size_t(end - first));
     }
     return done;
 }

@@ -12,12 +12,12 @@ enum class Encoding { raw, gzip, zlib, bzip2, hex, text };
 
 std::string_view name_of(Encoding encoding);
 
-/// Fills the target with the next bytes and returns their count, which is less than its size only at the end.
-/// Throws for data that are damaged or cut short.
+/// A decoder fills the target with the next bytes and returns their count, which is less than the target's size only at
+/// the end. It throws if the data are damaged or cut short.
 using Decoder = std::function<std::size_t(std::span<std::byte>)>;
 
-/// Decodes what starts at `offset` in the file, which must outlive the decoder.
-/// Text becomes samples of `type`, and must be asked for in whole samples.
+/// Returns a decoder for what starts at `offset` in the file, which must outlive the decoder. Text becomes samples of
+/// `type`, and must be asked for in whole samples.
 Decoder decoder_of(const File& file, std::uint64_t offset, Encoding encoding, SampleType type = SampleType::uint8);
 
 } // namespace voxflow::plugins::io

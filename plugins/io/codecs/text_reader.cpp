@@ -47,31 +47,41 @@ TextReader::TextReader(std::string_view text, std::string name, Syntax syntax, s
 }
 
 bool TextReader::continues_at(std::size_t at) const {
-    if (class_at(at++) != Class::backslash) return false;
+    if (class_at(at) != Class::backslash) return false;
+    ++at;
     while (class_at(at) == Class::blank) ++at;
     return class_at(at) == Class::line_end;
 }
 
-void TextReader::pass_line_end() {
+void TextReader::skip_line_end() {
     while (class_at(at_) != Class::line_end) ++at_;
     if (at_ == text_.size()) return;
     at_ += text_.substr(at_).starts_with("\r\n") ? 2 : 1;
-    if (at_ < text_.size() && ++line_ % (1 << 16) == 0) check_cancelled();
+    if (at_ == text_.size()) return;
+    ++line_;
+    if (line_ % (1 << 16) == 0) check_cancelled();
+}
+
+void TextReader::skip_blanks() {
+    while (true) {
+        while (class_at(at_) == Class::blank) ++at_;
+        if (!continues_at(at_)) return;
+        skip_line_end();
+    }
 }
 
 bool TextReader::line_is_over() {
-    for (;; pass_line_end()) {
-        while (class_at(at_) == Class::blank) ++at_;
-        if (!continues_at(at_)) return class_at(at_) == Class::line_end || class_at(at_) == Class::comment;
-    }
+    skip_blanks();
+    return class_at(at_) == Class::line_end || class_at(at_) == Class::comment;
 }
 
 bool TextReader::next_line() {
-    if (std::exchange(started_, true)) {
+    if (started_) {
         while (!word().empty()) continue;
-        pass_line_end();
+        skip_line_end();
     }
-    while (line_is_over() && at_ < text_.size()) pass_line_end();
+    started_ = true;
+    while (line_is_over() && at_ < text_.size()) skip_line_end();
     return at_ < text_.size();
 }
 
@@ -90,7 +100,7 @@ std::string_view TextReader::rest() {
 }
 
 std::string_view TextReader::rest_as_name() {
-    line_is_over();
+    skip_blanks();
     const std::size_t begin = at_;
     std::size_t end = at_;
     const auto is_gap = [&](std::size_t at) { return class_at(at) == Class::blank || class_at(at) == Class::line_end; };

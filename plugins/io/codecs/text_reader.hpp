@@ -9,51 +9,61 @@
 
 namespace voxflow::plugins::io {
 
-/// A whole file.
+/// Returns all bytes of a file.
 std::string read_bytes(const File& file);
 
-/// The number that a word spells, with a sign or not; nothing if it spells anything else.
+/// These return the number that a word spells, with or without a sign, or nothing if it spells anything else.
 std::optional<double> parse_number(std::string_view word);
 std::optional<std::int64_t> parse_integer(std::string_view word);
 
+/// Compares two words without regard to letter case.
 bool same_word(std::string_view a, std::string_view b);
 
-/// Text as lines of words. Skips a byte-order mark and blank lines, and takes LF, CRLF or CR as a line's end.
+/// Reads text as lines of words. It skips a byte-order mark and blank lines, and takes LF, CRLF or CR as a line's end.
 class TextReader {
 public:
     struct Syntax {
-        bool comments = true;             ///< from # to the end of the line
-        bool continuations = false;       ///< a line that ends in a backslash goes on in the next
-        std::string_view separators = {}; ///< beside blanks
+        /// A # starts a comment, which runs to the end of the line.
+        bool comments = true;
+        /// A line that ends in a backslash goes on in the next.
+        bool continuations = false;
+        /// These characters separate words, as blanks do.
+        std::string_view separators = {};
     };
 
     /// The text must outlive the reader. `first_line` is the number of its first line in the file.
     TextReader(std::string_view text, std::string name, Syntax syntax, std::size_t first_line = 1);
 
-    /// Moves to the next line that has a word. False at the end of the text.
+    /// Moves to the next line that has a word. Returns false at the end of the text.
     bool next_line();
-    /// The next word of this line; empty at its end.
+    /// Returns the next word of this line, or an empty one at the line's end.
     std::string_view word();
+    /// Moves past blanks, and past a backslash that continues the line.
+    void skip_blanks();
+    /// Skips blanks, and returns whether this line has no more words.
     bool line_is_over();
-    /// What is left of this line, without the blanks round it.
+    /// Returns what is left of this line, without the blanks round it.
     std::string_view rest();
-    /// The same, where a # starts a comment only between blanks, as in the name "Material #25".
+    /// Returns the rest of the line too, but takes a # as a comment only between blanks, so that the name "Material
+    /// #25" stays whole.
     std::string_view rest_as_name();
-    /// Moves to the next word, in this line or a later one. False at the end of the text.
+    /// Moves to the next word, in this line or a later one. Returns false at the end of the text.
     bool has_more() { return (started_ && !line_is_over()) || next_line(); }
-    /// The next word, in this line or a later one. Throws at the end of the text.
+    /// Returns the next word, in this line or a later one. Throws at the end of the text.
     std::string_view any_word();
 
-    /// These throw for a word that is not a finite number, or not a whole one.
+    /// These parse a word, and throw if it is not a finite number, or not a whole one.
     double number(std::string_view word) const;
     std::int64_t integer(std::string_view word) const;
+    /// Reads the next three words of this line as finite numbers.
     Vec3 point();
-    /// A number that may be NaN or infinite.
+    /// Parses a word as a number that may be NaN or infinite.
     double any_number(std::string_view word) const;
 
     std::size_t bytes_left() const { return text_.size() - at_; }
     std::size_t line_number() const { return line_; }
 
+    /// Throws an error that names the file and the current line.
     template <class... Values>
     [[noreturn]] void fail(fmt::format_string<Values...> message, Values&&... values) const {
         throw Error("{}:{}: {}", name_, line_, fmt::format(message, std::forward<Values>(values)...));
@@ -67,8 +77,9 @@ private:
     Class class_at(std::size_t at) const {
         return at < text_.size() ? classes_[static_cast<unsigned char>(text_[at])] : Class::line_end;
     }
+    /// Returns whether there is a backslash at this place that continues the line in the next.
     bool continues_at(std::size_t at) const;
-    void pass_line_end();
+    void skip_line_end();
 
     std::string_view text_;
     std::string name_;

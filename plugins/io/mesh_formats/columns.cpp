@@ -1,19 +1,20 @@
-#include "io/codecs/text_reader.hpp"
-#include "io/mesh_formats/mesh_readers.hpp"
+#include "io/mesh_formats/columns.hpp"
 
 #include <map>
 
 namespace voxflow::plugins::io {
 namespace {
 
-class Columns {
+/// Turns columns into attributes and groups of a mesh. Each column is taken once.
+class ColumnTaker {
 public:
-    Columns(std::vector<NamedColumn> columns, Domain domain, MeshData& mesh)
+    ColumnTaker(std::vector<NamedColumn> columns, Domain domain, MeshData& mesh)
         : columns_(std::move(columns)), domain_(domain), mesh_(mesh) {
         for (NamedColumn& column : columns_) left_.emplace(lower_case(column.name), &column);
     }
 
-    /// Makes an attribute of these columns, if all are there.
+    /// Makes an attribute of the columns that `parts` names. Returns false if one of them is missing, or if the mesh
+    /// has that attribute already.
     bool take(const std::string& name, const std::vector<std::string>& parts) {
         const auto is_left = [&](const std::string& part) { return left_.contains(lower_case(part)); };
         if (mesh_.attribute(name, domain_) != nullptr || !std::ranges::all_of(parts, is_left)) return false;
@@ -21,18 +22,15 @@ public:
         attribute.values.resize(mesh_.count(domain_) * parts.size());
         for (std::size_t part = 0; part < parts.size(); ++part) {
             NamedColumn& column = *left_.extract(left_.lower_bound(lower_case(parts[part]))).mapped();
-            const double full = name != "color"                     ? 1
-                                : column.type == SampleType::uint16 ? 65535
-                                : is_real(column.type)              ? 1
-                                                                    : 255;
+            const double full = name == "color" ? full_intensity(column.type) : 1;
             for (std::size_t row = 0; row < column.values.size(); ++row)
                 attribute[row][part] = column.values[row] / full;
             attribute.stored_as = full == 255 ? SampleType::uint8 : column.type;
             column = {};
         }
-        if (name == "color" && std::ranges::any_of(attribute.values, [](double value) {
-                return value > 1.5;
-            })) { // bytes, written as reals
+        // Some programs write colours from 0 to 255 as real numbers.
+        const auto is_above_one = [](double value) { return value > 1.5; };
+        if (name == "color" && std::ranges::any_of(attribute.values, is_above_one)) {
             for (double& value : attribute.values) value /= 255;
             attribute.stored_as = SampleType::uint8;
         }
@@ -40,6 +38,8 @@ public:
         return true;
     }
 
+    /// Takes each remaining column as a group, as a component of a wide attribute (NAME_0, NAME_1 and so on), or else
+    /// as an attribute of its own.
     void take_the_rest() {
         for (NamedColumn& column : columns_) {
             const std::string name = column.name;
@@ -49,18 +49,24 @@ public:
             while (name.ends_with("_0") && left_.contains(lower_case(stem) + std::to_string(parts.size())))
                 parts.push_back(stem + std::to_string(parts.size()));
             if (parts.size() > 1 && take(name.substr(0, name.size() - 2), parts)) continue;
-            for (std::string free = name; !take(free, {name});) free += '_';
+            std::string free_name = name;
+            while (!take(free_name, {name})) free_name += '_';
         }
     }
 
 private:
-    static bool is_real(SampleType type) { return type == SampleType::float32 || type == SampleType::float64; }
+    /// Returns the value that stands for a colour component of 1 in a column of this type.
+    static double full_intensity(SampleType type) {
+        if (type == SampleType::float32 || type == SampleType::float64) return 1;
+        return type == SampleType::uint16 ? 65535 : 255;
+    }
 
     static std::string lower_case(std::string text) {
         for (char& letter : text) letter = char(std::tolower(static_cast<unsigned char>(letter)));
         return text;
     }
 
+    /// Makes a group of a column of zeros and ones that is named `group_NAME`. Returns false for any other column.
     bool take_group(const NamedColumn& column) {
         constexpr std::string_view prefix = "group_";
         const bool flags = std::ranges::all_of(column.values, [](double value) { return value == 0 || value == 1; });
@@ -75,6 +81,7 @@ private:
     }
 
     std::vector<NamedColumn> columns_;
+    /// These columns have not been taken yet. The key is the name in lower case.
     std::multimap<std::string, NamedColumn*> left_;
     Domain domain_;
     MeshData& mesh_;
@@ -95,9 +102,9 @@ void add_columns(std::vector<NamedColumn> columns, Domain domain, MeshData& mesh
         {"uv", {"u", "v"}},
         {"uv", {"texture_u", "texture_v"}},
         {"uv", {"texture_s", "texture_t"}}};
-    Columns left(std::move(columns), domain, mesh);
-    for (const auto& [name, parts] : known) left.take(name, parts);
-    left.take_the_rest();
+    ColumnTaker taker(std::move(columns), domain, mesh);
+    for (const auto& [name, parts] : known) taker.take(name, parts);
+    taker.take_the_rest();
 }
 
 } // namespace voxflow::plugins::io

@@ -1,5 +1,6 @@
+#include "io/mesh_formats/obj.hpp"
+
 #include "io/codecs/text_reader.hpp"
-#include "io/mesh_formats/mesh_readers.hpp"
 
 #include <voxflow/geometry/triangulation.hpp>
 
@@ -8,27 +9,32 @@
 namespace voxflow::plugins::io {
 namespace {
 
-/// The `vt` or the `vn` lines, and which of them each corner uses.
+/// A pool holds the entries of the `vt` or of the `vn` lines, and tells which of them each corner uses.
 struct Pool {
     static constexpr std::size_t unused = SIZE_MAX;
 
     Attribute entries;
-    std::vector<std::size_t> of_corner = {}; ///< ends at the last corner that uses one
+    /// This gives each corner's entry. It ends at the last corner that uses one.
+    std::vector<std::size_t> of_corner = {};
 
     std::size_t size() const { return entries.values.size() / std::size_t(entries.width); }
 
-    /// On the vertices where the file numbers them alike, and else on the corners.
+    /// Adds the entries as a vertex attribute if the file numbers them like the vertices, and else as a corner
+    /// attribute.
     void add_to(MeshData& mesh) {
         const bool alike = mesh.corners.empty() || std::ranges::equal(of_corner, mesh.corners);
-        if (alike && size() == mesh.points.size() && size() > 0) return mesh.attributes.push_back(std::move(entries));
+        if (alike && size() == mesh.points.size() && size() > 0) {
+            mesh.attributes.push_back(std::move(entries));
+            return;
+        }
         if (of_corner.empty()) return;
         Attribute attribute{entries.name, Domain::corner, entries.width, entries.stored_as};
         attribute.values.resize(mesh.corners.size() * std::size_t(entries.width));
         for (std::size_t corner = 0; corner < of_corner.size(); ++corner)
             if (of_corner[corner] != unused) std::ranges::copy(entries[of_corner[corner]], attribute[corner].begin());
         of_corner.resize(mesh.corners.size(), unused);
-        for (std::size_t face = 0; entries.name == "normal" && face < mesh.face_count();
-             ++face) { // a face without any is flat
+        // A face without normals is flat.
+        for (std::size_t face = 0; entries.name == "normal" && face < mesh.face_count(); ++face) {
             if (of_corner[mesh.first_corner(face)] != unused) continue;
             const Vec3 normal = normalized(area_vector(mesh.points, mesh.face(face)));
             for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner)
@@ -45,12 +51,9 @@ public:
 
     MeshData read() && {
         while (text_.next_line()) read_statement(text_.word());
-        for (const auto& [what, furthest] :
-             {std::pair(0, mesh_.points.size()), std::pair(1, uvs_.size()), std::pair(2, normals_.size())})
-            if (const Use& use = furthest_use_[std::size_t(what)]; use.count > furthest)
-                throw Error("{}:{}: there is no {} {}; the file has {}", source_.file.name(), use.line,
-                            std::array{"vertex", "texture coordinate", "normal"}[std::size_t(what)], use.count,
-                            furthest);
+        check_uses(position_list, mesh_.points.size(), "vertex");
+        check_uses(uv_list, uvs_.size(), "texture coordinate");
+        check_uses(normal_list, normals_.size(), "normal");
         if (ignored_ > 0)
             source_.warn(fmt::format("{}: {} lines, curves or faces of fewer than 3 corners were left out",
                                      source_.file.name(), ignored_));
@@ -65,9 +68,23 @@ public:
     }
 
 private:
+    /// A corner refers to these lists, in this order, as in `f 1/2/3`.
+    static constexpr std::size_t position_list = 0, uv_list = 1, normal_list = 2;
+    /// The `g`, `o` and `usemtl` lines each set names of their own, which hold until the next line of that kind.
+    static constexpr std::size_t group_names = 0, object_name = 1, material_name = 2;
+
+    /// A line uses the entry number `count` of a list, counted from 1.
     struct Use {
         std::size_t count = 0, line = 0;
     };
+
+    /// Throws if some line has used an entry past the end of a list, which has turned out to have `size` of them.
+    void check_uses(std::size_t list, std::size_t size, std::string_view noun) const {
+        const Use& use = furthest_use_[list];
+        if (use.count > size)
+            throw Error("{}:{}: there is no {} {}; the file has {}", source_.file.name(), use.line, noun, use.count,
+                        size);
+    }
 
     void read_statement(std::string_view keyword) {
         const auto is = [&](std::string_view name) { return same_word(keyword, name); };
@@ -75,11 +92,17 @@ private:
         else if (is("f") || is("fo")) read_face();
         else if (is("vt")) read_into(uvs_, 1);
         else if (is("vn")) read_into(normals_, 3);
-        else if (is("p"))
-            while (!text_.line_is_over()) join_groups(Domain::vertex, index_in(text_.word(), mesh_.points.size(), 0));
-        else if (is("g") || is("o") || is("usemtl")) name_groups(is("g") ? 0 : is("o") ? 1 : 2);
+        else if (is("p")) read_points();
+        else if (is("g")) name_groups(group_names);
+        else if (is("o")) name_groups(object_name);
+        else if (is("usemtl")) name_groups(material_name);
         else if (is("l") || is("curv") || is("curv2") || is("surf")) ++ignored_;
         else if (!std::ranges::any_of(harmless, is)) text_.expected("an OBJ statement such as v or f", keyword);
+    }
+
+    void read_points() {
+        while (!text_.line_is_over())
+            join_groups(Domain::vertex, index_in(text_.word(), mesh_.points.size(), position_list));
     }
 
     void read_vertex() {
@@ -87,11 +110,13 @@ private:
         std::array<double, 4> more{};
         std::size_t count = 0;
         while (count < more.size() && !text_.line_is_over()) more[count++] = text_.number(text_.word());
-        if (count < 3) return; // one more is a weight for curves
+        // Three more numbers are a colour. A single one is a weight for curves, and is ignored.
+        if (count < 3) return;
         colors_.resize(3 * (mesh_.points.size() - 1), -1);
         colors_.insert(colors_.end(), more.begin(), more.begin() + 3);
     }
 
+    /// Reads an entry of the pool. Its numbers after the first `required` may be missing, and are then zero.
     void read_into(Pool& pool, int required) {
         for (int part = 0; part < pool.entries.width; ++part) {
             const std::string_view word = text_.word();
@@ -101,46 +126,52 @@ private:
         }
     }
 
-    /// Counts from 1, or back from the latest. Entries further down in the file are checked at its end.
-    std::size_t index_in(std::string_view word, std::size_t so_far, std::size_t what) {
+    /// Returns the index, from 0, that a word gives in a list of `so_far` entries. The file counts from 1, or with
+    /// negative numbers back from the latest entry. An entry may come later in the file, so `check_uses` checks the
+    /// upper limit at the end.
+    std::size_t index_in(std::string_view word, std::size_t so_far, std::size_t list) {
         const std::int64_t index = text_.integer(word);
         if (index == 0 || index < -std::int64_t(so_far)) text_.fail("the index {} refers to nothing", index);
         const auto count = std::size_t(index > 0 ? index : std::int64_t(so_far) + index + 1);
-        if (count > furthest_use_[what].count) furthest_use_[what] = {count, text_.line_number()};
+        if (count > furthest_use_[list].count) furthest_use_[list] = {count, text_.line_number()};
         return count - 1;
     }
 
     void read_face() {
         face_.clear();
         for (std::string_view word = text_.word(); !word.empty(); word = text_.word()) {
-            for (std::size_t what = 0; what < 3 && !word.empty(); ++what) {
-                const std::string_view part = word.substr(0, what < 2 ? word.find('/') : word.size());
+            for (std::size_t list = 0; list <= normal_list && !word.empty(); ++list) {
+                const std::string_view part = word.substr(0, list < normal_list ? word.find('/') : word.size());
                 word.remove_prefix(std::min(word.size(), part.size() + 1));
-                Pool& pool = what == 1 ? uvs_ : normals_;
-                if (what == 0) face_.push_back(VertexIndex(index_in(part, mesh_.points.size(), 0)));
-                if (what == 0 || part.empty()) continue;
+                Pool& pool = list == uv_list ? uvs_ : normals_;
+                if (list == position_list) face_.push_back(VertexIndex(index_in(part, mesh_.points.size(), list)));
+                if (list == position_list || part.empty()) continue;
                 pool.of_corner.resize(mesh_.corners.size() + face_.size() - 1, Pool::unused);
-                pool.of_corner.push_back(index_in(part, pool.size(), what));
+                pool.of_corner.push_back(index_in(part, pool.size(), list));
             }
         }
         if (face_.size() < 3) {
             if (text_.bytes_left() == 0) text_.fail("the file ends in the middle of a face");
             for (Pool* pool : {&uvs_, &normals_})
                 pool->of_corner.resize(std::min(pool->of_corner.size(), mesh_.corners.size()));
-            return void(++ignored_);
+            ++ignored_;
+            return;
         }
         join_groups(Domain::face, mesh_.face_count());
         mesh_.add_face(face_);
     }
 
-    /// A `g` line lists several names; the others have one, which may hold blanks.
+    /// Reads the names that the following elements get. A `g` line lists several; the others have one, which may hold
+    /// blanks.
     void name_groups(std::size_t kind) {
         names_[kind].clear();
-        for (std::string_view rest = text_.rest_as_name(); !rest.empty();
-             rest = rest.empty() ? text_.rest_as_name() : rest) {
-            const std::string_view name = rest.substr(0, kind == 0 ? rest.find_first_of(" \t") : rest.size());
+        std::string_view rest = text_.rest_as_name();
+        while (!rest.empty()) {
+            const std::string_view name = rest.substr(0, kind == group_names ? rest.find_first_of(" \t") : rest.size());
             if (!name.empty() && name != "default" && name != "(null)") names_[kind].push_back(name);
             rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+            // A backslash may continue the names in the next line.
+            if (rest.empty()) rest = text_.rest_as_name();
         }
     }
 
@@ -153,6 +184,7 @@ private:
             }
     }
 
+    /// Adds the vertex colours, which may be fractions or run to 255. A vertex without a colour is white.
     void add_colors() {
         if (colors_.empty()) return;
         colors_.resize(3 * mesh_.points.size(), -1);
@@ -161,7 +193,7 @@ private:
         mesh_.attributes.push_back({"color", Domain::vertex, 3, SampleType::uint8, std::move(colors_)});
     }
 
-    /// The format's other statements, which do not change a polygon mesh.
+    /// These are the format's other statements, which do not change a polygon mesh.
     static constexpr std::array<std::string_view, 31> harmless{
         "s",     "mtllib",   "vp",       "vc",   "mg",     "cstype", "deg",        "bmat",
         "step",  "parm",     "trim",     "hole", "scrv",   "sp",     "end",        "con",
@@ -172,7 +204,8 @@ private:
     TextReader text_;
     MeshData mesh_;
     Pool uvs_{{"uv", Domain::vertex, 2}}, normals_{{"normal", Domain::vertex, 3}};
-    std::vector<double> colors_; ///< -1 where a vertex has none
+    /// Each vertex has three values, which are -1 if it has no colour.
+    std::vector<double> colors_;
     std::vector<VertexIndex> face_;
     std::array<Use, 3> furthest_use_;
     std::array<std::vector<std::string_view>, 3> names_;

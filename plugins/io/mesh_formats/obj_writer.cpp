@@ -1,25 +1,26 @@
+#include "io/mesh_formats/obj.hpp"
+
 #include "io/codecs/text.hpp"
-#include "io/mesh_formats/mesh_writers.hpp"
 
 #include <voxflow/mesh/attributes.hpp>
 
-#include <utility>
+#include <optional>
 
 namespace voxflow::plugins::io {
 namespace {
 
-/// The attribute to write under a name: the one on corners, or else the one on vertices.
-const Attribute* find(const MeshData& data, std::string_view name, int width) {
+/// Returns the attribute to write under a name, which is the one on corners or else the one on vertices, or null.
+const Attribute* find_attribute(const MeshData& data, std::string_view name, int width) {
     for (const Domain domain : {Domain::corner, Domain::vertex})
         if (const Attribute* found = data.attribute(name, domain); found != nullptr && found->width == width)
             return found;
     return nullptr;
 }
 
-/// The `vt` and `vn` lines of a chunk, for attributes in this domain.
+/// Appends the `vt` and `vn` lines of a chunk, for those of the two attributes that are in this domain.
 void append_attributes(std::string& text, const MeshChunk& chunk, Domain domain) {
-    for (const auto& [keyword, attribute] :
-         {std::pair("vt", find(chunk.data(), "uv", 2)), std::pair("vn", find(chunk.data(), "normal", 3))})
+    for (const auto& [keyword, attribute] : {std::pair("vt", find_attribute(chunk.data(), "uv", 2)),
+                                             std::pair("vn", find_attribute(chunk.data(), "normal", 3))})
         for (std::size_t index = chunk.begin[domain];
              attribute != nullptr && attribute->domain == domain && index < chunk.end[domain]; ++index) {
             text += keyword;
@@ -50,9 +51,8 @@ public:
     bool is_grouped(std::size_t element) const { return memberships_.set_of(element) != 0; }
 
     void enter(std::size_t element, std::string& text) {
-        if (data_.groups.empty() ||
-            std::exchange(current_, memberships_.set_of(element)) == memberships_.set_of(element))
-            return;
+        if (data_.groups.empty() || current_ == memberships_.set_of(element)) return;
+        current_ = memberships_.set_of(element);
         text += is_grouped(element) ? "g" : "g default";
         for (const std::size_t group : memberships_.groups_in(*current_))
             text += ' ' + as_word(data_.groups[group].name);
@@ -69,7 +69,7 @@ std::string element_lines(const MeshChunk& chunk) {
     const MeshData& data = chunk.data();
     std::string text;
     append_attributes(text, chunk, Domain::corner);
-    const Attribute *uv = find(data, "uv", 2), *normal = find(data, "normal", 3);
+    const Attribute *uv = find_attribute(data, "uv", 2), *normal = find_attribute(data, "normal", 3);
     GroupLines faces(chunk, Domain::face), points(chunk, Domain::vertex);
     for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face) {
         faces.enter(face, text);

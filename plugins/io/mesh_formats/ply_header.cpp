@@ -15,6 +15,8 @@ SampleType type_named(std::string_view word, const TextReader& text) {
     text.expected("a type such as float or uchar", word);
 }
 
+/// Reads the rest of a line into the header. A line with an unknown keyword counts as a comment, since some exporters
+/// do not mark their comments.
 void read_line(std::string_view keyword, TextReader& text, PlyHeader& header) {
     if (same_word(keyword, "format")) {
         const std::string_view format = text.word();
@@ -37,7 +39,7 @@ void read_line(std::string_view keyword, TextReader& text, PlyHeader& header) {
         const SampleType type = type_named(word, text);
         if (text.line_is_over()) text.expected("the property's name", "");
         header.elements.back().properties.push_back({std::string(text.word()), type, count_type});
-    } // Anything else is a comment, which some exporters do not mark as one.
+    }
 }
 
 } // namespace
@@ -56,7 +58,7 @@ PlyHeader PlyHeader::read(const File& file) {
         if (same_word(keyword, "end_header")) break;
         read_line(keyword, text, header);
     }
-    text.line_is_over();
+    text.skip_blanks();
     header.length = readable - text.bytes_left();
     // In a header whose lines end in a lone CR, an LF after the last one is a byte of data.
     const bool has_line_feeds = start.find('\n') < header.length;
@@ -64,6 +66,7 @@ PlyHeader PlyHeader::read(const File& file) {
                              header.length + (has_line_feeds && start.compare(header.length, 2, "\r\n") == 0 ? 2 : 1));
     header.lines = text.line_number();
 
+    // A value takes at least a digit and a blank in text, and a list takes at least its count.
     double least = 0;
     for (const PlyElement& element : header.elements) {
         for (const PlyProperty& property : element.properties)

@@ -11,7 +11,8 @@ namespace voxflow::plugins::io {
 struct PlyProperty {
     std::string name;
     SampleType type;
-    std::optional<SampleType> count_type; ///< for a list
+    /// A list has a count of this type before its values. A single value has none.
+    std::optional<SampleType> count_type;
 };
 
 struct PlyElement {
@@ -21,11 +22,13 @@ struct PlyElement {
 };
 
 struct PlyHeader {
+    /// A binary file has this byte order. A text file has none.
     std::optional<std::endian> binary;
     std::vector<PlyElement> elements;
+    /// The header takes this many bytes and lines.
     std::size_t length = 0, lines = 0;
 
-    /// Throws if the file is too short for the counts, even with empty lists.
+    /// Parses the header. Throws if the file is too short for the header's counts, even if all lists were empty.
     static PlyHeader read(const File& file);
 };
 

@@ -1,10 +1,11 @@
+#include "io/mesh_formats/ply.hpp"
+
 #include "io/codecs/text_reader.hpp"
-#include "io/mesh_formats/mesh_readers.hpp"
+#include "io/mesh_formats/columns.hpp"
 #include "io/mesh_formats/ply_header.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
-#include <voxflow/mesh/mesh.hpp>
 
 #include <atomic>
 #include <cstring>
@@ -21,7 +22,7 @@ T load(const char* bytes, bool swap) {
     return std::bit_cast<T>(copy);
 }
 
-/// Anything that is no index becomes one that no mesh has.
+/// Converts a value to a vertex index. A value that is no index becomes one that no mesh has.
 template <class T>
 VertexIndex as_index(T value) {
     if constexpr (std::is_integral_v<T> && sizeof(T) <= 4) return VertexIndex(std::int64_t{value});
@@ -31,13 +32,15 @@ VertexIndex as_index(T value) {
                    : UINT32_MAX;
 }
 
-/// Where a property's values go: to one coordinate of the points, to the corners, or else to `values`.
+/// A target tells where a property's values go: to one coordinate of the points, to the corners, or else to `values`.
 struct Target {
     const PlyProperty* property;
     int axis = -1;
     bool is_corners = false;
     std::vector<double> values = {};
-    std::vector<std::size_t> starts = {}; ///< of each record's list, and then their end; empty if all are `width` long
+    /// This holds the start of each record's list and then the end of the last. It is empty if all lists are `width`
+    /// long.
+    std::vector<std::size_t> starts = {};
     std::size_t width = 1;
 
     std::size_t start(std::size_t record) const { return starts.empty() ? record * width : starts[record]; }
@@ -51,17 +54,17 @@ public:
 
     MeshData read() && {
         if (!header_.binary)
-            text_.emplace(rest_of_file().substr(offset_), file_.name(), TextReader::Syntax{}, header_.lines + 1);
+            text_.emplace(whole_file().substr(offset_), file_.name(), TextReader::Syntax{}, header_.lines + 1);
         std::vector<Target> of_vertices, of_faces;
         std::size_t faces = 0;
         for (const PlyElement& element : header_.elements) {
-            const bool vertices = same_word(element.name, "vertex") && of_vertices.empty(),
-                       is_face = same_word(element.name, "face") && of_faces.empty();
-            std::vector<Target> targets = targets_for(element, vertices, is_face);
-            if (element.count > 0 && !targets.empty() && (text_ || !read_alike_records(element, targets)))
-                read_records(element, targets);
+            const bool is_vertex = same_word(element.name, "vertex") && of_vertices.empty();
+            const bool is_face = same_word(element.name, "face") && of_faces.empty();
+            std::vector<Target> targets = targets_for(element, is_vertex, is_face);
+            if (element.count > 0 && !targets.empty()) read_element(element, targets);
             if (is_face) faces = element.count;
-            if (vertices || is_face) (vertices ? of_vertices : of_faces) = std::move(targets);
+            if (is_vertex) of_vertices = std::move(targets);
+            else if (is_face) of_faces = std::move(targets);
             else if (element.count > 0)
                 source_.warn(fmt::format("{}: the element \"{}\" was left out", file_.name(), element.name));
         }
@@ -78,7 +81,7 @@ public:
     }
 
 private:
-    std::string_view rest_of_file() {
+    std::string_view whole_file() {
         if (bytes_.empty()) bytes_ = read_bytes(file_);
         return bytes_;
     }
@@ -102,7 +105,13 @@ private:
         return targets;
     }
 
-    /// Finds the first record's size and the places of its properties. Zero if the file ends within it.
+    void read_element(const PlyElement& element, std::vector<Target>& targets) {
+        if (!text_ && read_alike_records(element, targets)) return;
+        read_records(element, targets);
+    }
+
+    /// Returns the size of the first binary record, or zero if the file ends before one of its lists' counts. Also
+    /// finds where each property's values lie in the record, and how long each list is.
     std::size_t measure_record(std::vector<Target>& targets, std::vector<std::size_t>& places) const {
         std::size_t size = 0;
         for (Target& target : targets) {
@@ -120,7 +129,8 @@ private:
         return size;
     }
 
-    /// The usual case, on all threads: each list is as long in every record as in the first. False if that is not so.
+    /// Reads binary records on all threads, in the usual case that each list is as long in every record as in the
+    /// first. Returns false if that is not so.
     bool read_alike_records(const PlyElement& element, std::vector<Target>& targets) {
         std::vector<std::size_t> places;
         const std::size_t size = measure_record(targets, places);
@@ -141,7 +151,8 @@ private:
         return alike;
     }
 
-    /// One property of some records. False if it is a list of another length than expected.
+    /// Decodes one property of the records from `begin` to before `end`, which lie `stride` bytes apart. Returns false
+    /// if it is a list of another length than expected.
     bool decode(const char* first, std::size_t stride, std::size_t begin, std::size_t end, Target& target) {
         const std::size_t width = target.width, count = end - begin;
         const bool swap = swap_;
@@ -175,14 +186,17 @@ private:
 
     double next_value(SampleType type, bool finite) {
         if (text_) return finite ? text_->number(text_->any_word()) : text_->any_number(text_->any_word());
-        const std::string_view bytes = rest_of_file();
+        const std::string_view bytes = whole_file();
         if (offset_ + size_of(type) > bytes.size())
             throw Error("{}: the file ends early, at byte {}", file_.name(), bytes.size());
         return with_sample_type(type, [&]<class T>(T) {
-            return double(load<T>(&bytes[std::exchange(offset_, offset_ + sizeof(T))], swap_));
+            const T value = load<T>(&bytes[offset_], swap_);
+            offset_ += sizeof(T);
+            return double(value);
         });
     }
 
+    /// Reads records value by value, which works for text and for lists of any length.
     void read_records(const PlyElement& element, std::vector<Target>& targets) {
         for (Target& target : targets) {
             if (target.is_corners) mesh_.corners.clear();
@@ -205,6 +219,7 @@ private:
         }
     }
 
+    /// Divides the corners into faces, and checks that each corner names a vertex of the file.
     void take_faces(Target& target, std::size_t count) {
         for (std::size_t face = 0; (!target.starts.empty() || target.width != 3) && face <= count; ++face)
             mesh_.face_starts.push_back(target.start(face));
@@ -229,7 +244,8 @@ private:
         add_columns(std::move(columns), domain, mesh_);
     }
 
-    /// A list on each face that is empty or has the same number of values for each corner.
+    /// Turns a list property of the faces into a corner attribute. Returns false unless each face's list is empty or
+    /// has the same number of values for each corner.
     bool add_corner_attribute(const Target& target) {
         std::string name = same_word(target.property->name, "texcoord") ? "uv" : target.property->name;
         if (name.starts_with("corner_")) name.erase(0, name.find('_') + 1);
@@ -256,7 +272,7 @@ private:
         return true;
     }
 
-    /// A depth camera's cloud has NaN where it saw nothing.
+    /// Returns the point cloud without the points that are not finite. A depth camera gives NaN where it saw nothing.
     MeshData without_gaps() {
         const auto gaps = std::ranges::count_if(mesh_.points, [](Vec3 point) { return !is_finite(point); });
         if (gaps == 0) return std::move(mesh_);

@@ -1,17 +1,18 @@
+#include "io/mesh_formats/ply.hpp"
+
 #include "io/codecs/text.hpp"
-#include "io/mesh_formats/mesh_writers.hpp"
 
 #include <voxflow/core/error.hpp>
+#include <voxflow/storage/shared_output.hpp>
 
 #include <cstring>
 #include <numeric>
 #include <set>
-#include <voxflow/storage/shared_output.hpp>
 
 namespace voxflow::plugins::io {
 namespace {
 
-/// Binary records, into memory that is large enough.
+/// Writes binary records into memory, which must be large enough.
 struct BinaryOut {
     char* next;
 
@@ -23,6 +24,7 @@ struct BinaryOut {
     void end_record() {}
 };
 
+/// Writes each record as a line of text.
 struct TextOut {
     std::string text;
 
@@ -47,14 +49,15 @@ std::string_view ply_name(SampleType type) {
     }
 }
 
-/// How an attribute is written.
+/// A property tells which attribute is written as which type. Integers are multiplied by `scale` first.
 struct Property {
     std::size_t attribute;
     SampleType type;
     double scale;
 };
 
-/// The usual names for what other programs know, and else the attribute's own, numbered if it is wide.
+/// Returns the property name of an attribute's component. Attributes that other programs know get their usual names.
+/// Any other keeps its own, with the component's number if it has several.
 std::string property_name(const Attribute& attribute, int component) {
     const auto index = std::size_t(component);
     if (attribute.domain == Domain::corner)
@@ -89,16 +92,21 @@ public:
 
     void write(File& file) const {
         file.append(header_);
-        if (!options_.ascii) return write_binary(file);
+        if (!options_.ascii) {
+            write_binary(file);
+            return;
+        }
         for (const Domain domain : {Domain::vertex, Domain::face})
             append_in_order(file, mesh_.chunk_count(), [&](std::size_t index) {
                 TextOut out;
-                domain == Domain::vertex ? put_vertices(mesh_.chunk(index), out) : put_faces(mesh_.chunk(index), out);
+                if (domain == Domain::vertex) put_vertices(mesh_.chunk(index), out);
+                else put_faces(mesh_.chunk(index), out);
                 return std::move(out.text);
             });
     }
 
 private:
+    /// This describes what is written for each vertex, face or corner. `bytes` is its size in a binary file.
     struct Element {
         std::size_t bytes = 0;
         std::vector<Property> properties;
@@ -123,6 +131,7 @@ private:
         return corners * width;
     }
 
+    /// Adds a property to the header under a name that is still free. A property of the corners is a list on each face.
     void declare(Domain domain, SampleType type, std::string name, int width = 1) {
         while (!names_.insert(name).second) name += '_';
         const std::string_view list = domain != Domain::corner ? "" : long_lists_ ? "list int " : "list uchar ";
@@ -131,18 +140,18 @@ private:
         if (domain == Domain::corner) element(Domain::face).bytes += long_lists_ ? 4 : 1;
     }
 
+    /// Declares the attributes and groups of a domain.
     void declare_extras(Domain domain) {
         const MeshData& layout = mesh_.layout();
         for (std::size_t index = 0; index < layout.attributes.size(); ++index) {
             const Attribute& attribute = layout.attributes[index];
             if (attribute.domain != domain) continue;
             SampleType type = attribute.stored_as == SampleType::bit ? SampleType::uint8 : attribute.stored_as;
-            if (size_of(type) == 8) type = SampleType::float64; // PLY has no 64-bit integers
+            // PLY has no 64-bit integers.
+            if (size_of(type) == 8) type = SampleType::float64;
             const bool scaled = attribute.name == "color" && (type == SampleType::uint8 || type == SampleType::uint16);
-            element(domain).properties.push_back({index, type,
-                                                  !scaled                     ? 1.0
-                                                  : type == SampleType::uint8 ? 255.0
-                                                                              : 65535.0});
+            const double full_intensity = type == SampleType::uint8 ? 255 : 65535;
+            element(domain).properties.push_back({index, type, scaled ? full_intensity : 1});
             if (domain == Domain::corner) declare(domain, type, property_name(attribute, 0), attribute.width);
             else
                 for (int component = 0; component < attribute.width; ++component)
@@ -155,7 +164,7 @@ private:
         }
     }
 
-    /// For each of a chunk's elements, a byte for each group.
+    /// Returns a byte for each of a chunk's elements and each group, which is 1 if the element is a member.
     std::vector<std::uint8_t> group_flags(const MeshChunk& chunk, Domain domain) const {
         const std::size_t width = element(domain).groups;
         std::vector<std::uint8_t> flags(chunk.counts()[domain] * width);
@@ -196,7 +205,8 @@ private:
         const auto put_all = [&]<class Real>(Real, bool plain) {
             const std::uint8_t* flags = groups.data();
             const Vec3* points = chunk.data().points.data();
-            Out own = std::move(out); // a local one can live in registers
+            // A local writer can live in registers.
+            Out own = std::move(out);
             for (std::size_t vertex = chunk.begin.vertices, end = chunk.end.vertices; vertex < end; ++vertex) {
                 own.put(Real(points[vertex].x));
                 own.put(Real(points[vertex].y));
@@ -206,8 +216,8 @@ private:
             }
             out = std::move(own);
         };
-        options_.doubles ? put_all(0.0, element(Domain::vertex).plain())
-                         : put_all(0.0F, element(Domain::vertex).plain());
+        if (options_.doubles) put_all(0.0, element(Domain::vertex).plain());
+        else put_all(0.0F, element(Domain::vertex).plain());
     }
 
     template <class Out>
@@ -216,7 +226,8 @@ private:
         const std::vector<std::uint8_t> groups = group_flags(chunk, Domain::face);
         const std::uint8_t* flags = groups.data();
         const auto put_count = [&](std::size_t count) {
-            long_lists_ ? out.put(std::int32_t(count)) : out.put(std::uint8_t(count));
+            if (long_lists_) out.put(std::int32_t(count));
+            else out.put(std::uint8_t(count));
         };
         for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face) {
             const auto corners = data.face(face);
@@ -234,7 +245,8 @@ private:
         }
     }
 
-    /// What `put_faces` writes for triangles without attributes and with one group at most, several times faster.
+    /// Writes the same as `put_faces`, several times faster, for triangles without attributes and with one group at
+    /// most.
     void put_triangles(const MeshChunk& chunk, BinaryOut out) const {
         const std::vector<std::uint8_t> groups = group_flags(chunk, Domain::face);
         const auto put_all = [&](auto global) {
@@ -246,8 +258,10 @@ private:
                 if (flag != nullptr) out.put(*flag++);
             }
         };
-        if (chunk.part->borrowed.empty())
-            return put_all([shift = chunk.global(0)](VertexIndex vertex) { return vertex + shift; });
+        if (chunk.part->borrowed.empty()) {
+            put_all([shift = chunk.global(0)](VertexIndex vertex) { return vertex + shift; });
+            return;
+        }
         std::vector<VertexIndex> numbers(chunk.data().points.size());
         std::iota(numbers.begin(), numbers.end(), VertexIndex(chunk.before.vertices));
         std::ranges::copy(chunk.part->borrowed, numbers.data() + chunk.end.vertices);
@@ -259,8 +273,10 @@ private:
                counts.corners * element(Domain::corner).bytes;
     }
 
+    /// These are the binary records of one chunk, first those of its vertices and then those of its faces.
     struct Records {
-        std::unique_ptr<char[]> bytes; // NOLINT(*-c-arrays): a string would clear it first
+        /// This is a bare array, since a string would clear its bytes first.
+        std::unique_ptr<char[]> bytes; // NOLINT(*-c-arrays)
         std::size_t vertex_bytes, face_bytes;
         MeshCounts before;
     };
@@ -275,7 +291,8 @@ private:
         const bool bare = counts.faces > 0 && counts.corners == 3 * counts.faces &&
                           element(Domain::face).properties.empty() && element(Domain::face).groups <= 1 &&
                           element(Domain::corner).plain() && !long_lists_;
-        bare ? put_triangles(chunk, out) : put_faces(chunk, out);
+        if (bare) put_triangles(chunk, out);
+        else put_faces(chunk, out);
         return records;
     }
 
@@ -301,6 +318,7 @@ private:
 
     const Mesh& mesh_;
     MeshWriteOptions options_;
+    /// Some list may have over 255 values, so the counts of lists are ints and not bytes.
     bool long_lists_ = false;
     std::string header_;
     std::set<std::string> names_;

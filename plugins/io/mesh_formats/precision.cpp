@@ -1,4 +1,4 @@
-#include "io/mesh_formats/mesh_writers.hpp"
+#include "io/mesh_formats/precision.hpp"
 
 #include <voxflow/core/work.hpp>
 
@@ -10,6 +10,7 @@ bool needs_doubles(const Mesh& mesh) {
     const Extent& extent = mesh.extent();
     if (extent.empty()) return false;
     const double tolerance = 1e-6 * extent.diagonal(), farthest = length(highest(-extent.min, extent.max));
+    // Rounding moves no vertex further than this, so most meshes need no look at their vertices.
     const double worst = std::max(farthest * 0x1p-24, double(std::numeric_limits<float>::denorm_min()));
     if (worst <= tolerance && farthest < double(std::numeric_limits<float>::max())) return false;
     std::atomic<bool> moved = false;

@@ -1,5 +1,7 @@
+#include "io/mesh_formats/stl.hpp"
+
 #include "io/codecs/text_reader.hpp"
-#include "io/mesh_formats/mesh_readers.hpp"
+#include "io/mesh_formats/weld_seams.hpp"
 
 #include <cstring>
 #include <map>
@@ -16,8 +18,8 @@ std::size_t promised_facets(std::string_view bytes) {
     return count;
 }
 
-/// Binary files may start with "solid" too, but their count always has a byte that no text has, below 150 million
-/// facets.
+/// Tells a text file from a binary one, which may start with "solid" too. Below 150 million facets, the count in a
+/// binary header always has a byte that no text has.
 bool is_text(std::string_view bytes) {
     if (bytes.size() == header_bytes + facet_bytes * promised_facets(bytes)) return false;
     return std::ranges::none_of(bytes.substr(0, header_bytes), [](unsigned char byte) { return byte < '\t'; });
@@ -52,13 +54,14 @@ void read_text(std::string_view bytes, const MeshSource& source, MeshData& soup)
         require("solid", text.word());
         auto& members = solids[std::string(text.rest())];
         for (std::string_view word = text.any_word(); !same_word(word, "endsolid"); word = text.any_word()) {
-            if (same_word(word, "color")) { // an extension of some CAD programs
+            // Some CAD programs add a line with a colour.
+            if (same_word(word, "color")) {
                 text.rest();
                 continue;
             }
             require("facet", word);
-            for (int left = 4; left >= 0 && !same_word(word, "outer"); --left)
-                word = text.any_word(); // the normal is implied
+            // The normal is skipped, since the order of the corners implies it.
+            for (int left = 4; left >= 0 && !same_word(word, "outer"); --left) word = text.any_word();
             require("outer", word);
             require("loop", text.any_word());
             for (int corner = 0; corner < 3; ++corner) {
@@ -81,7 +84,8 @@ MeshData read_stl(const MeshSource& source) {
     MeshData soup;
     {
         const std::string bytes = read_bytes(source.file);
-        (is_text(bytes) ? read_text : read_binary)(bytes, source, soup);
+        if (is_text(bytes)) read_text(bytes, source, soup);
+        else read_binary(bytes, source, soup);
     }
     soup.corners.resize(soup.points.size());
     std::iota(soup.corners.begin(), soup.corners.end(), 0U);

@@ -1,5 +1,6 @@
+#include "io/mesh_formats/stl.hpp"
+
 #include "io/codecs/text.hpp"
-#include "io/mesh_formats/mesh_writers.hpp"
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/geometry/triangulation.hpp>
@@ -7,11 +8,12 @@
 namespace voxflow::plugins::io {
 namespace {
 
-/// The normal and the three corners.
+/// A facet holds its normal and then its three corners.
 using Facet = std::array<Vec3, 4>;
 
 void append_binary(std::string& bytes, const Facet& facet) {
-    std::array<float, 13> record{}; // and two bytes of the last, which are unused
+    // A record has twelve floats and two unused bytes, which are taken from the thirteenth float.
+    std::array<float, 13> record{};
     std::size_t next = 0;
     for (const Vec3& vector : facet)
         for (const double coordinate : {vector.x, vector.y, vector.z}) record[next++] = float(coordinate);
@@ -50,7 +52,8 @@ void write_stl(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
                 const Vec3 a = data.points[data.corners[corners[0]]], b = data.points[data.corners[corners[1]]],
                            c = data.points[data.corners[corners[2]]];
                 const Facet facet{normalized(cross(b - a, c - a)), a, b, c};
-                options.ascii ? append_text(bytes, facet, options.doubles) : append_binary(bytes, facet);
+                if (options.ascii) append_text(bytes, facet, options.doubles);
+                else append_binary(bytes, facet);
             },
             chunk.begin.faces, chunk.end.faces);
         return bytes;

@@ -1,4 +1,4 @@
-#include "io/mesh_formats/mesh_readers.hpp"
+#include "io/mesh_formats/weld_seams.hpp"
 
 #include <voxflow/geometry/mesh_builder.hpp>
 #include <voxflow/geometry/topology.hpp>
@@ -8,7 +8,7 @@
 namespace voxflow::plugins::io {
 namespace {
 
-/// The triangles with each vertex replaced by the one that `kept` names, which is never a later one.
+/// Returns the triangles with each vertex replaced by the one that `kept` names for it, which is never a later one.
 MeshData joined(const MeshData& mesh, std::vector<VertexIndex> kept) {
     MeshBuilder builder(mesh);
     for (std::size_t vertex = 0; vertex < kept.size(); ++vertex)
@@ -27,6 +27,7 @@ MeshData welded(MeshData mesh) {
     const std::vector<std::size_t> open = unmatched_sides(mesh);
     if (open.empty()) return mesh;
 
+    // The second attempt joins vertices of open edges that are a few float steps apart.
     std::vector<VertexIndex> rim;
     for (const std::size_t side : open) rim.push_back(mesh.corners[side]);
     std::ranges::sort(rim);

@@ -9,7 +9,7 @@
 namespace voxflow::plugins::io {
 namespace {
 
-/// Without quotes or a unit, and ours where ParaView has another.
+/// Strips a column's name of quotes and of a unit, and turns ParaView's names for points and normals into ours.
 std::string plain_name(std::string name, std::size_t column) {
     name = boost::trim_copy_if(name.substr(0, name.find_first_of("[(")), boost::is_any_of("\"' \t"));
     for (int axis = 0; axis < 3; ++axis)
@@ -20,6 +20,7 @@ std::string plain_name(std::string name, std::size_t column) {
     return name.empty() ? fmt::format("column{}", column + 1) : name;
 }
 
+/// Splits a line into `count` names, at blanks only if it must. Returns none if the line has another number of them.
 std::vector<std::string> names_in(const std::string& line, std::size_t count) {
     std::vector<std::string> cells;
     boost::split(cells, line, boost::is_any_of(",;\t"));

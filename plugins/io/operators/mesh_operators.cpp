@@ -1,5 +1,10 @@
-#include "io/mesh_formats/mesh_readers.hpp"
-#include "io/mesh_formats/mesh_writers.hpp"
+#include "io/mesh_formats/gltf/gltf.hpp"
+#include "io/mesh_formats/obj.hpp"
+#include "io/mesh_formats/off.hpp"
+#include "io/mesh_formats/ply.hpp"
+#include "io/mesh_formats/precision.hpp"
+#include "io/mesh_formats/stl.hpp"
+#include "io/mesh_formats/xyz.hpp"
 #include "io/operators/operators.hpp"
 
 #include <voxflow/mesh/attributes.hpp>

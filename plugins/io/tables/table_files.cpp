@@ -19,7 +19,8 @@ void append_csv_cell(std::string& out, const std::string& text) {
 
 template <class Number>
 void append_csv_cell(std::string& out, Number number) {
-    if (std::isnan(double(number))) out += "nan"; // its sign means nothing
+    // The sign of a NaN means nothing, so it is left out.
+    if (std::isnan(double(number))) out += "nan";
     else append_number(out, number);
 }
 
@@ -33,7 +34,7 @@ void write_csv(const Table& table, File& file) {
     }
     file.append(header);
     append_in_order(file, table.chunk_count(), [&](std::size_t index) {
-        const voxflow::Columns columns = table.chunk(index);
+        const Columns columns = table.chunk(index);
         std::string text;
         for (std::size_t row = 0; !columns.empty() && row < columns.front().size(); ++row)
             for (const Column& column : columns) {
@@ -50,7 +51,7 @@ void write_json(const Table& table, File& file) {
         keys.push_back((keys.empty() ? "{" : ", ") + Datum(column.name).json() + ": ");
     file.append("[");
     append_in_order(file, table.chunk_count(), [&](std::size_t index) {
-        const voxflow::Columns columns = table.chunk(index);
+        const Columns columns = table.chunk(index);
         std::string text;
         for (std::size_t row = 0; !columns.empty() && row < columns.front().size(); ++row) {
             text += index == 0 && row == 0 ? "\n" : ",\n";

@@ -5,10 +5,11 @@
 
 namespace voxflow::plugins::io {
 
-/// RFC 4180 with line feeds. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+/// Writes CSV by RFC 4180, but with line feeds. Text that a spreadsheet would run as a formula gets an apostrophe in
+/// front.
 void write_csv(const Table& table, File& file);
 
-/// A list with an object for each row. NaN and infinity become null.
+/// Writes a list with an object for each row. NaN and infinity become null.
 void write_json(const Table& table, File& file);
 
 } // namespace voxflow::plugins::io

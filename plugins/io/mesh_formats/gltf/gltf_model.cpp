@@ -1,4 +1,4 @@
-#include "io/mesh_formats/gltf_model.hpp"
+#include "io/mesh_formats/gltf/gltf_model.hpp"
 
 #include "io/codecs/text_reader.hpp"
 
@@ -7,6 +7,7 @@ namespace fs = std::filesystem;
 namespace voxflow::plugins::io {
 namespace {
 
+/// Returns the map from a node's coordinates to its parent's.
 Affine placement_of(const tinygltf::Node& node) {
     if (node.matrix.size() == 16) return map_of_matrix(node.matrix);
     const auto vector = [](const std::vector<double>& numbers, Vec3 fallback) {
@@ -14,19 +15,22 @@ Affine placement_of(const tinygltf::Node& node) {
     };
     Affine map = Affine::scaled(vector(node.scale, Vec3::all(1)), vector(node.translation, {}));
     if (node.rotation.size() != 4) return map;
+    // The rotation is a quaternion, which need not have length one.
     const Vec3 axis = vector(node.rotation, {});
     const double real = node.rotation[3], size = dot(axis, axis) + real * real;
     for (Vec3& column : map.axes) column += cross(axis, cross(axis, column) + column * real) * (2 / size);
     return map;
 }
 
-/// They list the files that are read, whose names only tinygltf knows once it has decoded the URIs.
+/// Returns callbacks that list the files that are read in `opened`. Only tinygltf knows their names, once it has
+/// decoded the URIs.
 tinygltf::FsCallbacks file_callbacks(std::vector<std::string>& opened) {
     static constexpr auto is_file = [](const std::string& path, void*) {
         std::error_code ignored;
         return fs::is_regular_file(path, ignored);
     };
-    const auto with_plus_signs = [](const std::string& path, void*) { // which it takes for blanks
+    // A plus sign in a URI becomes a blank in tinygltf, so a missing file is looked for with plus signs.
+    const auto with_plus_signs = [](const std::string& path, void*) {
         std::string name = fs::path(path).filename();
         std::ranges::replace(name, ' ', '+');
         return is_file(path, nullptr) ? path : fs::path(path).replace_filename(name).string();
@@ -96,7 +100,8 @@ PlacedNodes placed_nodes(const tinygltf::Model& model) {
         if (seen[std::size_t(index)]) throw Error("node {} is in the scene twice, or its own child", index);
         seen[std::size_t(index)] = true;
         nodes.order.push_back(index);
-        add(node.children, nodes.places[std::size_t(index)] = composed(outer, placement_of(node)));
+        nodes.places[std::size_t(index)] = composed(outer, placement_of(node));
+        add(node.children, nodes.places[std::size_t(index)]);
     }
     return nodes;
 }

@@ -1,4 +1,7 @@
-#include "io/mesh_formats/gltf_model.hpp"
+#include "io/mesh_formats/gltf/gltf.hpp"
+
+#include "io/mesh_formats/gltf/gltf_model.hpp"
+#include "io/mesh_formats/weld_seams.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
@@ -60,7 +63,7 @@ public:
 
 private:
     struct Known {
-        const char *theirs, *ours;
+        const char *gltf_name, *name;
         int width;
     };
     static constexpr std::array<Known, 3> known{
@@ -68,7 +71,8 @@ private:
 
     static bool is_points(const tinygltf::Primitive& primitive) { return primitive.mode == TINYGLTF_MODE_POINTS; }
 
-    /// The joints place a skinned mesh, not its node. At rest they all agree.
+    /// Returns the place of a skinned mesh, which its joints give and not its node. At rest all joints agree, so the
+    /// first is taken.
     Affine place_of_skin(int index, const PlacedNodes& nodes) {
         const tinygltf::Skin& skin = item(model_.skins, index, "skin");
         const Attribute binds =
@@ -84,7 +88,7 @@ private:
         return first;
     }
 
-    /// In a file of several objects, each one's name is a group too.
+    /// Appends an object to the scene. In a file of several objects, each one's name becomes a group too.
     void append(MeshData part, const std::string& name, MeshData& scene) {
         if (!name.empty() && (model_.meshes.size() > 1 || model_.nodes.size() > 2)) {
             const Domain domain = part.corners.empty() ? Domain::vertex : Domain::face;
@@ -99,7 +103,8 @@ private:
         append_mesh(scene, part);
     }
 
-    /// Our own files list the groups of a material that stands for several.
+    /// Returns the groups that a primitive's material stands for. That is the material's name, unless it lists several
+    /// groups, as in the files that `write_gltf` makes.
     std::vector<std::string> groups_of(const tinygltf::Primitive& primitive) const {
         if (primitive.material < 0) return {};
         const tinygltf::Material& material = item(model_.materials, primitive.material, "material");
@@ -112,16 +117,18 @@ private:
         return names;
     }
 
-    /// Attributes of triangles are on the corners, since they differ across the seams.
+    /// Adds a primitive's attributes to the layout. Those of triangles go on the corners, since they differ across the
+    /// seams.
     void declare(const tinygltf::Primitive& primitive) {
         for (const Known& one : known) {
             const Domain domain = is_points(primitive) ? Domain::vertex : Domain::corner;
-            if (primitive.attributes.contains(one.theirs) && layout_.attribute(one.ours, domain) == nullptr)
+            if (primitive.attributes.contains(one.gltf_name) && layout_.attribute(one.name, domain) == nullptr)
                 layout_.attributes.push_back(
-                    {one.ours, domain, one.width, one.width == 4 ? SampleType::uint8 : SampleType::float32});
+                    {one.name, domain, one.width, one.width == 4 ? SampleType::uint8 : SampleType::float32});
         }
     }
 
+    /// Decodes `count` items of `width` numbers each, from `offset` on in a buffer view.
     std::vector<double> numbers_in(int view_index, std::size_t offset, std::size_t count, std::size_t width,
                                    int component, bool normalised) const {
         const tinygltf::BufferView& view = item(model_.bufferViews, view_index, "buffer view");
@@ -171,7 +178,8 @@ private:
         return result;
     }
 
-    /// The vertices that a primitive uses, in the order of its corners or points.
+    /// Returns the vertices that a primitive uses, in the order of its corners or points. Strips and fans become
+    /// separate triangles.
     std::vector<VertexIndex> read_indices(const tinygltf::Primitive& primitive, std::size_t vertices) const {
         std::vector<VertexIndex> order(primitive.indices < 0 ? vertices : 0), corners;
         std::iota(order.begin(), order.end(), 0U);
@@ -242,11 +250,13 @@ private:
         }
     }
 
+    /// Appends a primitive's values at these of its `count` vertices to an attribute, or defaults if it has no such
+    /// values.
     void add_values(const tinygltf::Primitive& primitive, std::size_t count, const std::vector<VertexIndex>& vertices,
                     Attribute& target) {
         const std::size_t first = target.values.size() / std::size_t(target.width);
         target.values.resize((first + vertices.size()) * std::size_t(target.width), default_value(target));
-        const auto found = primitive.attributes.find(std::ranges::find(known, target.name, &Known::ours)->theirs);
+        const auto found = primitive.attributes.find(std::ranges::find(known, target.name, &Known::name)->gltf_name);
         if (found == primitive.attributes.end()) return;
         const Attribute& source = shared_accessor(found->second, std::min(target.width, 3));
         if (source.values.size() != count * std::size_t(source.width))
@@ -254,19 +264,22 @@ private:
         for (std::size_t index = 0; index < vertices.size(); ++index) {
             std::copy_n(source[vertices[index]].begin(), std::min(source.width, target.width),
                         target[first + index].begin());
-            if (target.name == "uv")
-                target[first + index][1] = 1 - target[first + index][1]; // glTF counts v from the top
+            // glTF counts v from the top.
+            if (target.name == "uv") target[first + index][1] = 1 - target[first + index][1];
         }
     }
 
     const tinygltf::Model& model_;
     const MeshSource& source_;
+    /// This mesh has no elements. It names the attributes that every object gets.
     MeshData layout_;
     std::map<std::pair<std::string, Domain>, std::vector<std::size_t>> groups_;
     std::size_t stored_bytes_ = 0, lines_ = 0;
+    /// The file has a pose or morph weights that were not applied.
     bool unposed_ = false;
     std::map<std::pair<int, int>, Attribute> decoded_;
-    std::map<std::map<std::string, int>, std::size_t> first_vertex_; ///< for each set of arrays in the current mesh
+    /// Each set of vertex arrays in the current mesh starts at this vertex.
+    std::map<std::map<std::string, int>, std::size_t> first_vertex_;
 };
 
 } // namespace

@@ -1,5 +1,7 @@
-#include "io/mesh_formats/gltf_parts.hpp"
-#include "io/mesh_formats/mesh_writers.hpp"
+#include "io/mesh_formats/gltf/gltf.hpp"
+
+#include "io/mesh_formats/gltf/gltf_parts.hpp"
+#include "io/mesh_formats/precision.hpp"
 
 #include <voxflow/core/datum.hpp>
 #include <voxflow/core/error.hpp>
@@ -14,7 +16,7 @@ namespace {
 
 using Object = Datum::Object;
 
-/// The JSON of a file, and where its one buffer has the positions, each attribute, and then all indices.
+/// Builds the JSON of a file, and lays out its one buffer: the positions, each attribute, and then all indices.
 class GltfScene {
 public:
     explicit GltfScene(const GltfParts& parts)
@@ -41,7 +43,7 @@ public:
         }
     }
 
-    /// Ends with the buffer's members, so that a URI can follow. `closing` completes it.
+    /// Returns the JSON up to the last member of the buffer, so that a URI can follow. `closing` completes it.
     std::string opening() const {
         Object all{{"asset", Object{{"version", "2.0"}, {"generator", "voxflow"}}}};
         if (size() == 0) return Datum(all).json();
@@ -62,8 +64,10 @@ public:
     std::string_view closing() const { return size() == 0 ? "" : "}]}"; }
     std::uint64_t size() const { return starts.back(); }
 
+    /// Positions are stored relative to this point.
     Vec3 origin;
-    std::vector<std::uint64_t> starts{0}; ///< of each accessor, and then the end
+    /// This holds the offset of each accessor in the buffer, and then the buffer's end.
+    std::vector<std::uint64_t> starts{0};
 
 private:
     std::size_t add_accessor(std::size_t count, int width) {
@@ -95,7 +99,8 @@ private:
 
 void append_shading(const std::string& name, std::span<const double> value, std::vector<float>& numbers) {
     if (name == "uv") {
-        numbers.insert(numbers.end(), {float(value[0]), float(1 - value[1])}); // glTF counts v from the top
+        // glTF counts v from the top.
+        numbers.insert(numbers.end(), {float(value[0]), float(1 - value[1])});
     } else if (name == "normal") {
         const Vec3 unit = normalized({value[0], value[1], value[2]}),
                    normal = dot(unit, unit) > 0.5 ? unit : Vec3{0, 0, 1};
@@ -184,7 +189,8 @@ void write_gltf(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
     const GltfParts parts = gltf_parts(mesh);
     const GltfScene scene(parts);
     require_room(double(scene.size()));
-    options.ascii ? write_as_text(parts, scene, file) : write_as_glb(parts, scene, file);
+    if (options.ascii) write_as_text(parts, scene, file);
+    else write_as_glb(parts, scene, file);
 }
 
 } // namespace voxflow::plugins::io

@@ -1,4 +1,4 @@
-#include "io/mesh_formats/gltf_parts.hpp"
+#include "io/mesh_formats/gltf/gltf_parts.hpp"
 
 #include <voxflow/geometry/triangulation.hpp>
 #include <voxflow/mesh/attributes.hpp>
@@ -6,7 +6,7 @@
 namespace voxflow::plugins::io {
 namespace {
 
-/// The attributes that glTF knows, each from its finest domain.
+/// Returns the attributes that glTF knows. It looks for each on the corners, then on the vertices, then on the faces.
 std::vector<const Attribute*> shading_of(const MeshData& mesh) {
     std::vector<const Attribute*> all;
     for (const auto& [name, least, most] :
@@ -47,7 +47,8 @@ private:
         return copy < mesh_.points.size() ? copy : mesh_.corners[corner_of_[copy]];
     }
 
-    /// A vertex's copies are a list. Only the latest few are looked at, so that a fan of any size stays quick.
+    /// Returns a copy of the corner's vertex that has the corner's values, and makes one if there is none. The copies
+    /// of a vertex form a linked list. Only the latest few are searched, so that a fan of any size stays quick.
     VertexIndex copy_for(std::size_t corner) {
         const VertexIndex vertex = mesh_.corners[corner];
         if (corner_of_[vertex] == none) corner_of_[vertex] = corner;
@@ -57,7 +58,8 @@ private:
                 return one.domain == Domain::vertex || std::ranges::equal(one[corner], one[corner_of_[copy]]);
             };
             if (std::ranges::all_of(attributes_, agrees)) return copy;
-            if ((copy = next_copy_[copy]) == 0) break;
+            copy = next_copy_[copy];
+            if (copy == 0) break;
         }
         corner_of_.push_back(corner);
         const VertexIndex earlier = std::exchange(next_copy_[vertex], VertexIndex(size() - 1));
@@ -67,7 +69,11 @@ private:
 
     const MeshData& mesh_;
     std::vector<Attribute> attributes_;
-    std::vector<VertexIndex> next_copy_, of_corner_;
+    /// Each copy links to the next copy of the same vertex, or holds 0 at the end of the list.
+    std::vector<VertexIndex> next_copy_;
+    /// Each corner uses this copy.
+    std::vector<VertexIndex> of_corner_;
+    /// Each copy takes its values from this corner.
     std::vector<std::size_t> corner_of_;
 };
 

@@ -1,13 +1,15 @@
+#include "io/mesh_formats/xyz.hpp"
+
 #include "io/codecs/text.hpp"
 #include "io/codecs/text_reader.hpp"
-#include "io/mesh_formats/mesh_readers.hpp"
-#include "io/mesh_formats/mesh_writers.hpp"
+#include "io/mesh_formats/columns.hpp"
 #include "io/mesh_formats/xyz_heading.hpp"
 
 namespace voxflow::plugins::io {
 namespace {
 
-/// Returns the words of the first point. `has_heading` tells whether a line above it has several words.
+/// Skips the lines above the first point, and returns the words of that point. Sets `has_heading` if one of the skipped
+/// lines has several words.
 std::vector<std::string_view> skip_headings(TextReader& text, bool& has_heading) {
     constexpr int most_headings = 20;
     std::vector<std::vector<std::string_view>> headings;
@@ -27,7 +29,8 @@ std::vector<std::string_view> skip_headings(TextReader& text, bool& has_heading)
     return {};
 }
 
-/// Names what follows x, y and z: three numbers of length one are a normal, and three whole ones up to 255 a colour.
+/// Guesses names for the columns after x, y and z. Three numbers of length one are a normal, and three whole ones up to
+/// 255 are a colour. Any other column is named by its number.
 void guess_names(std::vector<NamedColumn>& columns) {
     const auto all_rows = [&](std::size_t first, const auto& test) {
         for (std::size_t row = 0; row < columns[first].values.size(); ++row)
@@ -51,12 +54,16 @@ void guess_names(std::vector<NamedColumn>& columns) {
         for (std::size_t part = 0; part < 3; ++part)
             columns[first + part].name =
                 (normal ? std::array{"nx", "ny", "nz"} : std::array{"red", "green", "blue"})[part];
-        if (has_alpha && !normal) columns[++first + 2].name = "alpha";
         first += 2;
+        if (has_alpha && !normal) {
+            ++first;
+            columns[first].name = "alpha";
+        }
     }
 }
 
-/// Commas part the columns, unless the first line of numbers has semicolons or several numbers with a comma within.
+/// Returns the characters that separate columns, beside blanks. A semicolon always does. A comma does too, unless the
+/// first line of numbers shows that it stands within numbers, or that the columns are separated without it.
 std::string_view separators_in(std::string_view bytes, const std::string& name) {
     TextReader text(bytes, name, {.separators = ";"});
     while (text.next_line()) {
@@ -70,6 +77,15 @@ std::string_view separators_in(std::string_view bytes, const std::string& name) 
         if (first.find(',') != std::string_view::npos || !second.empty()) break;
     }
     return ";,";
+}
+
+/// Returns the numbers of the columns that are named x, y and z, which must all be there.
+std::array<std::size_t, 3> axis_columns(const std::vector<std::string>& names) {
+    const auto column_of = [&](std::string_view axis) {
+        const auto is_axis = [&](const std::string& name) { return same_word(name, axis); };
+        return std::size_t(std::ranges::find_if(names, is_axis) - names.begin());
+    };
+    return {column_of("x"), column_of("y"), column_of("z")};
 }
 
 } // namespace
@@ -87,12 +103,12 @@ MeshData read_xyz(const MeshSource& source) {
                     ": no heading names x, y and z among the columns, so the first three are taken");
     std::vector<NamedColumn> columns(first.size());
     for (std::size_t index = 0; index < names.size(); ++index) columns[index].name = names[index];
-    std::array<std::size_t, 3> axes{0, 1, 2};
-    for (std::size_t axis = 0; named_axes && axis < 3; ++axis)
-        for (axes[axis] = 0; !same_word(names[axes[axis]], {&"xyz"[axis], 1});) ++axes[axis];
+    auto axes = named_axes ? axis_columns(names) : std::array<std::size_t, 3>{0, 1, 2};
+    // A coordinate must be finite, but the other columns may hold NaN.
+    std::vector<std::uint8_t> is_coordinate(columns.size());
+    for (const std::size_t index : axes) is_coordinate[index] = 1;
     const auto add = [&](std::size_t index, std::string_view word) {
-        columns[index].values.push_back(std::ranges::count(axes, index) > 0 ? text.number(word)
-                                                                            : text.any_number(word));
+        columns[index].values.push_back(is_coordinate[index] != 0 ? text.number(word) : text.any_number(word));
     };
     for (std::size_t index = 0; index < first.size(); ++index) add(index, first[index]);
     while (text.next_line()) {
@@ -118,12 +134,16 @@ void write_xyz(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
         const Attribute *normal = chunk.data().attribute("normal", Domain::vertex),
                         *color = chunk.data().attribute("color", Domain::vertex);
         std::string text, line;
-        for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex, line.clear()) {
+        for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
+            line.clear();
             append_numbers(line, chunk.data().points[vertex], options.doubles);
             if (normal != nullptr && normal->width == 3) append_numbers(line, (*normal)[vertex], false);
-            for (std::size_t part = 0; color != nullptr && color->width >= 3 && part < 3; ++part)
-                append_number(line += ' ', color_byte((*color)[vertex][part]));
-            text.append(line, 1) += '\n';
+            for (std::size_t part = 0; color != nullptr && color->width >= 3 && part < 3; ++part) {
+                line += ' ';
+                append_number(line, color_byte((*color)[vertex][part]));
+            }
+            text.append(line, 1); // This drops the space before the first number.
+            text += '\n';
         }
         return text;
     });

@@ -1,16 +1,18 @@
+#include "io/mesh_formats/off.hpp"
+
 #include "io/codecs/text.hpp"
 #include "io/codecs/text_reader.hpp"
-#include "io/mesh_formats/mesh_readers.hpp"
-#include "io/mesh_formats/mesh_writers.hpp"
 
 namespace voxflow::plugins::io {
 namespace {
 
-/// Colours of three or four numbers: whole ones up to 255, or fractions. An element without one is white.
+/// Collects the colours of vertices or faces. A colour has three or four numbers, which are whole ones up to 255 or
+/// else fractions. An element without a colour is white.
 class Colors {
 public:
     void add(std::size_t element, std::span<const double> numbers) {
-        if (numbers.size() < 3) return; // one number is an index into a palette
+        // A single number is an index into a palette, and is ignored.
+        if (numbers.size() < 3) return;
         values_.resize(4 * element, -1);
         values_.insert(values_.end(), {numbers[0], numbers[1], numbers[2], numbers.size() > 3 ? numbers[3] : -1});
         bytes_ = bytes_ || *std::ranges::max_element(numbers) > 1.5;
@@ -24,6 +26,7 @@ public:
     }
 
 private:
+    /// Each element has four values, which are -1 where the file gives none.
     std::vector<double> values_;
     bool bytes_ = false;
 };
@@ -40,7 +43,8 @@ public:
                        faces);
         for (std::int64_t vertex = 0; vertex < vertices; ++vertex) read_vertex();
         std::size_t ignored = 0;
-        for (std::int64_t face = 0; face < faces; ++face) ignored += read_face() ? 0 : 1;
+        for (std::int64_t face = 0; face < faces; ++face)
+            if (!read_face()) ++ignored;
         if (text_.next_line())
             source_.warn(fmt::format("{}:{}: this and later lines are more than the header counts, and were left out",
                                      source_.file.name(), text_.line_number()));
@@ -55,13 +59,15 @@ public:
     }
 
 private:
-    /// Reads the optional [ST][C][N]OFF, and returns the word after it, which some files glue on.
+    /// Reads the optional keyword [ST][C][N]OFF and returns the word after it, which some files join to the keyword.
     std::string_view read_keyword() {
         const std::string_view first = text_.any_word();
         if (parse_integer(first)) return first;
         std::string_view word = first;
         const auto take = [&](std::string_view prefix) {
-            return same_word(word.substr(0, prefix.size()), prefix) && (word.remove_prefix(prefix.size()), true);
+            if (!same_word(word.substr(0, prefix.size()), prefix)) return false;
+            word.remove_prefix(prefix.size());
+            return true;
         };
         has_uvs_ = take("ST");
         take("C");
@@ -73,7 +79,7 @@ private:
         return word;
     }
 
-    /// The numbers in the rest of the line.
+    /// Reads the numbers in the rest of the line into `extras_`.
     void read_extras() {
         extras_.clear();
         while (!text_.line_is_over()) extras_.push_back(text_.number(text_.word()));
@@ -89,6 +95,7 @@ private:
         vertex_colors_.add(mesh_.points.size() - 1, std::span(extras_).first(extras_.size() - (has_uvs_ ? 2 : 0)));
     }
 
+    /// Returns false if the face has fewer than three corners, and is therefore left out.
     bool read_face() {
         if (!text_.next_line()) text_.fail("the file ends among its faces");
         corners_.clear();
@@ -115,7 +122,8 @@ private:
     std::vector<VertexIndex> corners_;
 };
 
-const Attribute* shown(const MeshData& data, std::string_view name, Domain domain, int least_width) {
+/// Returns the attribute if the mesh has it and it is wide enough, and else null.
+const Attribute* writable_attribute(const MeshData& data, std::string_view name, Domain domain, int least_width) {
     const Attribute* found = data.attribute(name, domain);
     return found != nullptr && found->width >= least_width ? found : nullptr;
 }
@@ -133,32 +141,38 @@ MeshData read_off(const MeshSource& source) { return OffReader(read_bytes(source
 
 void write_off(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
     const auto letter = [&](std::string_view name, int width, const char* text) {
-        return shown(mesh.layout(), name, Domain::vertex, width) != nullptr ? text : "";
+        return writable_attribute(mesh.layout(), name, Domain::vertex, width) != nullptr ? text : "";
     };
     file.append(fmt::format("{}{}{}OFF\n{} {} 0\n", letter("uv", 2, "ST"), letter("color", 3, "C"),
                             letter("normal", 3, "N"), mesh.counts().vertices, mesh.counts().faces));
     append_in_order(file, mesh.chunk_count(), [&](std::size_t index) {
         const MeshChunk chunk = mesh.chunk(index);
         const MeshData& data = chunk.data();
-        const Attribute *normal = shown(data, "normal", Domain::vertex, 3),
-                        *color = shown(data, "color", Domain::vertex, 3), *uv = shown(data, "uv", Domain::vertex, 2);
+        const Attribute *normal = writable_attribute(data, "normal", Domain::vertex, 3),
+                        *color = writable_attribute(data, "color", Domain::vertex, 3),
+                        *uv = writable_attribute(data, "uv", Domain::vertex, 2);
         std::string text, line;
-        for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex, line.clear()) {
+        for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
+            line.clear();
             append_numbers(line, data.points[vertex], options.doubles);
             if (normal != nullptr) append_numbers(line, (*normal)[vertex].first(3), false);
             append_color(line, color, vertex);
             if (uv != nullptr) append_numbers(line, (*uv)[vertex].first(2), false);
-            text.append(line, 1) += '\n';
+            text.append(line, 1); // This drops the space before the first number.
+            text += '\n';
         }
         return text;
     });
     append_in_order(file, mesh.chunk_count(), [&](std::size_t index) {
         const MeshChunk chunk = mesh.chunk(index);
-        const Attribute* color = shown(chunk.data(), "color", Domain::face, 3);
+        const Attribute* color = writable_attribute(chunk.data(), "color", Domain::face, 3);
         std::string text;
         for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face) {
             append_number(text, chunk.data().face(face).size());
-            for (const VertexIndex vertex : chunk.data().face(face)) append_number(text += ' ', chunk.global(vertex));
+            for (const VertexIndex vertex : chunk.data().face(face)) {
+                text += ' ';
+                append_number(text, chunk.global(vertex));
+            }
             append_color(text, color, face);
             text += '\n';
         }

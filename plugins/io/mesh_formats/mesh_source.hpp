@@ -1,0 +1,19 @@
+#pragma once
+
+#include <voxflow/core/files.hpp>
+
+#include <functional>
+
+namespace voxflow::plugins::io {
+
+/// A mesh reader takes its file from here, and reports its warnings and the other files that it opens.
+///
+/// Every reader keeps polygons, attributes and the order of vertices. Its errors name the file, and the line or the
+/// offset. It believes no count in a header before it has seen that the file is long enough for that count.
+struct MeshSource {
+    const File& file;
+    std::function<void(std::string)> warn = [](const std::string&) {};
+    std::function<void(const std::filesystem::path&)> depends_on = [](const std::filesystem::path&) {};
+};
+
+} // namespace voxflow::plugins::io
