@@ -4,19 +4,20 @@
 
 namespace voxflow::plugins::io {
 
-/// Writes one gzip or zlib stream from pieces that are compressed side by side.
+/// Writes one gzip or zlib stream from segments that can be compressed on several threads.
 class GzipWriter {
 public:
-    struct Piece {
+    struct Segment {
         std::string deflated;
+        /// The size and the checksum are those of the bytes before compression.
         std::uint64_t size = 0, checksum = 0;
     };
 
     GzipWriter(File& file, Encoding encoding);
 
-    /// Safe from any thread. Takes less than 2 GiB.
-    Piece compress(std::string_view bytes) const;
-    void append(const Piece& piece);
+    /// Compresses less than 2 GiB. Any thread may call it.
+    Segment compress(std::string_view bytes) const;
+    void append(const Segment& segment);
     void finish();
 
 private:

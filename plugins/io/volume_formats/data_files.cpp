@@ -7,7 +7,7 @@
 namespace voxflow::plugins::io {
 namespace {
 
-/// Whether the only % starts a conversion of a whole number, such as %d or %03d.
+/// Returns whether the pattern has only one %, which starts a conversion of a whole number such as %d or %03d.
 bool is_safe_pattern(std::string_view pattern) {
     const std::size_t percent = pattern.find('%'), letter = pattern.find_first_not_of("0123456789.", percent + 1);
     return percent == pattern.rfind('%') && letter < pattern.size() && letter - percent <= 4 &&
@@ -33,7 +33,8 @@ DataFiles numbered(std::string_view pattern, const std::vector<std::int64_t>& nu
 DataFiles listed(const std::vector<std::string_view>& words, HeaderLines& lines) {
     std::optional<std::int64_t> axes;
     if (words.size() > 1) {
-        axes = parse_integer(words[1].substr(0, words[1].find_first_of("Dd"))); // MetaImage writes "2D"
+        // MetaImage writes the number with a letter, as in "2D".
+        axes = parse_integer(words[1].substr(0, words[1].find_first_of("Dd")));
         if (!axes) throw Error("LIST may only be followed by the number of axes in each file");
     }
     const auto names = std::make_shared<std::vector<std::string>>(lines.rest());
@@ -48,8 +49,10 @@ DataFiles DataFiles::parse(std::string_view value, HeaderLines& lines) {
     if (words[0] == "SKIPLIST") throw Error("a SKIPLIST of data files is not supported; a LIST is");
     if (same_word(words[0], "LIST") && (words.size() == 1 || words[1].size() <= 2)) return listed(words, lines);
     std::vector<std::int64_t> numbers;
-    for (; words.size() > 1 && numbers.size() < 4 && parse_integer(words.back()); words.pop_back())
+    while (words.size() > 1 && numbers.size() < 4 && parse_integer(words.back())) {
         numbers.insert(numbers.begin(), *parse_integer(words.back()));
+        words.pop_back();
+    }
     const std::string_view pattern(words.front().data(), words.back().data() + words.back().size());
     if (!numbers.empty() && pattern.find('%') != std::string_view::npos) return numbered(pattern, numbers);
     return {1, [name = std::string(value)](std::uint64_t) { return name; }};

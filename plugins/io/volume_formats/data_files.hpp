@@ -6,18 +6,21 @@
 
 namespace voxflow::plugins::io {
 
-/// The files that a NRRD or MetaImage header names for its samples.
+/// These are the files that a NRRD or MetaImage header names for its samples.
 struct DataFiles {
     std::uint64_t count = 0;
-    std::function<std::string(std::uint64_t)> name; ///< relative to the header's folder
+    /// Returns the name of the file with this index, relative to the header's folder.
+    std::function<std::string(std::uint64_t)> name;
+    /// The header gives a pattern or a list, and not a single name.
     bool series = false;
-    std::optional<std::int64_t> axes = {}; ///< how many each file of a series has, if the header says
+    /// Each file of a series holds this many axes, if the header says so.
+    std::optional<std::int64_t> axes = {};
 
-    /// From the value of a header's field: `NAME`, `PATTERN FIRST LAST STEP [AXES]` with one %d in the pattern, or
-    /// `LIST [AXES]` with the names in the rest of the lines.
+    /// Parses the value of a header's field. It is `NAME`, or `PATTERN FIRST LAST STEP [AXES]` with one %d in the
+    /// pattern, or `LIST [AXES]` with the names in the rest of the lines.
     static DataFiles parse(std::string_view value, HeaderLines& lines);
 
-    /// Throws unless the files are as many as samples of these sizes need.
+    /// Throws unless there are as many files as axes of these sizes need.
     void check_count(std::span<const std::uint64_t> sizes) const;
 };
 

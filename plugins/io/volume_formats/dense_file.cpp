@@ -14,42 +14,35 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "the writers assume it");
 
-/// Interleaved frames, seen as one volume with longer rows.
-DenseLayout as_one_frame(DenseLayout layout) {
-    const Vec3 size = to_vec3(layout.lattice.bounds.size());
-    layout.lattice.bounds = checked_bounds({size.x * double(layout.frames), size.y, size.z});
-    layout.frames = 1;
-    layout.frame = 0;
-    layout.interleaved = false;
-    return layout;
+/// Returns the bytes that the wanted frame takes up, together with the frames that are interleaved with it.
+std::uint64_t frame_bytes(const DenseLayout& layout) {
+    return layout.byte_count() / layout.frames * layout.sample_stride;
 }
 
-/// Picks the wanted frame out of those longer rows.
-Volume frame_of(const Volume& rows, const DenseLayout& layout) {
-    const auto make = [rows, frames = int(layout.frames), frame = int(layout.frame)](const Box& box) {
-        Block block(box, rows.type());
-        const std::size_t size = size_of(rows.type());
-        std::byte* target = block.writable_bytes().data();
-        for_each_row(box, [&](int y, int z) {
-            const Block row = rows.read({{box.min.x * frames + frame, y, z}, {box.max.x * frames + frame, y, z}});
-            for (std::size_t at = 0; at < row.bytes().size(); at += size * std::size_t(frames))
-                target = std::copy_n(&row.bytes()[at], size, target);
-        });
-        return block;
-    };
-    return Volume::recipe(layout.lattice, Kind::scalar, rows.type(), make, options_for_rows(layout.lattice.bounds));
+/// Returns how many bytes of samples come before those that `frame_bytes` counts.
+std::uint64_t frame_start(const DenseLayout& layout) {
+    return frame_bytes(layout) * (layout.frame / layout.sample_stride);
+}
+
+SampleStride stride_of(const DenseLayout& layout) {
+    return {layout.sample_stride, layout.frame % layout.sample_stride};
 }
 
 void check_layout(const DenseLayout& layout, const std::string& name) {
     try {
         layout.lattice.validate();
         layout.byte_count();
-        if (layout.interleaved) as_one_frame(layout);
+        if (layout.sample_stride > 1) {
+            // The limit on a row's length counts all of its samples. That also bounds the memory for reading one voxel.
+            const Vec3 size = to_vec3(layout.lattice.bounds.size());
+            checked_bounds({size.x * double(layout.sample_stride), size.y, size.z});
+        }
     } catch (const Error& error) {
         throw Error("{}: {}", name, error.what());
     }
 }
 
+/// Returns the offset that follows this many lines of text from `offset` on.
 std::uint64_t after_lines(const File& file, std::uint64_t offset, std::uint64_t lines) {
     if (lines == 0) return offset;
     std::ifstream stream(file.path(), std::ios::binary);
@@ -59,7 +52,7 @@ std::uint64_t after_lines(const File& file, std::uint64_t offset, std::uint64_t 
     return offset;
 }
 
-/// Where the file has `promised` bytes of raw samples. Throws if it is too short for them.
+/// Returns the offset at which the file has its `promised` bytes of raw samples. Throws if it is too short for them.
 std::uint64_t raw_start(const File& file, const DenseLayout& layout, std::uint64_t promised) {
     const std::uint64_t size = file.size(), start = after_lines(file, layout.offset, layout.lines) + layout.skip;
     const std::uint64_t held = size - std::min(size, start);
@@ -68,6 +61,7 @@ std::uint64_t raw_start(const File& file, const DenseLayout& layout, std::uint64
     return layout.at_end ? size - promised : start;
 }
 
+/// Locates the `size` bytes of samples that one of several data files holds.
 Stretch stretch_of(const File& file, const DenseLayout& layout, std::uint64_t size) {
     if (layout.encoding == Encoding::raw) return {file.name(), size, raw_start(file, layout, size), layout.endian};
     const auto decode = [offset = after_lines(file, layout.offset, layout.lines), encoding = layout.encoding,
@@ -81,6 +75,27 @@ Stretch stretch_of(const File& file, const DenseLayout& layout, std::uint64_t si
         }
     };
     return {file.name(), size, 0, layout.endian, decode};
+}
+
+Volume read_data_files(const std::filesystem::path& header, const DataFiles& files, const DenseLayout& layout,
+                       Context& context) {
+    check_layout(layout, header.string());
+    const auto open = [&](std::uint64_t index) {
+        const std::filesystem::path path = header.parent_path() / files.name(index);
+        context.depends_on(path);
+        try {
+            return File::open(path);
+        } catch (const Error& error) {
+            throw Error("{}: {}", header.string(), error.what());
+        }
+    };
+    if (files.count == 1) return read_dense(open(0), layout);
+    std::vector<Stretch> stretches;
+    for (std::uint64_t index = 0; index < files.count; ++index) {
+        check_cancelled();
+        stretches.push_back(stretch_of(open(index), layout, layout.byte_count() / files.count));
+    }
+    return read_stretches(layout.lattice, layout.type, std::move(stretches), frame_start(layout), stride_of(layout));
 }
 
 } // namespace
@@ -102,10 +117,8 @@ void DenseLayout::choose_frame(const std::filesystem::path& path, const VolumeRe
 
 Volume read_dense(File file, const DenseLayout& layout) {
     check_layout(layout, file.name());
-    if (layout.interleaved) return frame_of(read_dense(std::move(file), as_one_frame(layout)), layout);
-
-    const std::uint64_t promised = layout.byte_count(), frame_bytes = promised / layout.frames;
-    std::uint64_t start = frame_bytes * layout.frame;
+    const std::uint64_t promised = layout.byte_count();
+    std::uint64_t start = frame_start(layout);
     ReadAt source;
     if (layout.encoding == Encoding::raw) {
         start += raw_start(file, layout, promised);
@@ -113,7 +126,7 @@ Volume read_dense(File file, const DenseLayout& layout) {
     } else {
         start += layout.skip;
         const std::uint64_t offset = after_lines(file, layout.offset, layout.lines);
-        const CheckedDecoder::Size size{start + frame_bytes, layout.skip + promised, layout.nothing_follows};
+        const CheckedDecoder::Size size{start + frame_bytes(layout), layout.skip + promised, layout.nothing_follows};
         source = std::bind_front(
             &DecodedContent::read_at,
             std::make_shared<DecodedContent>(std::move(file), offset, layout.encoding, layout.type, size));
@@ -124,44 +137,35 @@ Volume read_dense(File file, const DenseLayout& layout) {
     };
     return Volume::recipe(
         layout.lattice, Kind::scalar, layout.type,
-        [=](const Box& box) { return read_box(read_at, layout.lattice.bounds, layout.type, box); },
+        [=](const Box& box) { return read_box(read_at, layout.lattice.bounds, layout.type, stride_of(layout), box); },
         options_for_rows(layout.lattice.bounds));
 }
 
-Volume read_dense(const std::filesystem::path& header, const DataFiles& files, const DenseLayout& layout,
-                  Context& context) {
-    check_layout(layout, header.string());
-    if (layout.interleaved) return frame_of(read_dense(header, files, as_one_frame(layout), context), layout);
-
-    const auto open = [&](std::uint64_t index) {
-        const std::filesystem::path path = header.parent_path() / files.name(index);
-        context.depends_on(path);
-        try {
-            return File::open(path);
-        } catch (const Error& error) {
-            throw Error("{}: {}", header.string(), error.what());
-        }
-    };
-    if (files.count == 1) return read_dense(open(0), layout);
-    std::vector<Stretch> stretches;
-    for (std::uint64_t index = 0; index < files.count; ++index) {
-        check_cancelled();
-        stretches.push_back(stretch_of(open(index), layout, layout.byte_count() / files.count));
+Volume read_with_header(const std::filesystem::path& path, DenseHeader (*parse)(const File&),
+                        const VolumeReadOptions& options, Context& context) {
+    File file = File::open(path);
+    DenseHeader header;
+    try {
+        header = parse(file);
+    } catch (const Error& error) {
+        throw Error("{}: {}", path.string(), error.what());
     }
-    return read_stretches(layout.lattice, layout.type, std::move(stretches),
-                          layout.byte_count() / layout.frames * layout.frame);
+    header.layout.choose_frame(path, options, context);
+    if (header.data_files) return read_data_files(path, *header.data_files, header.layout, context);
+    return read_dense(std::move(file), header.layout);
 }
 
 void write_dense(const Volume& volume, File& file, Encoding encoding, std::string_view head) {
     if (encoding == Encoding::raw) {
         file.append(head);
-        return write_samples(volume, file, file.size());
+        write_samples(volume, file, file.size());
+        return;
     }
     GzipWriter writer(file, encoding);
     if (!head.empty()) writer.append(writer.compress(head));
     encode_slabs(
         volume, file.name(), [&](const Block& slab) { return writer.compress(as_text(slab.bytes())); },
-        [&](const GzipWriter::Piece& piece) { writer.append(piece); });
+        [&](const GzipWriter::Segment& segment) { writer.append(segment); });
     writer.finish();
 }
 

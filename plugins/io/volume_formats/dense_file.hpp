@@ -6,36 +6,55 @@
 #include <voxflow/storage/dense_samples.hpp>
 #include <voxflow/volume/volume_format.hpp>
 
-/// Samples one after another in a file, x fastest: the body of most volume formats.
 namespace voxflow::plugins::io {
 
+/// A dense layout tells where a file has its samples, which follow one another with x fastest. That is the body of most
+/// volume formats.
 struct DenseLayout {
     Lattice lattice;
     SampleType type = SampleType::uint8;
     std::endian endian = std::endian::little;
-    std::uint64_t offset = 0; ///< of the samples in the file, or of the encoded data that hold them
+    /// The samples, or the encoded data that hold them, start at this byte of the file.
+    std::uint64_t offset = 0;
     Encoding encoding = Encoding::raw;
-    std::uint64_t skip = 0;              ///< decoded bytes before the samples
-    std::uint64_t frames = 1, frame = 0; ///< how many volumes follow one another, and which one is wanted
-    bool interleaved = false;            ///< each voxel holds its frames in a row
+    /// This many decoded bytes come before the samples.
+    std::uint64_t skip = 0;
+    /// The file holds `frames` volumes, of which number `frame` is wanted.
+    std::uint64_t frames = 1, frame = 0;
+    /// Neighbouring voxels of a frame lie this many samples apart. It is 1 if the frames follow one another, and equals
+    /// `frames` if they are interleaved, so that each voxel holds all its frames together.
+    std::uint64_t sample_stride = 1;
 
-    bool nothing_follows = false; ///< in encoded data, whose length shows only as they are read
-    std::uint64_t lines = 0;      ///< of text at `offset`, which come before the data
-    bool at_end = false;          ///< raw samples are the last bytes of the file
+    /// Encoded data must end with the samples. Their length shows only as they are read.
+    bool nothing_follows = false;
+    /// This many lines of text stand at `offset`, before the data.
+    std::uint64_t lines = 0;
+    /// Raw samples are the last bytes of the file.
+    bool at_end = false;
 
-    /// Of all frames. Throws past 2^62.
+    /// Returns the bytes of all frames together. Throws if they are more than 2^62.
     std::uint64_t byte_count() const;
     /// Takes the frame that the user wants, and warns if there was a choice and the user has not made it.
     void choose_frame(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context);
 };
 
-/// A volume that reads its boxes from the file. Throws at once if the file is too short.
+/// Returns a volume that reads its boxes from the file. Throws at once if the file is too short.
 Volume read_dense(File file, const DenseLayout& layout);
-/// The same for files that a header names, each of which is laid out alike and holds an equal share.
-Volume read_dense(const std::filesystem::path& header, const DataFiles& files, const DenseLayout& layout,
-                  Context& context);
 
-/// Ends the file with `head` and the samples within the bounds, little-endian, as raw, gzip or zlib data.
+/// This is what a NRRD or MetaImage header says of its samples.
+struct DenseHeader {
+    DenseLayout layout;
+    /// These files hold equal shares of the samples, each in the same layout. Without them, the samples follow the
+    /// header.
+    std::optional<DataFiles> data_files;
+};
+
+/// Has `parse` read the header of a file, and returns the frame that the user wants. The errors of `parse` get the
+/// file's name in front.
+Volume read_with_header(const std::filesystem::path& path, DenseHeader (*parse)(const File&),
+                        const VolumeReadOptions& options, Context& context);
+
+/// Appends `head` and then the samples within the bounds, little-endian, as raw, gzip or zlib data.
 void write_dense(const Volume& volume, File& file, Encoding encoding, std::string_view head = {});
 
 } // namespace voxflow::plugins::io

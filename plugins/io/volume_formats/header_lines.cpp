@@ -14,12 +14,14 @@ std::optional<std::string> HeaderLines::next() {
     if (stream_.peek() == EOF) return std::nullopt;
     std::string line;
     for (char letter = 0; stream_.get(letter);) {
-        if (++length_ > max_text_bytes)
+        ++length_;
+        if (length_ > max_text_bytes)
             throw Error("the header is longer than the limit of {} MiB", max_text_bytes >> 20);
         if (letter == '\n') break;
         line += letter;
     }
-    if (++number_ == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
+    ++number_;
+    if (number_ == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
     return std::string(trimmed(line));
 }
 

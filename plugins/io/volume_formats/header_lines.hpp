@@ -8,19 +8,20 @@
 
 namespace voxflow::plugins::io {
 
-/// The lines of a text header, which binary samples may follow. Errors do not name the file.
+/// Reads the lines of a text header, which binary samples may follow. Errors do not name the file.
 class HeaderLines {
 public:
     explicit HeaderLines(const File& file) : stream_(file.path(), std::ios::binary) {}
 
-    /// The next line, without a byte-order mark and the blanks round it; nothing at the end of the file.
+    /// Returns the next line without a byte-order mark and without the blanks round it, or nothing at the end of the
+    /// file.
     std::optional<std::string> next();
-    /// The lines up to the end of the file, but for the empty ones.
+    /// Returns all remaining lines that are not empty.
     std::vector<std::string> rest();
 
-    /// Of the last line, from 1.
+    /// Returns the number of the line that was read last, counted from 1.
     int number() const { return number_; }
-    /// The bytes up to the end of the last line.
+    /// Returns how many bytes have been read, up to the end of that line.
     std::uint64_t length() const { return length_; }
 
 private:

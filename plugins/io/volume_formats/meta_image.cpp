@@ -30,13 +30,13 @@ constexpr std::array<MetaType, 12> meta_types{{{"MET_UCHAR", SampleType::uint8},
                                                {"MET_FLOAT", SampleType::float32},
                                                {"MET_DOUBLE", SampleType::float64}}};
 
-/// Lines of `Key = Value`, of which `ElementDataFile` is the last.
-class Header {
+/// A MetaImage header has lines of `Key = Value`. If the samples are in the same file, they follow `ElementDataFile`.
+class MetaHeader {
 public:
-    /// The names that one field goes by.
+    /// One field may go by any of these names.
     using Keys = std::initializer_list<std::string_view>;
 
-    explicit Header(const File& file) {
+    explicit MetaHeader(const File& file) {
         HeaderLines lines(file);
         while (const std::optional<std::string> text = lines.next()) {
             const std::string_view line = *text;
@@ -52,7 +52,8 @@ public:
             length = lines.length();
             if (same_word(value, "LOCAL")) return;
             data_files = DataFiles::parse(value, lines);
-            length = 0; // fields that follow still count, since no samples do
+            // No samples follow this header, so the fields after this one still count.
+            length = 0;
         }
         if (!data_files) throw Error("the header has no ElementDataFile; is the file cut short?");
     }
@@ -72,7 +73,7 @@ public:
         throw Error("line {}: {} must be True or False", field->line, field->key);
     }
 
-    /// Exactly `count` of them, or none if there is no such field.
+    /// Returns exactly `count` numbers, or none if there is no such field.
     std::vector<double> numbers(Keys keys, std::size_t count) const {
         const Field* field = find(keys);
         if (field == nullptr) return {};
@@ -98,7 +99,8 @@ public:
         return found.empty() ? otherwise : found.front();
     }
 
-    std::uint64_t length = 0; ///< in bytes, if the samples follow
+    /// The header takes this many bytes if the samples follow it. Otherwise this is zero.
+    std::uint64_t length = 0;
     std::optional<DataFiles> data_files;
 
 private:
@@ -107,7 +109,8 @@ private:
         int line;
     };
 
-    /// The right letter case comes first: to MetaIO, a key in another is the user's own.
+    /// Returns the last field with one of these keys, or null. A key in the right letter case is preferred, since
+    /// MetaIO takes one in another case as the user's own.
     const Field* find(Keys keys) const {
         for (const bool exact : {true, false})
             for (const std::string_view key : keys)
@@ -119,7 +122,7 @@ private:
     std::vector<Field> fields_;
 };
 
-Lattice lattice_of(const Header& header, const std::vector<std::uint64_t>& sizes) {
+Lattice lattice_of(const MetaHeader& header, const std::vector<std::uint64_t>& sizes) {
     const std::size_t count = sizes.size(), spatial = std::min<std::size_t>(count, 3);
     const auto spacing = header.numbers({"ElementSpacing", "ElementSize"}, count),
                origin = header.numbers({"Origin", "Offset", "Position"}, count),
@@ -136,7 +139,7 @@ Lattice lattice_of(const Header& header, const std::vector<std::uint64_t>& sizes
     return {checked_bounds(size), map, Space::lps};
 }
 
-SampleType type_of(const Header& header) {
+SampleType type_of(const MetaHeader& header) {
     if (const std::int64_t channels = header.integer("ElementNumberOfChannels", 1, 1); channels > 1)
         throw Error("there are {} values for each voxel, but only volumes of single values can be read", channels);
     const std::string_view name = header.text({"ElementType"});
@@ -145,7 +148,7 @@ SampleType type_of(const Header& header) {
     throw Error("the ElementType \"{:.40}\" is not supported; single numbers are, such as MET_SHORT", name);
 }
 
-DenseLayout layout_of(const Header& header) {
+DenseLayout layout_of(const MetaHeader& header) {
     if (const std::string_view object = header.text({"ObjectType"}); !object.empty() && !same_word(object, "Image"))
         throw Error("the ObjectType \"{:.40}\" is not supported; Image is", object);
     const std::int64_t axes = header.integer("NDims", 1, 0);
@@ -163,7 +166,8 @@ DenseLayout layout_of(const Header& header) {
     layout.nothing_follows = true;
     if (layout.encoding != Encoding::text && header.flag({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}, false))
         layout.endian = std::endian::big;
-    const std::int64_t skip = header.integer("HeaderSize", -1, 0); // counts from the start of a file
+    // HeaderSize counts from the start of a file, and -1 means that the samples are at its end.
+    const std::int64_t skip = header.integer("HeaderSize", -1, 0);
     layout.at_end = skip == -1;
     if (layout.at_end && layout.encoding != Encoding::raw)
         throw Error("a HeaderSize of -1 is only supported with plain binary samples");
@@ -173,22 +177,17 @@ DenseLayout layout_of(const Header& header) {
     return layout;
 }
 
-Volume read_meta_image(const fs::path& path, const VolumeReadOptions& options, Context& context) {
-    File file = File::open(path);
-    DenseLayout layout;
-    std::optional<DataFiles> data_files;
-    try {
-        const Header header(file);
-        layout = layout_of(header);
-        data_files = header.data_files;
-    } catch (const Error& error) {
-        throw Error("{}: {}", path.string(), error.what());
-    }
-    layout.choose_frame(path, options, context);
-    return data_files ? read_dense(path, *data_files, layout, context) : read_dense(std::move(file), layout);
+DenseHeader parse_meta_image(const File& file) {
+    const MetaHeader header(file);
+    return {layout_of(header), header.data_files};
 }
 
-/// Its length does not depend on `compressed_size`, which is known only when the samples have been written.
+Volume read_meta_image(const fs::path& path, const VolumeReadOptions& options, Context& context) {
+    return read_with_header(path, parse_meta_image, options, context);
+}
+
+/// Returns the header. Its length does not depend on `compressed_size`, which is known only when the samples have been
+/// written.
 std::string header_of(const Volume& volume, std::optional<std::uint64_t> compressed_size, std::string_view data_file) {
     const Affine map = map_for_file(volume.lattice(), Space::lps);
     const auto text = [](Vec3 vector) { return fmt::format("{} {} {}", vector.x, vector.y, vector.z); };
@@ -212,6 +211,7 @@ void write_meta_image(const Volume& volume, const fs::path& path, const VolumeWr
     if (name.find_first_of("%\r\n") != std::string::npos)
         throw Error("{}: a MetaImage header cannot name a data file with a % or a line break in its name",
                     path.string());
+    // A reader would trim such a name, or take it for a list of files.
     if (name.starts_with(' ') || same_word(name.substr(0, 4), "LIST")) name.insert(0, "./");
     const auto header = [&](std::uint64_t stored) {
         return header_of(volume, options.compress ? std::optional(stored) : std::nullopt, name);

@@ -4,8 +4,8 @@
 
 namespace voxflow::plugins::io {
 
-/// MetaImage, whose coordinates are LPS. Writes the samples after the header, or for a name that ends in .mhd beside
-/// it.
+/// Reads and writes MetaImage, whose coordinates are LPS. The samples are written after the header, or into a file
+/// beside it if the name ends in .mhd.
 VolumeFormat meta_image_format();
 
 } // namespace voxflow::plugins::io

@@ -14,18 +14,22 @@ Encoding encoding_of(const fs::path& path) { return has_suffix(path, ".gz") ? En
 
 fs::path without_gz(fs::path path) { return has_suffix(path, ".gz") ? path.replace_extension() : path; }
 
-/// The file of a pair that has this suffix, in the letter case of the given one and compressed if that is.
+/// Returns the name of the file of a pair that has this suffix. It has the letter case of the given name, and ends in
+/// .gz if that does.
 fs::path partner_of(const fs::path& path, std::string suffix) {
     if (has_suffix(without_gz(path), suffix)) return path;
     if (const std::string own = without_gz(path).extension(); own == ".HDR" || own == ".IMG")
         for (char& letter : suffix) letter = char(std::toupper(letter));
-    return without_gz(path).replace_extension(suffix) += has_suffix(path, ".gz") ? path.extension() : "";
+    fs::path partner = without_gz(path).replace_extension(suffix);
+    if (has_suffix(path, ".gz")) partner += path.extension();
+    return partner;
 }
 
-/// Often only the samples of a pair are compressed.
+/// Returns the partner, or its name with or without .gz if only that exists. Often only the samples of a pair are
+/// compressed.
 fs::path existing_partner_of(const fs::path& path, const std::string& suffix) {
     const fs::path alike = partner_of(path, suffix);
-    const fs::path other = has_suffix(alike, ".gz") ? without_gz(alike) : fs::path(alike) += ".gz";
+    const fs::path other = has_suffix(alike, ".gz") ? without_gz(alike) : fs::path(alike.native() + ".gz");
     std::error_code ignored;
     return alike != path && !fs::exists(alike, ignored) && fs::exists(other, ignored) ? other : alike;
 }
@@ -86,7 +90,10 @@ void write_nifti(const Volume& volume, const fs::path& path, const VolumeWriteOp
         context.warn(fmt::format("{}: written as NIfTI-2, which not every program reads, since NIfTI-1 cannot hold "
                                  "the volume's size or place",
                                  path.string()));
-    if (!detached) return write_dense(volume, context.create(path), encoding_of(path), header);
+    if (!detached) {
+        write_dense(volume, context.create(path), encoding_of(path), header);
+        return;
+    }
     File& header_file = context.create(partner_of(path, ".hdr"));
     if (encoding_of(path) == Encoding::raw) {
         header_file.append(header);

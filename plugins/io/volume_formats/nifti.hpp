@@ -4,7 +4,8 @@
 
 namespace voxflow::plugins::io {
 
-/// NIfTI-1, NIfTI-2 and Analyze, as one file or as a pair of .hdr and .img, with or without gzip.
+/// Reads NIfTI-1, NIfTI-2 and Analyze, and writes NIfTI. A volume is one file or a pair of .hdr and .img, with or
+/// without gzip.
 VolumeFormat nifti_format();
 
 } // namespace voxflow::plugins::io

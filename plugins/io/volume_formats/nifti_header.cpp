@@ -43,7 +43,7 @@ bool is_orthogonal(const Affine& map) {
     return std::isnormal(map.determinant()) && std::max({cosine(0, 1), cosine(1, 2), cosine(0, 2)}) <= 1e-4;
 }
 
-/// How far apart two maps put a corner of the box, at most, in voxels of the first.
+/// Returns the greatest distance between the places that two maps give a corner of the box, in voxels of the first map.
 double distance_between(const Affine& a, const Affine& b, const Box& box) {
     double farthest = 0;
     for_each_voxel(Box::of_size(Index3::all(2)), [&](Index3 corner) {
@@ -70,7 +70,8 @@ Affine qform_of(const Header& header, Vec3 spacing) {
     return {{column(0) * spacing.x, column(1) * spacing.y, column(2) * spacing.z}, column(3)};
 }
 
-/// ITK's choice, but for a sheared sform on its own, which ITK refuses. At least one of the forms is set.
+/// Chooses between the qform and the sform, of which at least one is set. It chooses as ITK does, except that it
+/// accepts a sheared sform without a qform, which ITK refuses.
 template <class Header>
 Affine chosen_form(const Header& header, Vec3 spacing, const Box& bounds, std::vector<std::string>& warnings) {
     const Affine qform = qform_of(header, spacing), sform = sform_of(header);
@@ -147,9 +148,10 @@ NiftiHeader parse_as(std::span<const std::byte> bytes, bool swapped) {
     const auto offset = double(header.vox_offset);
     if (!(offset >= 0 && offset < 0x1p53)) throw Error("the header is damaged: vox_offset is {}", offset);
     layout.skip = std::max<std::uint64_t>(std::uint64_t(offset), result.detached ? 0 : least_offset<Header>);
-    if (!analyze && std::isnormal(header.scl_slope)) result.slope = header.scl_slope;
-    if (!analyze && std::isnormal(header.scl_slope) && std::isnormal(header.scl_inter))
-        result.intercept = header.scl_inter;
+    if (!analyze && std::isnormal(header.scl_slope)) {
+        result.slope = header.scl_slope;
+        if (std::isnormal(header.scl_inter)) result.intercept = header.scl_inter;
+    }
     if (analyze && std::isnormal(header.scl_slope) && header.scl_slope != 1)
         result.warnings.push_back(fmt::format("SPM's scale factor of {} is not applied", double{header.scl_slope}));
     return result;
@@ -174,9 +176,10 @@ Header header_as(const Affine& map, Index3 size, SampleType type, bool detached)
     nifti_dmat44 matrix{};
     for (int column = 0; column < 4; ++column) {
         const Vec3 vector = column < 3 ? map.axes[std::size_t(column)] : map.origin;
-        header.srow_x[column] = matrix.m[0][column] = vector.x;
-        header.srow_y[column] = matrix.m[1][column] = vector.y;
-        header.srow_z[column] = matrix.m[2][column] = vector.z;
+        for (int row = 0; row < 3; ++row) matrix.m[row][column] = vector[row];
+        header.srow_x[column] = vector.x;
+        header.srow_y[column] = vector.y;
+        header.srow_z[column] = vector.z;
     }
     header.sform_code = NIFTI_XFORM_SCANNER_ANAT;
     header.qform_code = is_orthogonal(map) ? NIFTI_XFORM_SCANNER_ANAT : NIFTI_XFORM_UNKNOWN;
@@ -184,8 +187,12 @@ Header header_as(const Affine& map, Index3 size, SampleType type, bool detached)
     double handedness = 1;
     nifti_dmat44_to_quatern(matrix, &turn.x, &turn.y, &turn.z, &origin.x, &origin.y, &origin.z, &spacing.x, &spacing.y,
                             &spacing.z, &handedness);
-    header.quatern_b = turn.x, header.quatern_c = turn.y, header.quatern_d = turn.z;
-    header.qoffset_x = origin.x, header.qoffset_y = origin.y, header.qoffset_z = origin.z;
+    header.quatern_b = turn.x;
+    header.quatern_c = turn.y;
+    header.quatern_d = turn.z;
+    header.qoffset_x = origin.x;
+    header.qoffset_y = origin.y;
+    header.qoffset_z = origin.z;
     header.pixdim[0] = handedness;
     return header;
 }
@@ -200,6 +207,7 @@ std::string bytes_of(const Header& header) {
 } // namespace
 
 NiftiHeader NiftiHeader::parse(std::span<const std::byte> bytes) {
+    // A header starts with its own size, which tells both the version and the byte order.
     std::uint32_t size = 0;
     std::memcpy(&size, bytes.data(), std::min(bytes.size(), sizeof size));
     for (const bool swapped : {false, true}) {

@@ -32,14 +32,15 @@ Vec3 space_vector(const double* components, unsigned dimension) {
     return vector;
 }
 
-/// How many frames each voxel holds in a row, as in 3D Slicer's sequences and layered segmentations.
+/// Returns how many frames each voxel holds together, as in 3D Slicer's sequences and layered segmentations, or else 1.
 std::size_t interleaved_frames(const Nrrd& nrrd) {
     const NrrdAxisInfo& first = nrrd.axis[0];
     const bool series = first.kind == nrrdKindTime || first.kind == nrrdKindList;
     return nrrd.dim == 4 && series && std::isnan(first.spaceDirection[0]) ? first.size : 1;
 }
 
-/// The axes that hold space, in order. Any other must be one long, or hold frames and come first or last.
+/// Returns the axes that hold space, in order. Any other axis must have size one, or hold frames and come first or
+/// last. If the last axis holds frames, `frames` is set to its size.
 std::vector<const NrrdAxisInfo*> spatial_axes(const Nrrd& nrrd, std::uint64_t& frames) {
     const auto axes = std::span(nrrd.axis, nrrd.dim).subspan(interleaved_frames(nrrd) > 1 ? 1 : 0);
     const auto has_direction = [](const NrrdAxisInfo& axis) { return !std::isnan(axis.spaceDirection[0]); };
@@ -48,9 +49,9 @@ std::vector<const NrrdAxisInfo*> spatial_axes(const Nrrd& nrrd, std::uint64_t& f
     for (const NrrdAxisInfo& axis : axes) {
         const bool plain = axis.kind == nrrdKindUnknown || axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
         const bool series = plain || axis.kind == nrrdKindTime || axis.kind == nrrdKindList;
-        if (!oriented && axis.size == 1 && axes.size() > 3 && &axis == axes.data() && std::isnan(axis.spacing) &&
-            !std::isnan(axes.back().spacing))
-            continue; // one channel
+        const bool single_channel = !oriented && axis.size == 1 && axes.size() > 3 && &axis == axes.data() &&
+                                    std::isnan(axis.spacing) && !std::isnan(axes.back().spacing);
+        if (single_channel) continue;
         if (spatial.size() < 3 && (oriented ? has_direction(axis) : plain)) spatial.push_back(&axis);
         else if (&axis == &axes.back() && !spatial.empty() && series && axes.size() == nrrd.dim) frames = axis.size;
         else if (axis.size > 1)
@@ -81,6 +82,7 @@ Lattice lattice_of(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axe
         map.origin = space_vector(nrrd.spaceOrigin, nrrd.spaceDim);
 
     const auto in = [&](int space, int with_time) { return nrrd.space == space || nrrd.space == with_time; };
+    // A lattice knows only LPS and RAS, so LAS is turned into LPS.
     const bool las = in(nrrdSpaceLeftAnteriorSuperior, nrrdSpaceLeftAnteriorSuperiorTime);
     if (las)
         for (Vec3* vector : {map.axes.data(), &map.axes[1], &map.axes[2], &map.origin}) vector->y = 0 - vector->y;
@@ -104,8 +106,8 @@ DenseLayout layout_of(const NrrdHeader& header) {
     if (type == types.end()) throw Error("samples of type block are not supported");
     DenseLayout layout{.lattice = {}, .type = type->ours, .encoding = encoding_of(state)};
     layout.lattice = lattice_of(header.nrrd(), spatial_axes(header.nrrd(), layout.frames));
-    layout.interleaved = interleaved_frames(header.nrrd()) > 1;
-    layout.frames *= interleaved_frames(header.nrrd());
+    layout.sample_stride = interleaved_frames(header.nrrd());
+    layout.frames *= layout.sample_stride;
 
     if (state.endian == airEndianBig && layout.encoding != Encoding::text) layout.endian = std::endian::big;
     layout.offset = header.data_files() ? 0 : header.length();
@@ -118,22 +120,17 @@ DenseLayout layout_of(const NrrdHeader& header) {
     return layout;
 }
 
+DenseHeader parse_nrrd(const File& file) {
+    const NrrdHeader header(file);
+    const DenseLayout layout = layout_of(header);
+    std::vector<std::uint64_t> sizes;
+    for (const NrrdAxisInfo& axis : std::span(header.nrrd().axis, header.nrrd().dim)) sizes.push_back(axis.size);
+    if (header.data_files()) header.data_files()->check_count(sizes);
+    return {layout, header.data_files()};
+}
+
 Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context& context) {
-    File file = File::open(path);
-    DenseLayout layout;
-    std::optional<DataFiles> data_files;
-    try {
-        const NrrdHeader header(file);
-        layout = layout_of(header);
-        data_files = header.data_files();
-        std::vector<std::uint64_t> sizes;
-        for (const NrrdAxisInfo& axis : std::span(header.nrrd().axis, header.nrrd().dim)) sizes.push_back(axis.size);
-        if (data_files) data_files->check_count(sizes);
-    } catch (const Error& error) {
-        throw Error("{}: {}", path.string(), error.what());
-    }
-    layout.choose_frame(path, options, context);
-    return data_files ? read_dense(path, *data_files, layout, context) : read_dense(std::move(file), layout);
+    return read_with_header(path, parse_nrrd, options, context);
 }
 
 std::string header_of(const Volume& volume, bool gzip) {
@@ -161,7 +158,8 @@ void write_nrrd(const Volume& volume, const fs::path& path, const VolumeWriteOpt
     file.append(header_of(volume, options.compress));
     if (!has_suffix(path, ".nhdr")) {
         file.append("\n");
-        return write_dense(volume, file, encoding);
+        write_dense(volume, file, encoding);
+        return;
     }
     const fs::path data_path = fs::path(path).replace_extension(options.compress ? ".raw.gz" : ".raw");
     const std::string name = data_path.filename();

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t max_field_bytes = 700;
 
-/// The root cause in Teem's pile of messages, which is the last: "[nrrd] function: cause".
+/// Returns the root cause among Teem's messages. It is the last of them, in the form "[nrrd] function: cause".
 std::string teem_error() {
     const std::unique_ptr<char, decltype(&free)> pile(biffGetDone(NRRD), free);
     std::string_view text = pile.get();
@@ -25,7 +25,8 @@ std::string teem_error() {
 
 NrrdHeader::NrrdHeader(const File& file) {
     const std::string fields = read_fields(file);
-    static std::mutex teem; // it keeps its messages in a global
+    // Teem keeps its messages in a global variable.
+    static std::mutex teem;
     const std::lock_guard lock(teem);
     state_->skipData = AIR_TRUE;
     if (nrrdStringRead(nrrd_.get(), fields.c_str(), state_.get()) != 0)

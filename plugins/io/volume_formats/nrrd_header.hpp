@@ -9,20 +9,21 @@
 
 namespace voxflow::plugins::io {
 
-/// The header of a NRRD file, parsed by Teem. Teem sees only the fields that describe the samples, and only short
-/// ones: it formats its messages into a fixed buffer, and would open whatever a header names.
+/// Has Teem parse the header of a NRRD file. Teem sees only the fields that describe the samples, and only short ones,
+/// because it formats its messages into a fixed buffer and would open whatever file a header names.
 class NrrdHeader {
 public:
     explicit NrrdHeader(const File& file);
 
     const Nrrd& nrrd() const { return *nrrd_; }
     const NrrdIoState& state() const { return *state_; }
-    /// In bytes, with the empty line that ends it.
+    /// Returns the header's length in bytes, with the empty line that ends it.
     std::uint64_t length() const { return length_; }
-    /// Nothing if the samples follow the header.
+    /// Returns the files that hold the samples, or nothing if the samples follow the header.
     const std::optional<DataFiles>& data_files() const { return data_files_; }
 
 private:
+    /// Returns the lines that Teem may see, and notes the header's length and its data files.
     std::string read_fields(const File& file);
 
     std::unique_ptr<Nrrd, decltype(&nrrdNuke)> nrrd_{nrrdNew(), nrrdNuke};

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <vector>
 
 namespace voxflow::plugins::io {
 namespace {
@@ -16,6 +17,27 @@ void swap_each(std::span<std::byte> samples, Swap swap) {
     }
 }
 
+/// Fills the target with the wanted sample of each voxel from `offset` on. The stored samples pass through `buffer`.
+void read_strided(const ReadAt& read_at, std::uint64_t offset, SampleType type, SampleStride stride,
+                  std::vector<std::byte>& buffer, std::span<std::byte> target) {
+    constexpr std::size_t buffer_bytes = 256 << 10;
+    with_sample_type(type, [&]<class T>(T) {
+        const std::size_t voxel_bytes = sizeof(T) * stride.samples;
+        while (!target.empty()) {
+            const std::size_t voxels =
+                std::clamp<std::size_t>(buffer_bytes / voxel_bytes, 1, target.size() / sizeof(T));
+            buffer.resize(voxels * voxel_bytes);
+            read_at(offset, buffer);
+            const std::byte* from = buffer.data() + stride.wanted * sizeof(T);
+            std::byte* to = target.data();
+            for (std::size_t voxel = 0; voxel < voxels; ++voxel)
+                std::memcpy(to + voxel * sizeof(T), from + voxel * voxel_bytes, sizeof(T));
+            offset += buffer.size();
+            target = target.subspan(voxels * sizeof(T));
+        }
+    });
+}
+
 } // namespace
 
 RecipeOptions options_for_rows(const Box& bounds) {
@@ -25,24 +47,29 @@ RecipeOptions options_for_rows(const Box& bounds) {
     return {.brick_shape = {width, height, std::clamp(rows / height, 16, 128)}, .margin = {}};
 }
 
-std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type) {
+std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type, SampleStride stride) {
     const Index3 at = voxel - bounds.min, size = bounds.size();
-    return std::uint64_t((std::int64_t{at.z} * size.y + at.y) * size.x + at.x) * size_of(type);
+    return std::uint64_t((std::int64_t{at.z} * size.y + at.y) * size.x + at.x) * size_of(type) * stride.samples;
 }
 
-Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, const Box& box) {
+Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, SampleStride stride, const Box& box) {
     const std::size_t sample = size_of(type);
     // Reading a gap between rows costs less than another call, up to about a page.
-    const bool whole_rows = std::size_t(bounds.size().x - box.size().x) * sample <= 4096;
+    const bool whole_rows = std::size_t(bounds.size().x - box.size().x) * sample * stride.samples <= 4096;
     Block block(whole_rows ? Box{{bounds.min.x, box.min.y, box.min.z}, {bounds.max.x, box.max.y, box.max.z}} : box,
                 type);
     const Box& read = block.box();
     const int rows = whole_rows ? read.size().y : 1;
     const std::size_t length = std::size_t(read.size().x) * std::size_t(rows) * sample;
     std::byte* target = block.writable_bytes().data();
+    std::vector<std::byte> buffer;
     for (int z = read.min.z; z <= read.max.z; ++z)
-        for (int y = read.min.y; y <= read.max.y; y += rows, target += length)
-            read_at(offset_of({read.min.x, y, z}, bounds, type), {target, length});
+        for (int y = read.min.y; y <= read.max.y; y += rows) {
+            const std::uint64_t offset = offset_of({read.min.x, y, z}, bounds, type, stride);
+            if (stride.samples == 1) read_at(offset, {target, length});
+            else read_strided(read_at, offset, type, stride, buffer, {target, length});
+            target += length;
+        }
     return block.reframed(box);
 }
 

@@ -4,21 +4,27 @@
 
 #include <functional>
 
-/// Boxes out of samples that follow one another, x fastest.
+/// These functions read boxes out of samples that follow one another, x fastest.
 namespace voxflow::plugins::io {
 
 /// Fills the target with the bytes from an offset on.
 using ReadAt = std::function<void(std::uint64_t, std::span<std::byte>)>;
 
-/// Bricks of whole rows, which are a few long reads, and of about two million voxels.
+/// Each voxel holds `samples` stored samples, of which number `wanted` belongs to the volume.
+struct SampleStride {
+    std::size_t samples = 1, wanted = 0;
+};
+
+/// Asks for bricks of about two million voxels that hold whole rows, so that a brick takes only a few long reads.
 RecipeOptions options_for_rows(const Box& bounds);
 
-/// The bytes before a voxel.
-std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type);
+/// Returns how many bytes are stored before a voxel's first sample.
+std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type, SampleStride stride);
 
-/// Reads from front to back, in whole samples, and only between the box's first and last row of each slice.
-Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, const Box& box);
+/// Reads a box from front to back, in whole voxels, and only between the box's first and last row of each slice.
+Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, SampleStride stride, const Box& box);
 
+/// Reverses the order of the bytes in each sample.
 void swap_bytes(std::span<std::byte> samples, SampleType type);
 
 } // namespace voxflow::plugins::io

@@ -30,7 +30,7 @@ std::string escaped(std::string_view literal) {
     return pattern;
 }
 
-/// The pattern for glob(3): folders that exist are taken literally, and the suffix matches in any letter case.
+/// Returns the pattern for glob(3). Folders that exist are taken literally, and the suffix matches in any letter case.
 std::string pattern_of(const fs::path& path) {
     if (is_folder(path)) return fs::path(escaped(path.native())) / "*";
     fs::path pattern = is_folder(path.parent_path()) ? escaped(path.parent_path().native()) / path.filename() : path;
@@ -46,7 +46,8 @@ std::string pattern_of(const fs::path& path) {
 std::vector<std::string> slice_files(const fs::path& path, const Context& context) {
     glob_t found{};
     const std::unique_ptr<glob_t, decltype(&globfree)> closer(&found, globfree);
-    glob(pattern_of(path).c_str(), GLOB_NOSORT | GLOB_MARK, nullptr, &found); // a marked folder has no suffix
+    // GLOB_MARK ends the name of a folder in a slash, so that it has no suffix and is passed over.
+    glob(pattern_of(path).c_str(), GLOB_NOSORT | GLOB_MARK, nullptr, &found);
     std::vector<std::string> files;
     for (const char* name : std::span(found.gl_pathv, found.gl_pathc))
         if (const auto* format = context.format_of<VolumeFormat>(name); format != nullptr && format->locate)
@@ -68,17 +69,18 @@ std::optional<std::int64_t> last_number_in(const fs::path& file) {
     return parse_integer(name.substr(name.find_last_not_of(digits) + 1));
 }
 
-/// A slice that is missing, or a preview among the slices, shows as an uneven step in their numbers.
+/// Warns of an uneven step in the files' numbers, which is how a missing slice or a preview among the slices shows.
 void check_numbering(const std::vector<std::string>& files, Context& context) {
     const auto step_to = [&](std::size_t index) {
         const auto before = last_number_in(files[index - 1]), number = last_number_in(files[index]);
         return before && number ? std::optional(*number - *before) : std::nullopt;
     };
-    for (std::size_t index = 2; index < files.size(); ++index)
-        if (step_to(index) != step_to(1))
-            return context.warn(
-                fmt::format("the slices are not evenly numbered: {}, {}, {}; is one missing, or no slice?",
-                            files[index - 2], files[index - 1], files[index]));
+    for (std::size_t index = 2; index < files.size(); ++index) {
+        if (step_to(index) == step_to(1)) continue;
+        context.warn(fmt::format("the slices are not evenly numbered: {}, {}, {}; is one missing, or no slice?",
+                                 files[index - 2], files[index - 1], files[index]));
+        return;
+    }
 }
 
 std::string shape_of(const StoredSlices& slices) {

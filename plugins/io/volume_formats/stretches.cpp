@@ -1,7 +1,5 @@
 #include "io/volume_formats/stretches.hpp"
 
-#include "io/volume_formats/sample_rows.hpp"
-
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
 
@@ -13,13 +11,15 @@ namespace {
 
 class StretchReader {
 public:
-    StretchReader(const Box& bounds, SampleType type, std::vector<Stretch> stretches, std::uint64_t skip)
-        : bounds_(bounds), type_(type), skip_(skip), stretches_(std::move(stretches)), states_(stretches_.size()) {
+    StretchReader(const Box& bounds, SampleType type, std::vector<Stretch> stretches, std::uint64_t skip,
+                  SampleStride stride)
+        : bounds_(bounds), type_(type), skip_(skip), stride_(stride), stretches_(std::move(stretches)),
+          states_(stretches_.size()) {
         for (const Stretch& stretch : stretches_) {
             starts_.push_back(starts_.back() + stretch.size);
             if (stretch.decode && !decoded_) decoded_.emplace(File::scratch());
         }
-        if (starts_.back() < skip + std::uint64_t(bounds.count()) * size_of(type))
+        if (starts_.back() < skip + std::uint64_t(bounds.count()) * size_of(type) * stride.samples)
             throw Error("the format has located fewer samples than the volume has");
     }
 
@@ -28,7 +28,7 @@ public:
         std::optional<File> open;
         return read_box(
             [&](std::uint64_t offset, std::span<std::byte> target) { read_at(skip_ + offset, target, open); }, bounds_,
-            type_, box);
+            type_, stride_, box);
     }
 
 private:
@@ -42,9 +42,10 @@ private:
     }
     bool is_ready(std::size_t index) const { return !stretches_[index].decode || states_[index].decoded; }
 
-    /// Neighbouring bricks need the same slices. Their threads share out the decoding here, before any of them waits.
+    /// Decodes those of a box's stretches that no other thread is decoding. Neighbouring bricks need the same slices,
+    /// so their threads share out the decoding here before any of them waits.
     void decode_unclaimed(const Box& box) {
-        const auto index_of = [&](Index3 voxel) { return index_at(skip_ + offset_of(voxel, bounds_, type_)); };
+        const auto index_of = [&](Index3 voxel) { return index_at(skip_ + offset_of(voxel, bounds_, type_, stride_)); };
         for (int z = box.min.z; z <= box.max.z; ++z)
             for (std::size_t index = index_of({box.min.x, box.min.y, z}), last = index_of({box.max.x, box.max.y, z});
                  index <= last; ++index)
@@ -52,7 +53,8 @@ private:
                     if (const std::unique_lock lock(states_[index].decoding, std::try_to_lock); lock) decode(index);
     }
 
-    /// The caller holds the stretch's lock.
+    /// Decodes a stretch into the scratch file, and gathers small outputs into larger writes. The caller holds the
+    /// stretch's lock.
     void decode(std::size_t index) {
         if (is_ready(index)) return;
         constexpr std::size_t least_write = 64 << 10;
@@ -65,8 +67,15 @@ private:
             end += bytes.size();
         };
         stretch.decode(File::open(stretch.file), [&](std::span<const std::byte> bytes) {
-            if (pending.empty() && bytes.size() >= least_write) return write(as_text(bytes));
-            if (pending.append(as_text(bytes)).size() >= least_write) write(pending), pending.clear();
+            if (pending.empty() && bytes.size() >= least_write) {
+                write(as_text(bytes));
+                return;
+            }
+            pending.append(as_text(bytes));
+            if (pending.size() >= least_write) {
+                write(pending);
+                pending.clear();
+            }
         });
         write(pending);
         if (end != starts_[index + 1])
@@ -75,6 +84,7 @@ private:
         states_[index].decoded = true;
     }
 
+    /// Reads bytes that may span several stretches. `open` keeps the latest file open for the next call.
     void read_at(std::uint64_t offset, std::span<std::byte> target, std::optional<File>& open) {
         for (std::size_t index = index_at(offset); !target.empty(); ++index) {
             const Stretch& stretch = stretches_[index];
@@ -98,16 +108,20 @@ private:
     Box bounds_;
     SampleType type_;
     std::uint64_t skip_;
+    SampleStride stride_;
     std::vector<Stretch> stretches_;
     std::vector<State> states_;
-    std::vector<std::uint64_t> starts_{0}; ///< of each stretch among all samples, and so in the scratch file
+    /// This holds the offset of each stretch among all samples, which is also its offset in the scratch file, and then
+    /// the end.
+    std::vector<std::uint64_t> starts_{0};
     std::optional<File> decoded_;
 };
 
 } // namespace
 
-Volume read_stretches(const Lattice& lattice, SampleType type, std::vector<Stretch> stretches, std::uint64_t skip) {
-    const auto reader = std::make_shared<StretchReader>(lattice.bounds, type, std::move(stretches), skip);
+Volume read_stretches(const Lattice& lattice, SampleType type, std::vector<Stretch> stretches, std::uint64_t skip,
+                      SampleStride stride) {
+    const auto reader = std::make_shared<StretchReader>(lattice.bounds, type, std::move(stretches), skip, stride);
     return Volume::recipe(
         lattice, Kind::scalar, type, [reader](const Box& box) { return reader->read(box); },
         options_for_rows(lattice.bounds));

@@ -81,7 +81,8 @@ TEST_CASE("MetaImage cut at any length is refused") {
     check_every_cut("a.mha", "a.mha");
     check_every_cut("b.mha", "b.mha");
     check_every_cut("c.mhd", "c.raw");
-    check_every_cut("c.mhd", "c.mhd", 1); // its last line is whole without a line feed
+    // The header's last line is whole even without its line feed.
+    check_every_cut("c.mhd", "c.mhd", 1);
 }
 
 } // namespace

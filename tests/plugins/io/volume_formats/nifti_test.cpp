@@ -5,7 +5,7 @@
 namespace voxflow::test {
 namespace {
 
-/// Two voxels of int16, 2 x 3 x 4 large, without a place.
+/// Returns the header of two int16 voxels with a spacing of 2, 3 and 4, which has neither a qform nor an sform.
 nifti_1_header plain_nifti() {
     nifti_1_header header{};
     header.sizeof_hdr = sizeof header;
@@ -60,14 +60,18 @@ TEST_CASE("the place of a NIfTI volume") {
     CHECK(loaded_nifti(header).lies_at({{{2, 0, 0}, {0, 3, 0}, {0, 0, 4}, {}}}));
 
     header.qform_code = NIFTI_XFORM_SCANNER_ANAT;
-    header.quatern_d = std::sqrt(0.5F); // a quarter turn about z
+    // This is a quarter turn about z.
+    header.quatern_d = std::sqrt(0.5F);
     header.qoffset_x = 10;
     header.pixdim[0] = -1;
     const std::array<Vec3, 4> qform{{{0, -2, 0}, {3, 0, 0}, {0, 0, -4}, {-10, 0, 0}}};
     CHECK(loaded_nifti(header).lies_at(qform));
     CHECK(loaded_nifti(header, "abcd", ", 'space': 'ras'").lies_at({{{0, 2, 0}, {-3, 0, 0}, {0, 0, -4}, {10, 0, 0}}}));
 
-    header.srow_x[0] = 2, header.srow_y[1] = 3, header.srow_z[2] = 4, header.srow_z[3] = 9;
+    header.srow_x[0] = 2;
+    header.srow_y[1] = 3;
+    header.srow_z[2] = 4;
+    header.srow_z[3] = 9;
     header.sform_code = NIFTI_XFORM_MNI_152;
     CHECK(loaded_nifti(header).lies_at(qform));
     check_words(loaded_nifti(header).warnings, {"the qform is used"});
@@ -85,11 +89,13 @@ TEST_CASE("the samples of a NIfTI volume") {
         CHECK(loaded_nifti(header).samples == "badc");
     }
     SUBCASE("scaled") {
-        header.scl_slope = 0.5, header.scl_inter = -1;
+        header.scl_slope = 0.5;
+        header.scl_inter = -1;
         CHECK(loaded_nifti(header, packed<std::int16_t>({-3, 8})).samples == packed<float>({-2.5, 3}));
     }
     SUBCASE("with a slope of zero, which turns scaling off") {
-        header.scl_slope = 0, header.scl_inter = -1;
+        header.scl_slope = 0;
+        header.scl_inter = -1;
         CHECK(loaded_nifti(header, "abcd").samples == "abcd");
     }
     SUBCASE("after an extension") {
@@ -97,12 +103,14 @@ TEST_CASE("the samples of a NIfTI volume") {
         CHECK(loaded_nifti(header, "----------------abcd").samples == "abcd");
     }
     SUBCASE("of a time series") {
-        header.dim[0] = 4, header.dim[4] = 2;
+        header.dim[0] = 4;
+        header.dim[4] = 2;
         CHECK(loaded_nifti(header, "abcdefgh", ", 'frame': 1").samples == "efgh");
         check_refusal("a.nii", "no frame 2", ", 'frame': 2");
     }
     SUBCASE("of an Analyze pair") {
-        header.magic[0] = 0, header.vox_offset = 0;
+        header.magic[0] = 0;
+        header.vox_offset = 0;
         write_file("a.hdr", packed(std::vector{header}));
         write_file("a.img", "abcd");
         CHECK(loaded("a.img").samples == "abcd");
@@ -123,7 +131,10 @@ TEST_CASE("what NIfTI cannot give is named") {
     };
     check("RGB24", [](auto& header) { header.datatype = DT_RGB24; });
     check("COMPLEX64", [](auto& header) { header.datatype = DT_COMPLEX64; });
-    check("3 values for each voxel", [](auto& header) { header.dim[0] = 5, header.dim[5] = 3; });
+    check("3 values for each voxel", [](auto& header) {
+        header.dim[0] = 5;
+        header.dim[5] = 3;
+    });
     check("dim[2] is -1", [](auto& header) { header.dim[2] = -1; });
     check("9 axes", [](auto& header) { header.dim[0] = 9; });
     check("vox_offset", [](auto& header) { header.vox_offset = NAN; });
@@ -138,7 +149,8 @@ TEST_CASE("NIfTI cut at any length is refused") {
         run(converter("a.nrrd", name));
         check_every_cut(name, name);
     }
-    check_every_cut("b.hdr", "b.hdr", 4); // the bytes that announce extensions are optional in a pair
+    // In a pair, the four bytes that announce extensions are optional.
+    check_every_cut("b.hdr", "b.hdr", 4);
 }
 
 } // namespace

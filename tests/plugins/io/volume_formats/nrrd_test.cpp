@@ -14,6 +14,13 @@ std::string bzipped(std::string bytes) {
     return result.substr(0, size);
 }
 
+/// Reads a NRRD file with this content, and returns the NRRD file that the volume is then written as.
+std::string rewritten(const std::string& content, const std::string& reading = "") {
+    write_file("in.nrrd", content);
+    run(converter("in.nrrd", "out.nrrd", reading));
+    return read_file("out.nrrd");
+}
+
 TEST_CASE("NRRD keeps every type and an oblique lattice") {
     const InScratchFolder here;
     check_round_trips("a.nrrd", mirrored_directions, ", 'compress': true");
@@ -91,6 +98,73 @@ TEST_CASE("encoded NRRD cut at any length is refused") {
         write_file("a.nrrd", six_bytes + "encoding: " + rest);
         check_every_cut("a.nrrd", "a.nrrd");
     }
+}
+
+TEST_CASE("NRRD headers as programs and people write them") {
+    const InScratchFolder here;
+    check_words(rewritten("NRRD0001\r\n# note\r\nType: Unsigned Short\r\ndimension: 2\r\nsizes: 2 1\r\nspacings: 0.5 "
+                          "3\r\nwho:=me\r\ncontent: \r\n"
+                          "endian: BIG\r\nencoding: RAW\r\n\r\nabcd"),
+                {"uint16", "sizes: 2 1 1", "(0.5,0,0) (0,3,0) (0,0,1)", "\n\nbadc"});
+    write_file("data file.bin", "title\nskipped xyz");
+    for (const char* skip : {"line skip: 1\nbyte skip: 8", "byteskip: -1"})
+        CHECK(rewritten(fmt::format("NRRD0005\ntype: uint8\ndimension: 1\nsizes: 3\nnote:={:9999}\nencoding: "
+                                    "raw\n{}\nData File: data file.bin \n",
+                                    "", skip))
+                  .ends_with("\n\nxyz"));
+    const std::string series = "NRRD0004\ntype: uchar\ndimension: 4\nspace: RAS\nsizes: 1 1 2 3\nspace directions: "
+                               "(1,0,0) (0,2,0) (0,0,3) none\n"
+                               "space origin: (1,2,3)\nencoding: raw\nbyte skip: 1\n\n-abcdef";
+    check_words(rewritten(series, ", 'frame': 1"), {"left-posterior", "(-1,0,0) (0,-2,0) (0,0,3)", "(-1,-2,3)\n\ncd"});
+    check_words(rewritten(series, ", 'space': 'RAS', 'spacing': 4"),
+                {"right-anterior", "(4,0,0) (0,4,0) (0,0,4)", "(1,2,3)\n\nab"});
+    check_words(attempt(converter("in.nrrd", "out.nrrd", ", 'frame': 3")).error, {"in.nrrd", "frame 3"});
+    CHECK(rewritten(series, ", 'kind': 'mask'").ends_with("\n\n\1\1"));
+}
+
+TEST_CASE("what NRRD cannot give is named") {
+    const InScratchFolder here;
+    const std::string start = "NRRD0004\ntype: uint8\n";
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"<html>", "not a NRRD"},
+        {start + "dimension: 3\nsizes: 1 1 3\nkinds: domain domain RGB-color\nencoding: raw\n\nabc",
+         "3 values for each voxel"},
+        {start + "dimension: 3\nsizes: 1024 1024 1024\nencoding: raw\n\nabc",
+         "promises 1073741824 bytes of samples, but the file holds 3"},
+        {start + "dimension: 3\nsizes: 99999 99999 99999\nencoding: gzip\n\nabc", "cannot hold"},
+        {start + "dimension: 1\nsizes: 4000000000\nencoding: raw\n\nabc", "limit"},
+        {start + "dimension: 1\nsizes: 3\nencoding: gzip\n\nabc", "no gzip data"},
+        {start + "dimension: 1\nsizes: 3\nencoding: hex\n\naabbxx", "hexadecimal"},
+        {start + "dimension: 3\nsizes: 3 1 1\nkinds: RGB-color domain domain\nencoding: raw\n\nabc",
+         "3 values for each voxel"},
+        {start + "dimension: 1\nsizes: 3\nencoding: raw\ndata file: gone.raw\n", "gone.raw"},
+        {start + "dimension: 1\nsizes: " + std::string(100000, 'x') + "\n\n", "line 4"},
+        {start + "dimension: 1\nsizes: many\n\n", "size"},
+        {start + "dimension: 1\nsizes: 3\nencoding: raw\ndata file: a%d%n 1 3 1\n", "one conversion"}};
+    for (const auto& one : cases) {
+        write_file("bad.nrrd", one.first);
+        check_words(attempt(converter("bad.nrrd", "out.raw")).error, {"bad.nrrd", one.second});
+    }
+}
+
+TEST_CASE("a detached header's samples replace an input only together with its header") {
+    const InScratchFolder here;
+    write_file("a.raw", "abcd");
+    check_words(attempt(converter("a.raw", "a.nhdr", ", 'size': 1, 'type': 'int32', 'endian': 'big'")).error,
+                {"also replace a.raw"});
+    CHECK(listing() == "a.raw");
+    run(converter("a.raw", "b.nhdr", ", 'size': 1, 'type': 'int32', 'endian': 'big'"));
+    run(converter("b.nhdr", "b.nhdr"));
+    CHECK(read_file("b.raw") == "dcba");
+}
+
+TEST_CASE("interleaved NRRD frames in several data files") {
+    const InScratchFolder here;
+    write_file("1.raw", "abcdef");
+    write_file("2.raw", "ghijkl");
+    write_file("a.nhdr", "NRRD0005\ntype: uint8\ndimension: 4\nsizes: 3 2 1 2\nkinds: list domain domain domain\n"
+                         "encoding: raw\ndata file: %d.raw 1 2 1\n");
+    CHECK(loaded("a.nhdr", ", 'frame': 2").samples == "cfil");
 }
 
 } // namespace
