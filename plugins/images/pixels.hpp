@@ -6,10 +6,10 @@
 
 namespace voxflow::plugins::images {
 
-/// The most that a decoder may need in memory at once. No header can ask for more.
+/// A decoder may hold at most this many bytes in memory at once, whatever a header asks for.
 constexpr std::uint64_t max_buffer_bytes = 512 << 20;
 
-/// With the weights of ITK, which sum to one: equal channels keep their value.
+/// Turns a colour into grey with the weights of ITK. They sum to one, so equal channels keep their value.
 template <class T>
 T grey_of(T red, T green, T blue) {
     if (red == green && green == blue) return red;
@@ -20,7 +20,7 @@ T grey_of(T red, T green, T blue) {
 
 inline Vec3 spacing_of(const Affine& map) { return {length(map.axes[0]), length(map.axes[1]), length(map.axes[2])}; }
 
-/// Whether the axes point along x, y and z, which is all that an image file can say.
+/// Returns whether the axes point along x, y and z, which is all that an image file can express.
 inline bool is_upright(const Affine& map) {
     const Affine upright = Affine::scaled(spacing_of(map));
     for (std::size_t axis = 0; axis < 3; ++axis)

@@ -9,7 +9,7 @@
 namespace voxflow::plugins::images {
 namespace {
 
-/// The rows as libpng will hand them over.
+/// This describes the rows as libpng will hand them over. `bytes` is the length of one row.
 struct Rows {
     std::size_t width = 0, height = 0, channels = 0, bytes = 0;
     int passes = 1;
@@ -18,6 +18,7 @@ struct Rows {
     bool animated = false;
 };
 
+/// Reads the header, and sets libpng up to give samples of 8 or 16 bits in the machine's byte order.
 Rows start_reading(PngSession& session, const File& file) {
     Rows rows;
     double stored_bytes = 0;
@@ -28,7 +29,8 @@ Rows start_reading(PngSession& session, const File& file) {
         rows.animated = png_get_unknown_chunks(png, info, &kept) > 0;
         stored_bytes = double(png_get_rowbytes(png, info)) * png_get_image_height(png, info);
     });
-    constexpr double best_ratio = 1032; // of deflate
+    // Deflate cannot compress by more than this.
+    constexpr double best_ratio = 1032;
     if (stored_bytes / best_ratio > double(file.size()))
         throw Error("{}: the header promises {} bytes of pixels, which a file of {} bytes cannot hold", file.name(),
                     stored_bytes, file.size());
@@ -55,6 +57,7 @@ template <class T>
 void decode(const File& file, const Stretch::Sink& sink) {
     PngSession session(file, PngSession::Mode::read);
     const Rows rows = start_reading(session, file);
+    // An interlaced image is held whole, since its rows are complete only in the last pass.
     const std::size_t length = rows.bytes / sizeof(T), held = rows.passes > 1 ? rows.height : 1;
     std::vector<T> buffer(length * held);
     for (int pass = 1; pass <= rows.passes; ++pass)
@@ -72,7 +75,7 @@ void decode(const File& file, const Stretch::Sink& sink) {
     session.run([](png_structp png, png_infop) { png_read_end(png, nullptr); });
 }
 
-/// The samples as the file will have them, but for their byte order.
+/// Returns the samples as the file will have them, except for their byte order. Throws if one does not fit the type.
 Block pixels_of(const Block& samples, SampleType type, const std::string& name) {
     if (samples.type() == SampleType::bit) {
         Block pixels = samples.dense().converted(type);
@@ -124,19 +127,20 @@ void write_png(const Volume& volume, const std::filesystem::path& path, const Vo
     session.run([&](png_structp png, png_infop info) {
         png_set_IHDR(png, info, png_uint_32(size[across]), png_uint_32(size[down]), bytes ? 8 : 16, PNG_COLOR_TYPE_GRAY,
                      PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-        if (spacing[across] != 1 || spacing[down] != 1) // ITK's way, in which the unit means nothing
+        // The spacing is stored as ITK does it, for which the unit means nothing.
+        if (spacing[across] != 1 || spacing[down] != 1)
             png_set_sCAL_s(png, info, PNG_SCALE_METER, width.c_str(), height.c_str());
         png_write_info(png, info);
         png_set_swap(png);
     });
-    const BrickPlan bands = BrickPlan::in_file_order(volume.bounds(), std::max(1 << 20, size[across]));
+    const BrickPlan slabs = BrickPlan::in_file_order(volume.bounds(), std::max(1 << 20, size[across]));
     const std::size_t row_bytes = std::size_t(size[across]) * size_of(type);
     in_order(
-        bands.size(), [&](std::size_t index) { return pixels_of(volume.read(bands[index].box), type, path.string()); },
-        [&](const Block& band) {
+        slabs.size(), [&](std::size_t index) { return pixels_of(volume.read(slabs[index].box), type, path.string()); },
+        [&](const Block& slab) {
             session.run([&](png_structp png, png_infop) {
-                for (std::size_t first = 0; first < band.bytes().size(); first += row_bytes)
-                    png_write_row(png, reinterpret_cast<png_const_bytep>(&band.bytes()[first]));
+                for (std::size_t first = 0; first < slab.bytes().size(); first += row_bytes)
+                    png_write_row(png, reinterpret_cast<png_const_bytep>(&slab.bytes()[first]));
             });
         });
     session.run([](png_structp png, png_infop) { png_write_end(png, nullptr); });

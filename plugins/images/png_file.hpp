@@ -4,10 +4,11 @@
 
 namespace voxflow::plugins::images {
 
-/// One slice of uint8 or uint16. Colour becomes grey, alpha is dropped, and fewer than 8 bits are spread over 0 to 255.
+/// Locates one slice of uint8 or uint16. Colour becomes grey, alpha is dropped, and samples of fewer than 8 bits are
+/// spread over 0 to 255.
 StoredSlices locate_png(const File& file, const VolumeReadOptions& options);
 
-/// Takes a volume that is one voxel long on some axis, and that is a mask or holds whole numbers from 0 to 65535.
+/// Writes a volume that is one voxel long on some axis. It must be a mask, or hold whole numbers from 0 to 65535.
 void write_png(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                Context& context);
 

@@ -9,7 +9,7 @@
 
 namespace voxflow::plugins::images {
 
-/// libpng at work on one file. It prints nothing, and its failures become errors that name the file.
+/// A session has libpng read or write one file. It prints nothing, and its failures become errors that name the file.
 class PngSession {
 public:
     enum class Mode { read, write };
@@ -19,7 +19,8 @@ public:
     PngSession& operator=(const PngSession&) = delete;
     ~PngSession();
 
-    /// Runs `calls(png, info)`. libpng fails by a long jump out of it, so it must hold nothing that has a destructor.
+    /// Runs `calls(png, info)`. libpng fails by a long jump out of `calls`, which must therefore hold nothing that has
+    /// a destructor.
     template <class Calls>
     void run(Calls&& calls) {
         if (setjmp(png_jmpbuf(png_)) != 0) fail();
@@ -28,6 +29,7 @@ public:
 
 private:
     [[noreturn]] void fail() const;
+    /// Reads or writes bytes for libpng. No exception may pass through libpng, so one is kept for `fail` to throw.
     static void transfer(png_structp png, png_bytep bytes, std::size_t count);
 
     const File& file_;

@@ -9,6 +9,7 @@
 namespace voxflow::plugins::images {
 namespace {
 
+/// Returns the text after the first occurrence of the key, which is empty if there is none.
 std::string_view after(std::string_view text, std::string_view key) {
     const std::size_t place = text.find(key);
     return place == std::string_view::npos ? std::string_view() : text.substr(place + key.size());
@@ -26,6 +27,7 @@ std::string text_after(std::string_view text, std::string_view key, char end, st
     return std::string(text.empty() ? otherwise : text.substr(0, text.find(end)));
 }
 
+/// Returns the whole number after the key. It is at least 1, also if the key is missing.
 double count_after(std::string_view text, std::string_view key) {
     return std::max(std::floor(number_after(text, key).value_or(1)), 1.0);
 }
@@ -45,7 +47,8 @@ TiffDescription from_imagej(std::string_view text) {
     return stack;
 }
 
-/// An attribute is looked for with the blank before it, since `SizeZ` is also the end of `PhysicalSizeZ`.
+/// Reads the first `Pixels` element. An attribute is looked for with the blank before it, since `SizeZ` is also the end
+/// of `PhysicalSizeZ`.
 TiffDescription from_ome(std::string xml, int channels_in_pixel) {
     std::ranges::replace(xml, '\'', '"');
     std::ranges::replace_if(
@@ -64,7 +67,8 @@ TiffDescription from_ome(std::string xml, int channels_in_pixel) {
     return stack;
 }
 
-/// Nothing unless all axes before an image's are channels, slices or frames.
+/// Reads a tifffile description that names its axes. Returns nothing unless all axes before those of an image are
+/// channels, slices or frames.
 std::optional<TiffDescription> from_named_axes(std::string_view shape, std::string_view axes) {
     if (axes.find('Y') == std::string_view::npos) return std::nullopt;
     TiffDescription stack{TiffDescription::Dialect::tifffile};
@@ -72,19 +76,24 @@ std::optional<TiffDescription> from_named_axes(std::string_view shape, std::stri
         const auto place = std::ranges::find(stack.order, axis);
         if (place == stack.order.end()) return std::nullopt;
         std::rotate(stack.order.begin(), place, place + 1);
-        (axis == 'C' ? stack.channels : axis == 'Z' ? stack.slices : stack.frames) = count_after(shape, "");
+        double& count = axis == 'C' ? stack.channels : axis == 'Z' ? stack.slices : stack.frames;
+        count = count_after(shape, "");
         shape = after(shape, ", ");
     }
     return stack;
 }
 
-/// `shape` is that of an array, slowest first, whose last axes are those of an image.
+/// Reads a tifffile description by its shape alone, which lists an array's sizes with the slowest first. The last axes
+/// are those of an image, the one before them holds the slices, and all others count as frames.
 TiffDescription from_tifffile(std::string_view shape, double samples_in_image) {
     std::vector<double> sizes;
     for (shape = shape.substr(0, shape.find(']')); !shape.empty(); shape = after(shape, ", "))
         if (const double size = count_after(shape, ""); size > 1) sizes.push_back(size);
     double samples = 1;
-    for (; samples < samples_in_image && !sizes.empty(); sizes.pop_back()) samples *= sizes.back();
+    while (samples < samples_in_image && !sizes.empty()) {
+        samples *= sizes.back();
+        sizes.pop_back();
+    }
     if (samples != samples_in_image || sizes.empty()) return {};
     TiffDescription stack{TiffDescription::Dialect::tifffile, 1, sizes.back()};
     sizes.pop_back();

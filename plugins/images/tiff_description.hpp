@@ -8,31 +8,37 @@
 
 namespace voxflow::plugins::images {
 
-/// What ImageJ, OME-TIFF or tifffile say of a stack in the description of its first image.
+/// This is what ImageJ, OME-TIFF or tifffile say of a stack in the description of its first image.
 struct TiffDescription {
     enum class Dialect { none, imagej, ome, tifffile };
 
-    /// `pixels` and `channels_in_pixel` are those of that image.
+    /// Parses the description of an image that has this many pixels, and this many channels in each pixel.
     static TiffDescription parse(std::string_view text, double pixels, int channels_in_pixel);
 
     double images() const { return channels * slices * frames; }
-    /// The number of the image that holds a slice.
+    /// Returns the number of the image that holds this channel of a slice of a frame.
     std::size_t image_of(double channel, double slice, double frame) const;
 
     Dialect dialect = Dialect::none;
-    double channels = 1, slices = 1, frames = 1; ///< whole and at least 1, but of any size
-    std::string order = "CZT";                   ///< the fastest first
+    /// These counts are whole and at least 1. They are doubles because a file may claim any size.
+    double channels = 1, slices = 1, frames = 1;
+    /// The images run through channels (C), slices (Z) and frames (T) in this order, the fastest first.
+    std::string order = "CZT";
     std::array<std::optional<double>, 3> spacing = {};
-    std::array<std::string, 3> units = {}; ///< of the lengths along each axis; empty if not known
-    bool more_series = false;              ///< other stacks follow this one
-    Vec3 zero = {};                        ///< the index at which the world's coordinates are zero
-    bool calibrated = false;               ///< ImageJ shows a function of the stored values
+    /// The lengths along each axis have this unit, which is empty if it is not known.
+    std::array<std::string, 3> units = {};
+    /// Other stacks follow this one in the file.
+    bool more_series = false;
+    /// The world's coordinates are zero at this index.
+    Vec3 zero = {};
+    /// ImageJ shows a function of the stored values, and not the values themselves.
+    bool calibrated = false;
 };
 
-/// A unit of length as ImageJ or OME spell it, in nanometres.
+/// Returns the nanometres in a unit of length as ImageJ or OME spell it, or nothing if the unit is unknown.
 std::optional<double> nanometres_in(std::string_view unit);
 
-/// What tells ImageJ that a file is a stack with these voxels.
+/// Returns the description that tells ImageJ that a file is a stack with these voxels.
 std::string imagej_description(int slices, double slice_distance, Vec3 zero, std::string_view unit);
 
 } // namespace voxflow::plugins::images

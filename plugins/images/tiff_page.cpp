@@ -1,5 +1,7 @@
 #include "images/tiff_page.hpp"
 
+#include "images/tiff_rows.hpp"
+
 namespace voxflow::plugins::images {
 namespace {
 
@@ -23,7 +25,8 @@ bool has_alpha_only(const TiffSession& session) {
            kinds[0] != EXTRASAMPLE_UNSPECIFIED;
 }
 
-/// Checks that the file holds every cell. Returns where they start, if each follows the one before.
+/// Checks that the file holds every cell. Returns where the cells start if they are `plain` samples and each follows
+/// the one before.
 std::optional<std::uint64_t> check_cells(const TiffSession& session, const TiffPage& page, bool plain) {
     TIFF* tiff = session.get();
     const std::uint32_t count = page.tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
@@ -83,8 +86,12 @@ TiffPage::TiffPage(const TiffSession& session, bool keep_indices)
 }
 
 void TiffPage::add_stretches(const std::string& file, std::vector<Stretch>& stretches) const {
-    if (plain_offset) return stretches.push_back({file, byte_count(), *plain_offset, endian});
-    // Long enough to pay for reading the directory again, and short enough for threads to share a large image.
+    if (plain_offset) {
+        stretches.push_back({file, byte_count(), *plain_offset, endian});
+        return;
+    }
+    // A stretch is long enough to pay for reading the directory again, and short enough for threads to share a large
+    // image.
     constexpr std::uint64_t stretch_bytes = 4 << 20;
     const std::uint64_t row_bytes = byte_count() / height;
     const auto rows = std::uint32_t(std::max<std::uint64_t>(stretch_bytes / row_bytes / cell_height, 1) * cell_height);

@@ -13,7 +13,7 @@ namespace {
 
 using Dialect = TiffDescription::Dialect;
 
-/// libtiff gives resolutions as floats. This is the pixel size of the fewest digits that agrees with one.
+/// Returns the pixel size with the fewest digits that agrees with a resolution, which libtiff gives only as a float.
 double pixel_size(float resolution, double unit) {
     for (int digits = 1; digits <= std::numeric_limits<float>::digits10; ++digits) {
         const std::string text = fmt::format("{:.{}g}", unit / resolution, digits);
@@ -41,8 +41,8 @@ Vec3 in_one_unit(Vec3 lengths, const std::array<std::string, 3>& units, std::vec
     return lengths;
 }
 
-/// From the first directory. A description's lengths stay in its unit; inches and centimetres become millimetres, as in
-/// ITK.
+/// Returns the map that the first directory gives. A description's lengths stay in its unit. The inches and centimetres
+/// of TIFF's resolution become millimetres, as in ITK.
 Affine map_of(const TiffSession& session, const TiffDescription& stack, std::vector<std::string>& warnings) {
     const auto unit_code = session.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
     const bool imagej = stack.dialect == Dialect::imagej;
@@ -76,7 +76,7 @@ Affine map_of(const TiffSession& session, const TiffDescription& stack, std::vec
     return map;
 }
 
-/// All images of the first series, but for the previews and masks that follow a proper one.
+/// Returns the pages of the first series. Previews and masks are left out, unless the file has nothing else.
 std::vector<TiffPage> pages_of(TiffSession& session, const TiffDescription& stack, std::vector<std::string>& warnings) {
     const bool keep_indices = stack.dialect == Dialect::imagej;
     const auto is_extra = [&] {
@@ -91,8 +91,12 @@ std::vector<TiffPage> pages_of(TiffSession& session, const TiffDescription& stac
             warnings.emplace_back("only the first of its series is read");
             break;
         }
-        if (!is_extra() && !std::exchange(any_proper, true)) pages.clear();
-        const TiffPage &page = pages.emplace_back(session, keep_indices), &first = pages.front();
+        if (!is_extra() && !any_proper) {
+            any_proper = true;
+            pages.clear();
+        }
+        const TiffPage& page = pages.emplace_back(session, keep_indices);
+        const TiffPage& first = pages.front();
         if (page.width != first.width || page.height != first.height || page.type != first.type)
             session.fail(
                 "page {} has {} x {} pixels of {}, but page 0 has {} x {} of {}; the slices of a stack must be alike",
@@ -102,12 +106,14 @@ std::vector<TiffPage> pages_of(TiffSession& session, const TiffDescription& stac
     return pages;
 }
 
-/// Makes the description agree with the pages. Past 4 GB, ImageJ writes one directory and the other images after its.
+/// Makes the description agree with the pages. It may promise more images than there are pages, because past 4 GB
+/// ImageJ writes only one directory, and puts the other images right after the first.
 void reconcile(TiffDescription& stack, const std::vector<TiffPage>& pages, const TiffSession& session,
                std::vector<std::string>& warnings) {
     const auto count = double(pages.size());
     const TiffPage& first = pages.front();
-    const bool is_one_slice = count == 1 && !first.plain_offset; // saved with the description of the stack it came from
+    // A single slice may have been saved with the description of the stack that it came from.
+    const bool is_one_slice = count == 1 && !first.plain_offset;
     if (stack.images() > count && stack.dialect != Dialect::ome && !is_one_slice) {
         if (count > 1)
             session.fail("its description promises {} images, but it has directories for {}", stack.images(), count);
@@ -119,7 +125,8 @@ void reconcile(TiffDescription& stack, const std::vector<TiffPage>& pages, const
         if (stack.images() > 1 && (count > 1 || stack.dialect != Dialect::ome))
             warnings.push_back(fmt::format("its description tells of {} images, but its {} pages are read as slices",
                                            stack.images(), count));
-        stack.channels = stack.frames = 1;
+        stack.channels = 1;
+        stack.frames = 1;
         stack.slices = count;
     }
 }
@@ -133,12 +140,15 @@ double chosen_channel(const TiffDescription& stack, const VolumeReadOptions& opt
     return channel;
 }
 
-/// Programs often label a plain stack as channels or as frames. It is one, unless the user chooses among those.
+/// Warns if the user has not chosen among several channels or frames. Programs often label the slices of a plain stack
+/// as channels or as frames, so those are read as slices if the stack has no other axis.
 void settle_choices(TiffDescription& stack, const VolumeReadOptions& options, std::vector<std::string>& warnings) {
     const auto settle = [&](double& count, std::string_view noun, std::string_view parameter) {
         if (count == 1) return;
-        if (count < stack.images())
-            return warnings.push_back(fmt::format("{} 0 of {} is read; choose with \"{}\"", noun, count, parameter));
+        if (count < stack.images()) {
+            warnings.push_back(fmt::format("{} 0 of {} is read; choose with \"{}\"", noun, count, parameter));
+            return;
+        }
         warnings.push_back(
             fmt::format("its {} {}s are read as slices; choose one with \"{}\"", count, noun, parameter));
         std::swap(count, stack.slices);
@@ -174,6 +184,7 @@ StoredSlices locate_tiff(const File& file, const VolumeReadOptions& options) {
     slices.lattice.bounds = Box::of_size({int(first.width), int(first.height), int(stack.slices)});
     for (int slice = 0; slice < int(stack.slices); ++slice) {
         const std::size_t image = stack.image_of(channel, slice, frame);
+        // An image without a directory lies after the first image, and is stored like it.
         pages[image < pages.size() ? image : 0].add_stretches(file.name(), slices.stretches);
         if (image >= pages.size()) slices.stretches.back().offset += image * first.byte_count();
     }

@@ -4,7 +4,8 @@
 
 namespace voxflow::plugins::images {
 
-/// The pages of a file as slices. Of a hyperstack, those of one frame and of the channel that `grid` numbers.
+/// Locates the pages of a file as slices. Of a hyperstack, it takes those of one frame and of the channel whose number
+/// `grid` gives.
 StoredSlices locate_tiff(const File& file, const VolumeReadOptions& options);
 
 } // namespace voxflow::plugins::images

@@ -1,13 +1,14 @@
+#include "images/tiff_rows.hpp"
+
 #include "images/pixels.hpp"
-#include "images/tiff_page.hpp"
 
 namespace voxflow::plugins::images {
 namespace {
 
-/// A longer strip is decoded row by row, which is slower.
+/// A strip of more bytes than this is decoded row by row, which is slower.
 constexpr std::uint64_t max_whole_strip_bytes = 32 << 20;
 
-/// Samples of a few bits each, the highest bit first.
+/// Unpacks samples of `bits` bits each, which are stored with the highest bit first.
 template <class T>
 void unpack(const std::byte* packed, int bits, std::span<T> samples) {
     std::uint32_t window = 0;
@@ -19,11 +20,12 @@ void unpack(const std::byte* packed, int bits, std::span<T> samples) {
     }
 }
 
-/// Turns a page's strips or tiles into rows of single samples, a band of them at a time.
+/// Turns a page's cells into rows with one sample for each pixel. It makes one slab at a time, which is a strip, a row
+/// of TIFF tiles, or one row of a long strip.
 template <class T>
-class BandDecoder {
+class SlabDecoder {
 public:
-    BandDecoder(const File& file, const TiffPage& page) : session_(file, page.directory), page_(page) {
+    SlabDecoder(const File& file, const TiffPage& page) : session_(file, page.directory), page_(page) {
         TIFF* tiff = session_.get();
         if (page.ycbcr) session_.require(TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) != 0);
         row_bytes_ = page.tiled ? TIFFTileRowSize64(tiff) : TIFFScanlineSize64(tiff);
@@ -32,28 +34,28 @@ public:
         const std::size_t planes = page.planar && page.meaning == TiffPage::Meaning::colour ? 3 : 1;
         by_row_ = !page.tiled && planes == 1 && double(row_bytes_) * page.cell_height > max_whole_strip_bytes;
         const double widest = std::max(double(page.cell_width) * double(stride() * planes), double(page.width));
-        if (widest * sizeof(T) * band_height() > max_buffer_bytes)
+        if (widest * sizeof(T) * slab_height() > max_buffer_bytes)
             session_.fail("a strip or a row of tiles is past the limit of {} MiB", max_buffer_bytes >> 20);
-        cells_.resize(planes, std::vector<std::byte>(row_bytes_ * band_height()));
+        cells_.resize(planes, std::vector<std::byte>(row_bytes_ * slab_height()));
         unpacked_.resize(planes);
         if (page.meaning == TiffPage::Meaning::palette) read_palette();
     }
 
-    std::uint32_t band_height() const { return by_row_ ? 1 : page_.cell_height; }
+    std::uint32_t slab_height() const { return by_row_ ? 1 : page_.cell_height; }
 
-    /// Valid until the next call.
-    std::span<const std::byte> band(std::uint32_t y, std::uint32_t rows) {
+    /// Returns the samples of the slab that starts at row `y`. They are valid until the next call.
+    std::span<const std::byte> slab(std::uint32_t y, std::uint32_t rows) {
         if (!page_.tiled && stride() == 1 && !packed() && page_.meaning == TiffPage::Meaning::grey) {
             read_cell(0, y, rows);
             return std::span(cells_.front()).first(rows * row_bytes_);
         }
-        band_.resize(std::size_t{page_.width} * rows);
+        slab_.resize(std::size_t{page_.width} * rows);
         for (std::uint32_t x = 0; x < page_.width; x += page_.cell_width) {
             read_cell(x, y, rows);
             for (std::size_t row = 0; row < rows; ++row)
-                convert(row, {&band_[row * page_.width + x], std::min(page_.cell_width, page_.width - x)});
+                convert(row, {&slab_[row * page_.width + x], std::min(page_.cell_width, page_.width - x)});
         }
-        return std::as_bytes(std::span(band_));
+        return std::as_bytes(std::span(slab_));
     }
 
 private:
@@ -77,10 +79,10 @@ private:
             const auto plane = std::uint16_t(index);
             std::byte* cell = cells_[index].data();
             const auto size = tmsize_t(page_.tiled ? cells_[index].size() : rows * row_bytes_);
-            session_.require(by_row_ ? TIFFReadScanline(tiff, cell, y, plane) == 1
-                             : page_.tiled
-                                 ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, plane), cell, size) == size
-                                 : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), cell, size) == size);
+            if (by_row_) session_.require(TIFFReadScanline(tiff, cell, y, plane) == 1);
+            else if (page_.tiled)
+                session_.require(TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, plane), cell, size) == size);
+            else session_.require(TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), cell, size) == size);
         }
     }
 
@@ -92,6 +94,7 @@ private:
         return unpacked_[plane].data();
     }
 
+    /// Turns a row of the current cell into one grey sample for each pixel.
     void convert(std::size_t row, std::span<T> target) {
         const T* first = samples_of(0, row);
         const std::size_t step = stride();
@@ -113,9 +116,10 @@ private:
     const TiffPage& page_;
     std::size_t row_bytes_ = 0;
     bool by_row_ = false;
-    std::vector<std::vector<std::byte>> cells_; ///< one for each plane that counts
+    /// This holds the current cell, once for each colour plane that is read.
+    std::vector<std::vector<std::byte>> cells_;
     std::vector<std::vector<T>> unpacked_;
-    std::vector<T> band_, palette_;
+    std::vector<T> slab_, palette_;
 };
 
 } // namespace
@@ -123,9 +127,9 @@ private:
 void decode_rows(const File& file, const TiffPage& page, std::uint32_t first, std::uint32_t end,
                  const Stretch::Sink& sink) {
     with_sample_type(page.type, [&]<class T>(T) {
-        BandDecoder<T> decoder(file, page);
-        for (std::uint32_t y = first; y < end; y += decoder.band_height())
-            sink(decoder.band(y, std::min(decoder.band_height(), end - y)));
+        SlabDecoder<T> decoder(file, page);
+        for (std::uint32_t y = first; y < end; y += decoder.slab_height())
+            sink(decoder.slab(y, std::min(decoder.slab_height(), end - y)));
     });
 }
 

@@ -24,7 +24,8 @@ TiffSession::TiffSession(const File& file, std::optional<std::uint64_t> director
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), tmsize_t(std::max(max_buffer_bytes, size_)));
-    // m: no mapping. C: long uncompressed strips count as short ones. h: no directory is read yet.
+    // In the mode, "m" turns memory mapping off, "C" splits long uncompressed strips into short ones, and "h" reads no
+    // directory yet.
     tiff_.reset(TIFFClientOpenExt(
         "TIFF", directory ? "rmCh" : "rmC", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, seek,
         [](thandle_t) { return 0; }, [](thandle_t handle) { return toff_t{session_of(handle).size_}; }, nullptr,
@@ -59,7 +60,8 @@ tmsize_t TiffSession::read(thandle_t handle, void* target, tmsize_t count) {
 
 toff_t TiffSession::seek(thandle_t handle, toff_t offset, int from) {
     TiffSession& self = session_of(handle);
-    return self.offset_ = offset + (from == SEEK_SET ? 0 : from == SEEK_CUR ? self.offset_ : self.size_);
+    self.offset_ = offset + (from == SEEK_SET ? 0 : from == SEEK_CUR ? self.offset_ : self.size_);
+    return self.offset_;
 }
 
 int TiffSession::on_error(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char* format, va_list values) {

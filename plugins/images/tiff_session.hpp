@@ -11,7 +11,8 @@
 
 namespace voxflow::plugins::images {
 
-/// libtiff reading one file, on one thread. It prints nothing, and its failures become errors that name the file.
+/// A session has libtiff read one file, on one thread. It prints nothing, and its failures become errors that name the
+/// file.
 class TiffSession {
 public:
     /// Starts at the directory at this offset, or else at the first.
@@ -23,12 +24,13 @@ public:
     const File& file() const { return file_; }
     std::uint64_t file_size() const { return size_; }
 
-    /// False after the last one.
+    /// Moves to the next directory. Returns false if there is none.
     bool next_directory();
     /// Throws if a call has failed, and also where libtiff has made do with a file that ends early.
     void require(bool succeeded);
 
-    /// A field of one value. T must be the type that libtiff has for the tag.
+    /// Returns a field that has one value, or `otherwise` if it is missing. T must be the type that libtiff has for the
+    /// tag.
     template <class T>
     T field(std::uint32_t tag, T otherwise) const {
         TIFFGetField(get(), tag, &otherwise);

@@ -14,13 +14,15 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "the header says so");
 
-constexpr std::size_t header_bytes = 16; ///< of BigTIFF, which is chosen only when the pixels have been written
+/// The header gets the room that BigTIFF needs, since the variant is chosen only when the pixels have been written.
+constexpr std::size_t header_bytes = 16;
 
+/// Returns the lowest `count` bytes of a number, little-endian.
 std::string bytes_of(std::uint64_t number, std::size_t count) {
     return {reinterpret_cast<const char*>(&number), count};
 }
 
-/// The fields of one page, which must be added in the order of their tags.
+/// Collects the fields of one page, which must be added in the order of their tags.
 class Directory {
 public:
     explicit Directory(bool big) : word_(big ? 8 : 4) {}
@@ -36,20 +38,23 @@ public:
         for (const std::uint64_t value : values) fields_.back().bytes += bytes_of(value, word_);
     }
 
-    /// The last convergent of the value's continued fraction whose terms fit.
+    /// Adds the value as a fraction. That is the last convergent of its continued fraction whose numerator and
+    /// denominator fit.
     void add_rational(int tag, double value) {
         std::array<double, 2> fraction{1, 0}, before{0, 1};
         for (double rest = value; fraction[0] / fraction[1] != value; rest = 1 / (rest - std::floor(rest))) {
             const std::array next{std::floor(rest) * fraction[0] + before[0],
                                   std::floor(rest) * fraction[1] + before[1]};
-            if (!(std::max(next[0], next[1]) < 0x1p31)) break; // ImageJ reads the terms as signed
+            // ImageJ reads the numerator and the denominator as signed.
+            if (!(std::max(next[0], next[1]) < 0x1p31)) break;
             before = std::exchange(fraction, next);
         }
         fields_.push_back(
             {tag, TIFF_RATIONAL, 1, bytes_of(std::uint64_t(fraction[0]), 4) + bytes_of(std::uint64_t(fraction[1]), 4)});
     }
 
-    /// The table, and then the values that are too long for it. The next directory follows these.
+    /// Returns the directory's bytes for this offset in the file: the table of fields, and then the values that are too
+    /// long for it. The next directory must follow directly.
     std::string bytes_at(std::uint64_t offset, bool last) const {
         std::string table = bytes_of(fields_.size(), word_ == 8 ? 8 : 2), values;
         const std::uint64_t values_offset = offset + table.size() + fields_.size() * (4 + 2 * word_) + word_;
@@ -73,6 +78,7 @@ private:
         std::string bytes;
     };
 
+    /// An offset or a count takes this many bytes.
     std::size_t word_;
     std::vector<Field> fields_;
 };
@@ -83,8 +89,9 @@ struct Strips {
     std::uint64_t end = header_bytes;
 
     void add(std::uint64_t size) {
-        offsets.push_back(std::exchange(end, end + size));
+        offsets.push_back(end);
         sizes.push_back(size);
+        end += size;
     }
 };
 
@@ -98,7 +105,7 @@ std::string deflated(std::string_view bytes) {
     return result.substr(0, size);
 }
 
-/// The slices lie end to end, and are cut into strips that other programs can read one at a time.
+/// Writes the slices end to end, and divides them into strips that other programs can read one at a time.
 Strips write_plain_strips(const Volume& volume, const File& file) {
     constexpr std::uint64_t strip_bytes = 4 << 20;
     write_samples(volume, file, header_bytes);
@@ -111,7 +118,7 @@ Strips write_plain_strips(const Volume& volume, const File& file) {
     return strips;
 }
 
-/// Each slab of the volume gives one strip for each slice that it touches.
+/// Writes compressed strips. Each slab of the volume gives one strip for each slice that it touches.
 Strips write_deflated_strips(const Volume& volume, const File& file) {
     struct Slab {
         int rows;
@@ -184,7 +191,8 @@ void write_tiff_stack(const Volume& volume, const File& file, const TiffOptions&
         throw Error("{}: TIFF holds pixel sizes from 1e-9 to 1e9; give \"spacing\" in another unit, or write NRRD",
                     file.name());
     const Strips strips = options.compress ? write_deflated_strips(volume, file) : write_plain_strips(volume, file);
-    const std::uint64_t offset = strips.end + strips.end % 2; // directories start at even offsets
+    // A directory must start at an even offset.
+    const std::uint64_t offset = strips.end + strips.end % 2;
     const std::string classic = directories_at(offset, volume, strips, options.compress, false);
     const bool big = offset + classic.size() >= options.big_from;
     file.write_at(offset, big ? directories_at(offset, volume, strips, options.compress, true) : classic);

@@ -2,9 +2,11 @@
 
 #include "support/pipelines.hpp"
 
-/// For the tests of volume formats. `reading` and `writing` are further parameters, each after a comma.
+/// The tests of volume formats share these helpers. `reading` and `writing` hold further parameters of `read_volume`
+/// and `write_volume`, each after a comma.
 namespace voxflow::test {
 
+/// Returns a pipeline that reads one file and writes another.
 inline std::string converter(const std::string& from, const std::string& to, const std::string& reading = "",
                              const std::string& writing = "") {
     return graph(fmt::format(
@@ -12,11 +14,11 @@ inline std::string converter(const std::string& from, const std::string& to, con
         from, reading, to, writing));
 }
 
-/// What `read_volume` makes of a file, as the two parts of a NRRD file.
+/// This is what `read_volume` makes of a file, given as the header and the samples of a NRRD file.
 struct Loaded {
     std::string header, samples, warnings = {};
 
-    /// The three space directions and the origin.
+    /// Returns the three space directions and the origin.
     std::array<Vec3, 4> vectors() const {
         std::array<Vec3, 4> found;
         std::size_t place = 0;
@@ -40,13 +42,13 @@ inline Loaded loaded(const std::string& path, const std::string& reading = "") {
     return result;
 }
 
-/// Fails unless reading the file is an error that names it and says this.
+/// Fails unless reading the file is an error that names it and holds these words.
 inline void check_refusal(const std::string& path, std::string_view words, const std::string& reading = "") {
     check_words(attempt(converter(path, "refused.raw", reading), {}, 1).error, {path, words});
 }
 
-/// Fails unless reading `path` is an error that names `part`, at every length of that file up to its last `spare`
-/// bytes.
+/// Cuts the file `part` at every length that removes more than its last `spare` bytes. Fails unless reading `path` is
+/// then an error that names `part`.
 inline void check_every_cut(const std::string& path, const std::string& part, std::size_t spare = 0) {
     const std::string whole = read_file(part);
     REQUIRE(!loaded(path).samples.empty());
@@ -58,16 +60,22 @@ inline void check_every_cut(const std::string& path, const std::string& part, st
     write_file(part, whole);
 }
 
+/// Returns the bytes of the samples, as they are in memory.
 template <class T>
 std::string packed(const std::vector<T>& samples) {
     return std::string(as_text(std::as_bytes(std::span(samples))));
 }
 
+inline std::string arbitrary_bytes(std::size_t count) {
+    Random random(1);
+    std::string bytes(count, '\0');
+    for (char& byte : bytes) byte = char(random.bits());
+    return bytes;
+}
+
 /// Writes a NRRD file of arbitrary bytes, 5 x 4 x 3 samples, with these space directions and an origin.
 inline void write_sample_nrrd(const std::string& path, SampleType type, std::string_view directions) {
-    Random random(1);
-    std::string samples(60 * size_of(type), '\0');
-    for (char& byte : samples) byte = char(random.bits());
+    const std::string samples = arbitrary_bytes(60 * size_of(type));
     const std::string_view name = type == SampleType::float32   ? "float"
                                   : type == SampleType::float64 ? "double"
                                                                 : name_of(type);

@@ -7,7 +7,8 @@
 namespace voxflow::test {
 namespace {
 
-/// Has libpng write rows as the format stores them. A palette is white and green.
+/// Has libpng write rows that are given as the format stores them. If the colour type needs a palette, that has white
+/// and green.
 void write_png_rows(const std::string& path, int width, int bits, int colour, std::vector<std::string> rows,
                     int interlace = PNG_INTERLACE_NONE) {
     const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "wb"), std::fclose);

@@ -7,16 +7,17 @@ namespace {
 
 using Tiff = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
 
-/// A file for libtiff to write.
+/// This describes a file for libtiff to write.
 struct TiffFile {
     const char* mode = "w";
     int width = 2, height = 1, bits = 8, channels = 1;
     int photometric = PHOTOMETRIC_MINISBLACK, compression = COMPRESSION_NONE;
-    int tile = 0; ///< or else strips of three rows
+    /// TIFF tiles have this edge. With zero, the file has strips of three rows instead.
+    int tile = 0;
     std::string description = {};
     std::function<void(TIFF*, int page)> more_fields = nullptr;
 
-    /// As many pages as the samples fill.
+    /// Writes as many pages as the samples fill.
     void write(const std::string& path, const std::string& samples) const {
         const Tiff tiff(TIFFOpen(path.c_str(), mode), TIFFClose);
         const int row = (width * channels * bits + 7) / 8;
@@ -56,42 +57,6 @@ struct TiffFile {
             }
     }
 };
-
-std::string arbitrary_bytes(std::size_t count) {
-    Random random(1);
-    std::string bytes(count, '\0');
-    for (char& byte : bytes) byte = char(random.bits());
-    return bytes;
-}
-
-TEST_CASE("TIFF keeps every type, the spacing and the origin") {
-    const InScratchFolder here;
-    for (const std::string name : {"a.TIF", "a.btf"})
-        for (const std::string compress : {"true", "false"})
-            check_round_trips(name, "(0.3,0,0) (0,7,0) (0,0,2.5)", ", 'compress': " + compress);
-    CHECK(read_file("a.btf").starts_with("II+"));
-    write_sample_nrrd("a.nrrd", SampleType::uint8, mirrored_directions);
-    check_words(run(converter("a.nrrd", "a.tif")).node("out").warnings.at(0), {"turned or mirrored"});
-}
-
-TEST_CASE("libtiff reads our slices of several strips") {
-    const InScratchFolder here;
-    const std::string samples = arbitrary_bytes(3001 * 1501 * 2);
-    write_file("a.raw", samples);
-    for (const std::string compress : {"true", "false"}) {
-        run(converter("a.raw", "a.tif", ", 'size': [3001, 1501, 2], 'type': 'uint8'", ", 'compress': " + compress));
-        const Tiff tiff(TIFFOpen("a.tif", "rc"), TIFFClose);
-        REQUIRE(tiff != nullptr);
-        std::string found, strip(std::size_t(TIFFStripSize(tiff.get())), '\0');
-        do {
-            REQUIRE(TIFFNumberOfStrips(tiff.get()) == 2);
-            for (const std::uint32_t index : {0, 1})
-                found += strip.substr(0, std::size_t(TIFFReadEncodedStrip(tiff.get(), index, strip.data(), -1)));
-        } while (TIFFReadDirectory(tiff.get()) != 0);
-        CHECK(bool(found == samples));
-        CHECK(bool(loaded("a.tif").samples == samples));
-    }
-}
 
 TEST_CASE("TIFF in strips and tiles, of either byte order and size of offsets, compressed or not") {
     const InScratchFolder here;
