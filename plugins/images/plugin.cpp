@@ -8,12 +8,18 @@ namespace voxflow::plugins::images {
 namespace {
 
 VolumeFormat png_format() { return {.read = nullptr, .write = write_png, .locate = locate_png}; }
-VolumeFormat tiff_format() { return {.read = nullptr, .write = write_tiff, .locate = locate_tiff}; }
+
+VolumeFormat tiff_format() {
+    const auto is_plain = [](const std::filesystem::path&, const VolumeWriteOptions& options) {
+        return !options.compress;
+    };
+    return {.read = nullptr, .write = write_tiff, .locate = locate_tiff, .writes_shares = is_plain};
+}
 
 } // namespace
 
-// Apart from the io plugin, so that only runs with images pay for loading libtiff and its codecs.
-VOXFLOW_PLUGIN("images", VOXFLOW_VERSION, file_format(".png", png_format), file_format(".tif", tiff_format),
-               file_format(".tiff", tiff_format), file_format(".btf", tiff_format))
+// These formats are apart from the io plugin, so that only runs with images pay for loading libtiff and its codecs.
+VOXFLOW_PLUGIN("images", VOXFLOW_VERSION, file_format(".png", png_format),
+               file_format(std::array{".tif", ".tiff", ".btf"}, tiff_format))
 
 } // namespace voxflow::plugins::images

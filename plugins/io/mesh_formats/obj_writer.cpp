@@ -98,10 +98,17 @@ std::string element_lines(const MeshChunk& chunk) {
 
 } // namespace
 
-void write_obj(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
+void write_obj(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
     append_in_order(file, mesh.chunk_count(),
-                    [&](std::size_t index) { return vertex_lines(mesh.chunk(index), options.doubles); });
+                    [&](std::size_t index) { return vertex_lines(mesh.chunk(index), encoding.doubles); });
     append_in_order(file, mesh.chunk_count(), [&](std::size_t index) { return element_lines(mesh.chunk(index)); });
+}
+
+MeshFormat obj_format() {
+    using enum Domain;
+    const std::vector<MeshAbilities::HeldAttribute> held{
+        {"normal", {vertex, corner}}, {"uv", {vertex, corner}}, {"color", {vertex}}};
+    return format_with({.read = read_obj, .write = write_obj, .form = MeshAbilities::Form::text, .attributes = held});
 }
 
 } // namespace voxflow::plugins::io

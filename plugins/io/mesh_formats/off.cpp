@@ -139,7 +139,7 @@ void append_color(std::string& text, const Attribute* color, std::size_t element
 
 MeshData read_off(const MeshSource& source) { return OffReader(read_bytes(source.file), source).read(); }
 
-void write_off(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
+void write_off(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
     const auto letter = [&](std::string_view name, int width, const char* text) {
         return writable_attribute(mesh.layout(), name, Domain::vertex, width) != nullptr ? text : "";
     };
@@ -154,7 +154,7 @@ void write_off(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
         std::string text, line;
         for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
             line.clear();
-            append_numbers(line, data.points[vertex], options.doubles);
+            append_numbers(line, data.points[vertex], encoding.doubles);
             if (normal != nullptr) append_numbers(line, (*normal)[vertex].first(3), false);
             append_color(line, color, vertex);
             if (uv != nullptr) append_numbers(line, (*uv)[vertex].first(2), false);
@@ -178,6 +178,13 @@ void write_off(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
         }
         return text;
     });
+}
+
+MeshFormat off_format() {
+    using enum Domain;
+    const std::vector<MeshAbilities::HeldAttribute> held{
+        {"normal", {vertex}}, {"uv", {vertex}}, {"color", {vertex, face}}};
+    return format_with({.read = read_off, .write = write_off, .form = MeshAbilities::Form::text, .attributes = held});
 }
 
 } // namespace voxflow::plugins::io

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "io/mesh_formats/mesh_source.hpp"
-#include "io/mesh_formats/mesh_write_options.hpp"
-
-#include <voxflow/mesh/mesh.hpp>
+#include "io/mesh_formats/abilities.hpp"
 
 namespace voxflow::plugins::io {
 
@@ -11,6 +8,8 @@ namespace voxflow::plugins::io {
 MeshData read_off(const MeshSource& source);
 
 /// Writes polygons, the normals, UVs and colours of the vertices, and the colours of the faces.
-void write_off(const Mesh& mesh, File& file, const MeshWriteOptions& options);
+void write_off(const Mesh& mesh, File& file, const MeshEncoding& encoding);
+
+MeshFormat off_format();
 
 } // namespace voxflow::plugins::io

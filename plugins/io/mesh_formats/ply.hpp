@@ -1,9 +1,6 @@
 #pragma once
 
-#include "io/mesh_formats/mesh_source.hpp"
-#include "io/mesh_formats/mesh_write_options.hpp"
-
-#include <voxflow/mesh/mesh.hpp>
+#include "io/mesh_formats/abilities.hpp"
 
 namespace voxflow::plugins::io {
 
@@ -11,6 +8,8 @@ namespace voxflow::plugins::io {
 MeshData read_ply(const MeshSource& source);
 
 /// Writes all attributes and groups. A group is a property `group_NAME`, and a corner attribute is a list on each face.
-void write_ply(const Mesh& mesh, File& file, const MeshWriteOptions& options);
+void write_ply(const Mesh& mesh, File& file, const MeshEncoding& encoding);
+
+MeshFormat ply_format();
 
 } // namespace voxflow::plugins::io

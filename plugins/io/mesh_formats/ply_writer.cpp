@@ -71,13 +71,13 @@ std::string property_name(const Attribute& attribute, int component) {
 
 class PlyWriter {
 public:
-    PlyWriter(const Mesh& mesh, const MeshWriteOptions& options) : mesh_(mesh), options_(options) {
+    PlyWriter(const Mesh& mesh, const MeshEncoding& encoding) : mesh_(mesh), encoding_(encoding) {
         const MeshCounts& counts = mesh.counts();
         long_lists_ = longest_list() > UINT8_MAX;
         header_ = fmt::format("ply\nformat {} 1.0\nelement vertex {}\n",
-                              options.ascii ? "ascii" : "binary_little_endian", counts.vertices);
+                              encoding.ascii ? "ascii" : "binary_little_endian", counts.vertices);
         for (const char* axis : {"x", "y", "z"})
-            declare(Domain::vertex, options.doubles ? SampleType::float64 : SampleType::float32, axis);
+            declare(Domain::vertex, encoding.doubles ? SampleType::float64 : SampleType::float32, axis);
         declare_extras(Domain::vertex);
         if (counts.faces > 0 || counts.vertices == 0) {
             names_.clear();
@@ -92,7 +92,7 @@ public:
 
     void write(File& file) const {
         file.append(header_);
-        if (!options_.ascii) {
+        if (!encoding_.ascii) {
             write_binary(file);
             return;
         }
@@ -216,7 +216,7 @@ private:
             }
             out = std::move(own);
         };
-        if (options_.doubles) put_all(0.0, element(Domain::vertex).plain());
+        if (encoding_.doubles) put_all(0.0, element(Domain::vertex).plain());
         else put_all(0.0F, element(Domain::vertex).plain());
     }
 
@@ -317,7 +317,7 @@ private:
     }
 
     const Mesh& mesh_;
-    MeshWriteOptions options_;
+    MeshEncoding encoding_;
     /// Some list may have over 255 values, so the counts of lists are ints and not bytes.
     bool long_lists_ = false;
     std::string header_;
@@ -327,6 +327,15 @@ private:
 
 } // namespace
 
-void write_ply(const Mesh& mesh, File& file, const MeshWriteOptions& options) { PlyWriter(mesh, options).write(file); }
+void write_ply(const Mesh& mesh, File& file, const MeshEncoding& encoding) { PlyWriter(mesh, encoding).write(file); }
+
+MeshFormat ply_format() {
+    MeshFormat format = format_with({.read = read_ply,
+                                     .write = write_ply,
+                                     .form = MeshAbilities::Form::either,
+                                     .expected_on_vertices = {"normal", "color"}});
+    format.writes_shares = [](const std::filesystem::path&, const MeshWriteOptions& options) { return !options.ascii; };
+    return format;
+}
 
 } // namespace voxflow::plugins::io

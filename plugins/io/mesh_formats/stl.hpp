@@ -1,9 +1,6 @@
 #pragma once
 
-#include "io/mesh_formats/mesh_source.hpp"
-#include "io/mesh_formats/mesh_write_options.hpp"
-
-#include <voxflow/mesh/mesh.hpp>
+#include "io/mesh_formats/abilities.hpp"
 
 namespace voxflow::plugins::io {
 
@@ -11,6 +8,8 @@ namespace voxflow::plugins::io {
 MeshData read_stl(const MeshSource& source);
 
 /// Writes only triangles, into which it cuts larger faces.
-void write_stl(const Mesh& mesh, File& file, const MeshWriteOptions& options);
+void write_stl(const Mesh& mesh, File& file, const MeshEncoding& encoding);
+
+MeshFormat stl_format();
 
 } // namespace voxflow::plugins::io

@@ -31,14 +31,14 @@ void append_text(std::string& text, const Facet& facet, bool doubles) {
 
 } // namespace
 
-void write_stl(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
+void write_stl(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
     const std::size_t triangles = mesh.counts().triangles();
     if (triangles == 0 && mesh.counts().vertices > 0)
         throw Error("{}: STL holds only faces, and this is a point cloud; write PLY", file.name());
-    if (!options.ascii && triangles > UINT32_MAX)
+    if (!encoding.ascii && triangles > UINT32_MAX)
         throw Error("{}: binary STL cannot hold {} triangles; write PLY", file.name(), triangles);
     const auto count = std::uint32_t(triangles);
-    file.append(options.ascii
+    file.append(encoding.ascii
                     ? "solid voxflow\n"
                     : fmt::format("{:80}", "voxflow").append(reinterpret_cast<const char*>(&count), sizeof count));
     append_in_order(file, mesh.chunk_count(), [&](std::size_t index) {
@@ -52,13 +52,19 @@ void write_stl(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
                 const Vec3 a = data.points[data.corners[corners[0]]], b = data.points[data.corners[corners[1]]],
                            c = data.points[data.corners[corners[2]]];
                 const Facet facet{normalized(cross(b - a, c - a)), a, b, c};
-                if (options.ascii) append_text(bytes, facet, options.doubles);
+                if (encoding.ascii) append_text(bytes, facet, encoding.doubles);
                 else append_binary(bytes, facet);
             },
             chunk.begin.faces, chunk.end.faces);
         return bytes;
     });
-    if (options.ascii) file.append("endsolid voxflow\n");
+    if (encoding.ascii) file.append("endsolid voxflow\n");
+}
+
+MeshFormat stl_format() {
+    // Nobody expects STL to keep an attribute, so it has no list of them to warn by.
+    return format_with(
+        {read_stl, write_stl, MeshAbilities::Form::either, MeshAbilities::Positions::floats_unless_text});
 }
 
 } // namespace voxflow::plugins::io

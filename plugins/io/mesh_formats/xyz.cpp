@@ -128,7 +128,7 @@ MeshData read_xyz(const MeshSource& source) {
     return mesh;
 }
 
-void write_xyz(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
+void write_xyz(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
     append_in_order(file, mesh.chunk_count(), [&](std::size_t index) {
         const MeshChunk chunk = mesh.chunk(index);
         const Attribute *normal = chunk.data().attribute("normal", Domain::vertex),
@@ -136,7 +136,7 @@ void write_xyz(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
         std::string text, line;
         for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
             line.clear();
-            append_numbers(line, chunk.data().points[vertex], options.doubles);
+            append_numbers(line, chunk.data().points[vertex], encoding.doubles);
             if (normal != nullptr && normal->width == 3) append_numbers(line, (*normal)[vertex], false);
             for (std::size_t part = 0; color != nullptr && color->width >= 3 && part < 3; ++part) {
                 line += ' ';
@@ -147,6 +147,16 @@ void write_xyz(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
         }
         return text;
     });
+}
+
+MeshFormat xyz_format() {
+    using enum Domain;
+    const std::vector<MeshAbilities::HeldAttribute> held{{"normal", {vertex}}, {"color", {vertex}}};
+    return format_with({.read = read_xyz,
+                        .write = write_xyz,
+                        .form = MeshAbilities::Form::text,
+                        .attributes = held,
+                        .holds_faces = false});
 }
 
 } // namespace voxflow::plugins::io

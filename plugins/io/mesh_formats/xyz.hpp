@@ -1,9 +1,6 @@
 #pragma once
 
-#include "io/mesh_formats/mesh_source.hpp"
-#include "io/mesh_formats/mesh_write_options.hpp"
-
-#include <voxflow/mesh/mesh.hpp>
+#include "io/mesh_formats/abilities.hpp"
 
 namespace voxflow::plugins::io {
 
@@ -11,6 +8,8 @@ namespace voxflow::plugins::io {
 MeshData read_xyz(const MeshSource& source);
 
 /// Writes only the vertices, each with its normal and then its colour if it has them.
-void write_xyz(const Mesh& mesh, File& file, const MeshWriteOptions& options);
+void write_xyz(const Mesh& mesh, File& file, const MeshEncoding& encoding);
+
+MeshFormat xyz_format();
 
 } // namespace voxflow::plugins::io

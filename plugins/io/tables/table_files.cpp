@@ -3,6 +3,7 @@
 #include "io/codecs/text.hpp"
 
 #include <voxflow/core/datum.hpp>
+#include <voxflow/runtime/context.hpp>
 
 namespace voxflow::plugins::io {
 namespace {
@@ -64,6 +65,18 @@ void write_json(const Table& table, File& file) {
         return text;
     });
     file.append("\n]\n");
+}
+
+TableFormat csv_format() {
+    return {[](const Table& table, const std::filesystem::path& path, Context& context) {
+        write_csv(table, context.create(path));
+    }};
+}
+
+TableFormat json_format() {
+    return {[](const Table& table, const std::filesystem::path& path, Context& context) {
+        write_json(table, context.create(path));
+    }};
 }
 
 } // namespace voxflow::plugins::io

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <voxflow/core/files.hpp>
-#include <voxflow/table/table.hpp>
+#include <voxflow/table/table_format.hpp>
 
 namespace voxflow::plugins::io {
 
@@ -11,5 +11,8 @@ void write_csv(const Table& table, File& file);
 
 /// Writes a list with an object for each row. NaN and infinity become null.
 void write_json(const Table& table, File& file);
+
+TableFormat csv_format();
+TableFormat json_format();
 
 } // namespace voxflow::plugins::io

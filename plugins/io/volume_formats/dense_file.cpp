@@ -169,4 +169,15 @@ void write_dense(const Volume& volume, File& file, Encoding encoding, std::strin
     writer.finish();
 }
 
+void require_gz_for_compression(const std::filesystem::path& path, const VolumeWriteOptions& options) {
+    if (!options.compress || has_suffix(path, ".gz")) return;
+    std::string suffix = path.native().substr(path.native().rfind('.'));
+    for (char& letter : suffix) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+    throw Error("{}: for compressed samples, end the name in {}.gz", path.string(), suffix);
+}
+
+bool unless_compressed(const std::filesystem::path& /*path*/, const VolumeWriteOptions& options) {
+    return !options.compress;
+}
+
 } // namespace voxflow::plugins::io

@@ -57,4 +57,10 @@ Volume read_with_header(const std::filesystem::path& path, DenseHeader (*parse)(
 /// Appends `head` and then the samples within the bounds, little-endian, as raw, gzip or zlib data.
 void write_dense(const Volume& volume, File& file, Encoding encoding, std::string_view head = {});
 
+/// Checks the options of a format that is compressed only if the file's name ends in .gz.
+void require_gz_for_compression(const std::filesystem::path& path, const VolumeWriteOptions& options);
+
+/// Says that all ranks can write a file together unless it is compressed. It suits the users of `write_dense`.
+bool unless_compressed(const std::filesystem::path& path, const VolumeWriteOptions& options);
+
 } // namespace voxflow::plugins::io

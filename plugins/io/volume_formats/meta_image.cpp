@@ -226,6 +226,8 @@ void write_meta_image(const Volume& volume, const fs::path& path, const VolumeWr
 
 } // namespace
 
-VolumeFormat meta_image_format() { return {read_meta_image, write_meta_image}; }
+VolumeFormat meta_image_format() {
+    return {.read = read_meta_image, .write = write_meta_image, .writes_shares = unless_compressed};
+}
 
 } // namespace voxflow::plugins::io

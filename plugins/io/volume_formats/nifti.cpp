@@ -107,6 +107,20 @@ void write_nifti(const Volume& volume, const fs::path& path, const VolumeWriteOp
 
 } // namespace
 
-VolumeFormat nifti_format() { return {read_nifti, write_nifti}; }
+VolumeFormat nifti_format() {
+    const auto is_one_plain_file = [](const fs::path& path, const VolumeWriteOptions&) {
+        return has_suffix(path, ".nii");
+    };
+    return {.read = read_nifti,
+            .write = write_nifti,
+            .check_writing = require_gz_for_compression,
+            .writes_shares = is_one_plain_file};
+}
+
+VolumeFormat nifti_image_format() {
+    VolumeFormat format = nifti_format();
+    format.may_be_raw = true;
+    return format;
+}
 
 } // namespace voxflow::plugins::io

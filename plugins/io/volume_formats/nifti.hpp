@@ -8,4 +8,7 @@ namespace voxflow::plugins::io {
 /// without gzip.
 VolumeFormat nifti_format();
 
+/// Does the same for the .img file of a pair. Files of bare samples go by that suffix too.
+VolumeFormat nifti_image_format();
+
 } // namespace voxflow::plugins::io

@@ -171,6 +171,6 @@ void write_nrrd(const Volume& volume, const fs::path& path, const VolumeWriteOpt
 
 } // namespace
 
-VolumeFormat nrrd_format() { return {read_nrrd, write_nrrd}; }
+VolumeFormat nrrd_format() { return {.read = read_nrrd, .write = write_nrrd, .writes_shares = unless_compressed}; }
 
 } // namespace voxflow::plugins::io

@@ -50,7 +50,7 @@ std::vector<std::string> slice_files(const fs::path& path, const Context& contex
     glob(pattern_of(path).c_str(), GLOB_NOSORT | GLOB_MARK, nullptr, &found);
     std::vector<std::string> files;
     for (const char* name : std::span(found.gl_pathv, found.gl_pathc))
-        if (const auto* format = context.format_of<VolumeFormat>(name); format != nullptr && format->locate)
+        if (const auto* format = context.format_of(name, &VolumeFormat::can_read); format != nullptr && format->locate)
             files.emplace_back(name);
     if (files.empty())
         throw Error("{}: {} no TIFF or PNG file, and only those can be stacked as slices", path.string(),
@@ -121,7 +121,7 @@ Volume read_slices(const fs::path& path, const VolumeReadOptions& options, bool 
         check_cancelled();
         if (file != path.native()) context.depends_on(file);
         const File open = File::open(file);
-        const auto* format = context.format_of<VolumeFormat>(file);
+        const auto* format = context.format_of(file, &VolumeFormat::can_read);
         if (format == nullptr || !format->locate) throw Error("{}: its suffix names no format", file);
         StoredSlices slices = format->locate(open, options);
         std::ranges::move(std::exchange(slices.stretches, {}), std::back_inserter(stretches));

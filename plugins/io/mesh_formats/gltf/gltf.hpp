@@ -1,9 +1,6 @@
 #pragma once
 
-#include "io/mesh_formats/mesh_source.hpp"
-#include "io/mesh_formats/mesh_write_options.hpp"
-
-#include <voxflow/mesh/mesh.hpp>
+#include "io/mesh_formats/abilities.hpp"
 
 namespace voxflow::plugins::io {
 
@@ -14,6 +11,9 @@ MeshData read_gltf(const MeshSource& source);
 /// Writes triangles, normals, UVs and colours, as GLB unless `ascii` is set. The elements that share a set of groups
 /// become one primitive, whose material is named after those groups. A mesh far from the origin is stored about its
 /// centre, and its node moves it back.
-void write_gltf(const Mesh& mesh, File& file, const MeshWriteOptions& options);
+void write_gltf(const Mesh& mesh, File& file, const MeshEncoding& encoding);
+
+MeshFormat gltf_format();
+MeshFormat glb_format();
 
 } // namespace voxflow::plugins::io

@@ -1,7 +1,7 @@
 #include "io/mesh_formats/gltf/gltf.hpp"
 
+#include "io/mesh_formats/abilities.hpp"
 #include "io/mesh_formats/gltf/gltf_parts.hpp"
-#include "io/mesh_formats/precision.hpp"
 
 #include <voxflow/core/datum.hpp>
 #include <voxflow/core/error.hpp>
@@ -177,20 +177,39 @@ void write_as_glb(const GltfParts& parts, const GltfScene& scene, File& file) {
     write_buffer(parts, scene, file, offset);
 }
 
+MeshFormat format_in(MeshAbilities::Form form) {
+    using enum Domain;
+    const std::vector<MeshAbilities::HeldAttribute> held{
+        {"normal", {vertex, face, corner}}, {"uv", {vertex, corner}}, {"color", {vertex, face, corner}}};
+    return format_with({read_gltf, write_gltf, form, MeshAbilities::Positions::floats_about_centre, held});
+}
+
 } // namespace
 
-void write_gltf(const Mesh& mesh, File& file, const MeshWriteOptions& options) {
+void write_gltf(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
     const auto require_room = [&](double bytes) {
-        if (bytes > (options.ascii ? 0x1p31 : 0x1p32 - 0x1p24))
+        if (bytes > (encoding.ascii ? 0x1p31 : 0x1p32 - 0x1p24))
             throw Error("{}: the mesh is past this format's limit of {} GiB; write PLY", file.name(),
-                        options.ascii ? 2 : 4);
+                        encoding.ascii ? 2 : 4);
     };
     require_room(12 * double(mesh.counts().vertices + mesh.counts().triangles()));
     const GltfParts parts = gltf_parts(mesh);
     const GltfScene scene(parts);
     require_room(double(scene.size()));
-    if (options.ascii) write_as_text(parts, scene, file);
+    if (encoding.ascii) write_as_text(parts, scene, file);
     else write_as_glb(parts, scene, file);
+}
+
+MeshFormat gltf_format() { return format_in(MeshAbilities::Form::text); }
+
+MeshFormat glb_format() {
+    MeshFormat format = format_in(MeshAbilities::Form::binary);
+    format.check_writing = [check_rest = format.check_writing](const std::filesystem::path& path,
+                                                               const MeshWriteOptions& options) {
+        if (options.ascii) throw Error("{}: GLB is binary; for text, end the name in .gltf", path.string());
+        check_rest(path, options);
+    };
+    return format;
 }
 
 } // namespace voxflow::plugins::io

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "io/mesh_formats/mesh_encoding.hpp"
 #include "io/mesh_formats/mesh_source.hpp"
-#include "io/mesh_formats/mesh_write_options.hpp"
 #include "mesh/edits.hpp"
 #include "shapes/solids.hpp"
 #include "support/support.hpp"
@@ -15,7 +15,7 @@
 namespace voxflow::test {
 
 using MeshReader = MeshData (*)(const plugins::io::MeshSource&);
-using MeshWriter = void (*)(const Mesh&, File&, const plugins::io::MeshWriteOptions&);
+using MeshWriter = void (*)(const Mesh&, File&, const plugins::io::MeshEncoding&);
 
 /// Reads a mesh from a file named "model" that has this content, and validates it.
 inline MeshData parse(MeshReader read, std::string_view content) {

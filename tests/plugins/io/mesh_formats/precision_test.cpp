@@ -1,4 +1,4 @@
-#include "io/mesh_formats/precision.hpp"
+#include "io/mesh_formats/abilities.hpp"
 #include "support/support.hpp"
 
 namespace voxflow::test {

@@ -2,7 +2,8 @@
 
 namespace voxflow::plugins::io {
 
-struct MeshWriteOptions {
+/// Tells a writer how to store its numbers, once the user's options have been applied to the mesh at hand.
+struct MeshEncoding {
     /// The file is written as text, if the format has both a text and a binary form.
     bool ascii = false;
     /// Positions are written as doubles, if the format has doubles.

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <voxflow/volume/volume.hpp>
+
+/// These functions apply what the user of `read_volume` says of a file, in place of what the file says.
+namespace voxflow::plugins::io {
+
+/// Moves an anatomical volume to the wanted space, and then gives it the spacing and the origin, where they are given.
+Volume placed(const Volume& volume, Space wanted, const std::optional<Vec3>& spacing,
+              const std::optional<Vec3>& origin);
+
+/// Scales the values of an sdf, which are lengths, as its spacing has been scaled since it had the map `before`.
+/// Throws if the axes were not scaled alike.
+Volume rescaled_distances(const Volume& volume, const Affine& before);
+
+/// Returns the samples with another meaning, in a type that suits it. Throws for labels that are no whole numbers.
+Volume as_kind(const Volume& volume, Kind kind);
+
+} // namespace voxflow::plugins::io
