@@ -35,7 +35,7 @@ struct voxflow::detail::NodeCall {
     /// Settles the arguments that waited for facts, and checks them and the inputs. Returns false if `$enabled` has
     /// switched the node off; it has then handed its input on.
     bool prepare(const FactValue& fact);
-    /// Runs the operator.
+    /// Runs the operator. A node that stands for a nested pipeline hands that pipeline's outputs on instead.
     void run();
     /// Records a warning and passes it on to the user. It is safe from any thread.
     void warn(std::string message);

@@ -39,7 +39,7 @@ struct Nonzero {
     }
 };
 
-/// Tests 64 samples.
+/// Returns a word with a bit for each of 64 samples, which is set if the sample passes the test.
 template <class T, class Test>
 HWY_INLINE Word test_word(const T* samples, const Test& test) {
     const Lanes<T> lanes;

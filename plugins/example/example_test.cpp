@@ -1,4 +1,4 @@
-// Runs each operator by itself: example_test FOLDER_OF_THE_PLUGIN
+// This runs each operator by itself. Its one argument is the folder of the plugin.
 #include <voxflow/runtime/runner.hpp>
 #include <voxflow/voxflow.hpp>
 

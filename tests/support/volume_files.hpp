@@ -34,7 +34,7 @@ struct Loaded {
 };
 
 inline Loaded loaded(const std::string& path, const std::string& reading = "") {
-    const detail::Report report = run(converter(path, "loaded.nrrd", reading));
+    const runtime::Report report = run(converter(path, "loaded.nrrd", reading));
     const std::string content = read_file("loaded.nrrd");
     std::filesystem::remove("loaded.nrrd");
     Loaded result{content.substr(0, content.find("\n\n")), content.substr(content.find("\n\n") + 2)};

@@ -32,7 +32,7 @@ TEST_CASE("costly bricks with several readers are kept, and charged to their mak
         {}, 2);
     CHECK(number(report, "count.voxels") < 1.2 * 8 * 8 * 400);
     CHECK(number(report, "c.fraction") == 0.5);
-    CHECK(report.node("slow").seconds >= 0.1); // it sleeps that long
+    CHECK(report.node("slow").seconds >= 0.1); // The probe sleeps that long.
 }
 
 TEST_CASE("long chains and chains of diamonds") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <voxflow/core/version.hpp>
 #include <voxflow/mesh/mesh.hpp>
 
 #include <filesystem>
@@ -20,7 +21,7 @@ struct MeshWriteOptions {
 
 /// Describes a file format to `read_mesh` and `write_mesh`. A plugin offers it with `file_format` in `VOXFLOW_PLUGIN`.
 /// Any function may be left empty. A writer gets its file from `context.create(path)`, and errors name the file.
-struct MeshFormat {
+struct VOXFLOW_GREW_IN_1_1 MeshFormat {
     static constexpr std::string_view kind = "mesh_format";
 
     std::function<Mesh(const std::filesystem::path&, Context&)> read = nullptr;

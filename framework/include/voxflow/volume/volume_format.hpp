@@ -1,6 +1,7 @@
 #pragma once
 
 #include <voxflow/core/files.hpp>
+#include <voxflow/core/version.hpp>
 #include <voxflow/volume/volume.hpp>
 
 #include <bit>
@@ -48,7 +49,7 @@ struct StoredSlices {
 /// Describes a file format to `read_volume` and `write_volume`. A plugin offers it with `file_format` in
 /// `VOXFLOW_PLUGIN`. Any function may be left empty. Errors name the file. A reader leaves anatomical coordinates as
 /// the file has them, and says so in the lattice.
-struct VolumeFormat {
+struct VOXFLOW_GREW_IN_1_1 VolumeFormat {
     static constexpr std::string_view kind = "volume_format";
 
     std::function<Volume(const std::filesystem::path&, const VolumeReadOptions&, Context&)> read;
