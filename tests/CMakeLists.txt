@@ -69,8 +69,11 @@ function(voxflow_outside_sources name)
 endfunction()
 
 voxflow_outside_sources(example ${PROJECT_SOURCE_DIR}/plugins/example/*.cpp)
-foreach(project example plugin sdk witness)
+foreach(project example plugin witness)
     voxflow_outside_sources(release_1_${project} release_1/${project}/*.cpp)
 endforeach()
+# Each of these two defines a plugin, so they cannot be joined into one source.
+voxflow_outside_sources(release_1_names release_1/sdk/names.cpp)
+voxflow_outside_sources(release_1_grids release_1/sdk/grids.cpp)
 
 add_subdirectory(fuzz)
