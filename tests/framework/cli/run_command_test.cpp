@@ -9,6 +9,13 @@
 namespace voxflow::test {
 namespace {
 
+// ThreadSanitizer holds a signal back until its thread calls the C library, which a blocked thread never does.
+#ifdef __SANITIZE_THREAD__
+constexpr bool signals_are_held_back = true;
+#else
+constexpr bool signals_are_held_back = false;
+#endif
+
 /// Starts the runner on a node that stalls, sends it a signal once it has stalled, and returns its wait status.
 int stall_and_signal(bool listens, int signal) {
     write_file("g.json", graph(fmt::format("'s': {{'op': 'stall', 'path': 'out.txt', 'listens': {}}}", listens)));
@@ -27,7 +34,8 @@ int stall_and_signal(bool listens, int signal) {
     return status;
 }
 
-TEST_CASE("an interrupted run leaves only its report, even if its operator does not listen") {
+TEST_CASE("an interrupted run leaves only its report, even if its operator does not listen" *
+          doctest::skip(signals_are_held_back)) {
     for (const bool listens : {true, false}) {
         const InScratchFolder here;
         const int status = stall_and_signal(listens, SIGINT);
@@ -46,7 +54,7 @@ TEST_CASE("a killed run leaves the earlier file") {
     CHECK(!std::filesystem::exists("r.json"));
 }
 
-TEST_CASE("an interrupt ends the wait for a pipe's reader") {
+TEST_CASE("an interrupt ends the wait for a pipe's reader" * doctest::skip(signals_are_held_back)) {
     const InScratchFolder here;
     write_file("g.json",
                graph("'a': {'op': 'noise', 'size': 2}, 'b': {'op': 'write_volume', 'in': 'a', 'path': 'pipe.raw'}"));
