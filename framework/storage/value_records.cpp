@@ -7,6 +7,9 @@
 #include <voxflow/table/table.hpp>
 #include <voxflow/volume/bricks.hpp>
 
+#include <bit>
+#include <set>
+
 namespace voxflow::storage {
 namespace {
 
