@@ -113,7 +113,7 @@ std::vector<std::string> Catalog::operator_names() const {
 }
 
 const void* Catalog::find_format(std::string_view kind, const fs::path& file, const FormatTest& is_suitable,
-                                 std::string_view last_plugin) const {
+                                 std::string_view asking_plugin) const {
     struct Offer {
         Plugin* plugin;
         std::string suffix;
@@ -123,18 +123,23 @@ const void* Catalog::find_format(std::string_view kind, const fs::path& file, co
         for (const Manifest::Entry& entry : plugin->manifest.entries)
             if (entry.kind == kind && has_suffix(file, entry.name)) offers.push_back({plugin.get(), entry.name});
     std::ranges::stable_sort(offers, std::greater{}, [&](const Offer& offer) {
-        return std::pair(offer.suffix.size(), offer.plugin->manifest.name != last_plugin);
+        return std::pair(offer.suffix.size(), offer.plugin->manifest.name != asking_plugin);
     });
-    for (const Offer& offer : offers)
-        if (const void* format = suitable_format(*offer.plugin, kind, offer.suffix, is_suitable)) return format;
+    const bool for_sdk_10 = std::ranges::any_of(plugins_, [&](const auto& plugin) {
+        return plugin->manifest.name == asking_plugin && plugin->manifest.sdk_minor() == 0U;
+    });
+    for (const Offer& offer : offers) {
+        if (!has_suitable_format(*offer.plugin, kind, offer.suffix, is_suitable)) continue;
+        const detail::Registry::Format& format = offer.plugin->registry.formats.at({std::string(kind), offer.suffix});
+        return (for_sdk_10 ? format.of_sdk_10 : format.of_today).get();
+    }
     return nullptr;
 }
 
-const void* Catalog::suitable_format(Plugin& plugin, std::string_view kind, const std::string& suffix,
-                                     const FormatTest& is_suitable) const {
-    if (!load(plugin)) return nullptr;
-    const void* format = plugin.registry.formats.at({std::string(kind), suffix}).get();
-    return !is_suitable || is_suitable(format) ? format : nullptr;
+bool Catalog::has_suitable_format(Plugin& plugin, std::string_view kind, const std::string& suffix,
+                                  const FormatTest& is_suitable) const {
+    if (!load(plugin)) return false;
+    return !is_suitable || is_suitable(plugin.registry.formats.at({std::string(kind), suffix}).of_today.get());
 }
 
 std::vector<std::string> Catalog::suffixes(std::string_view kind, const FormatTest& is_suitable) const {
@@ -142,8 +147,7 @@ std::vector<std::string> Catalog::suffixes(std::string_view kind, const FormatTe
     for (const auto& plugin : plugins_)
         for (const Manifest::Entry& entry : plugin->manifest.entries) {
             if (entry.kind != kind) continue;
-            if (!is_suitable || suitable_format(*plugin, kind, entry.name, is_suitable) != nullptr)
-                found.insert(entry.name);
+            if (!is_suitable || has_suitable_format(*plugin, kind, entry.name, is_suitable)) found.insert(entry.name);
         }
     return {found.begin(), found.end()};
 }

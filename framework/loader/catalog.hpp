@@ -26,9 +26,10 @@ public:
     std::vector<std::string> operator_names() const;
 
     /// Returns the first suitable format of this kind whose suffix fits the file, or null. Longer suffixes come first,
-    /// and then the plugins in their order, except that the one named `last_plugin` yields to all others.
+    /// and then the plugins in their order, except that the one that asks yields to all others. The format has the
+    /// form of that plugin's SDK.
     const void* find_format(std::string_view kind, const std::filesystem::path& file, const FormatTest& is_suitable,
-                            std::string_view last_plugin) const;
+                            std::string_view asking_plugin) const;
     /// Returns the suffixes of the suitable formats of this kind, sorted. Without a test it loads no plugin.
     std::vector<std::string> suffixes(std::string_view kind, const FormatTest& is_suitable) const;
     /// Returns the libraries that offer any format.
@@ -38,8 +39,8 @@ private:
     void add(const std::filesystem::path& library);
     /// Loads a plugin unless that has been tried before. Returns whether it is loaded.
     bool load(Plugin& plugin) const;
-    const void* suitable_format(Plugin& plugin, std::string_view kind, const std::string& suffix,
-                                const FormatTest& is_suitable) const;
+    bool has_suitable_format(Plugin& plugin, std::string_view kind, const std::string& suffix,
+                             const FormatTest& is_suitable) const;
 
     Warn warn_;
     std::vector<std::unique_ptr<Plugin>> plugins_;

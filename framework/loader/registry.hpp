@@ -12,6 +12,10 @@ struct voxflow::detail::Registry {
     unsigned sdk_minor = VOXFLOW_SDK_MINOR;
 
     std::map<std::string, Declaration, std::less<>> operators;
-    /// The key is the format's kind and one of its suffixes. Each format has the members of today's SDK.
-    std::map<std::pair<std::string, std::string>, std::shared_ptr<const void>> formats;
+    /// A format is held in the forms that the callers of each version of the SDK expect.
+    struct Format {
+        std::shared_ptr<const void> of_today, of_sdk_10;
+    };
+    /// The key is the format's kind and one of its suffixes.
+    std::map<std::pair<std::string, std::string>, Format> formats;
 };

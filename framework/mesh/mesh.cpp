@@ -37,9 +37,8 @@ void append_chunk(const MeshChunk& chunk, MeshData& whole) {
             whole.groups[index].members.push_back(chunk.before[data.groups[index].domain] + member);
 }
 
-} // namespace
-
-struct Mesh::State {
+/// Holds all of a mesh that its copies with another unit share.
+struct MeshSource {
     std::vector<MeshCounts> starts; ///< This says where each chunk starts, and ends with the totals.
     Extent extent;
     MeshData layout;
@@ -52,6 +51,13 @@ struct Mesh::State {
     std::shared_ptr<const MeshPart> whole;
 };
 
+} // namespace
+
+struct Mesh::State {
+    std::shared_ptr<MeshSource> source = std::make_shared<MeshSource>();
+    LengthUnit unit = LengthUnit::none;
+};
+
 Mesh::Mesh(MeshData data) : state_(std::make_shared<State>()) {
     data.validate();
     if (data.corners.size() == 3 * data.face_count()) data.face_starts = {};
@@ -59,61 +65,63 @@ Mesh::Mesh(MeshData data) : state_(std::make_shared<State>()) {
     for (const Vec3& point : data.points) extent.add(point);
     if (!data.points.empty() && !std::isfinite(extent.diagonal()))
         throw Error("a mesh's coordinates are not finite, or too large to measure");
-    state_->extent = extent;
+    state_->source->extent = extent;
     const std::size_t vertices = data.points.size(), faces = data.face_count();
     const std::size_t chunks = (std::max(vertices, faces) + chunk_size - 1) / chunk_size;
-    state_->starts.emplace_back();
+    state_->source->starts.emplace_back();
     for (std::size_t chunk = 1; chunk <= chunks; ++chunk) {
         const std::size_t face = faces * chunk / chunks;
-        state_->starts.push_back({vertices * chunk / chunks, face, data.first_corner(face)});
+        state_->source->starts.push_back({vertices * chunk / chunks, face, data.first_corner(face)});
     }
-    state_->layout = data.layout();
-    state_->whole = std::make_shared<MeshPart>(MeshPart{std::move(data)});
+    state_->source->layout = data.layout();
+    state_->source->whole = std::make_shared<MeshPart>(MeshPart{std::move(data)});
 }
 
 Mesh Mesh::chunked(const std::vector<MeshCounts>& counts, const Extent& extent, MeshData layout,
                    std::function<MeshPart(std::size_t)> make, std::vector<double> places) {
     if (!places.empty() && (places.size() != counts.size() || !std::ranges::is_sorted(places)))
         throw Error("a mesh needs one place for each chunk, in the order of the bricks");
-    auto state = std::make_shared<State>();
-    state->starts.emplace_back();
-    for (const MeshCounts& chunk : counts) state->starts.push_back(state->starts.back() + chunk);
-    if (state->starts.back().vertices > max_vertices)
-        throw Error("a mesh of {} vertices is past the limit of {}", state->starts.back().vertices, max_vertices);
+    const auto source = std::make_shared<MeshSource>();
+    source->starts.emplace_back();
+    for (const MeshCounts& chunk : counts) source->starts.push_back(source->starts.back() + chunk);
+    if (source->starts.back().vertices > max_vertices)
+        throw Error("a mesh of {} vertices is past the limit of {}", source->starts.back().vertices, max_vertices);
     layout.validate();
-    state->extent = extent;
-    state->layout = std::move(layout);
-    state->make = std::move(make);
-    state->places = std::move(places);
-    state->defined_by = core::current_node();
-    return Mesh(std::move(state));
+    source->extent = extent;
+    source->layout = std::move(layout);
+    source->make = std::move(make);
+    source->places = std::move(places);
+    source->defined_by = core::current_node();
+    return Mesh(std::make_shared<State>(State{source}));
 }
 
 std::optional<detail::MeshRecipe> detail::MeshRecipe::of(const Mesh& mesh) {
-    const Mesh::State& state = *mesh.state_;
-    if (!state.make) return std::nullopt;
-    MeshRecipe recipe{{}, state.places};
+    const MeshSource& source = *mesh.state_->source;
+    if (!source.make) return std::nullopt;
+    MeshRecipe recipe{{}, source.places};
     for (std::size_t chunk = 0; chunk < mesh.chunk_count(); ++chunk) {
-        const MeshCounts &begin = state.starts[chunk], &end = state.starts[chunk + 1];
+        const MeshCounts &begin = source.starts[chunk], &end = source.starts[chunk + 1];
         recipe.counts.push_back({end.vertices - begin.vertices, end.faces - begin.faces, end.corners - begin.corners});
     }
     return recipe;
 }
 
-const MeshCounts& Mesh::counts() const { return state_->starts.back(); }
-const Extent& Mesh::extent() const { return state_->extent; }
-const MeshData& Mesh::layout() const { return state_->layout; }
-std::size_t Mesh::chunk_count() const { return state_->starts.size() - 1; }
+const MeshCounts& Mesh::counts() const { return state_->source->starts.back(); }
+const Extent& Mesh::extent() const { return state_->source->extent; }
+const MeshData& Mesh::layout() const { return state_->source->layout; }
+LengthUnit Mesh::unit() const { return state_->unit; }
+Mesh Mesh::with_unit(LengthUnit unit) const { return Mesh(std::make_shared<State>(State{state_->source, unit})); }
+std::size_t Mesh::chunk_count() const { return state_->source->starts.size() - 1; }
 
 double Mesh::place(std::size_t index) const {
-    return state_->places.empty() ? double(index) / double(chunk_count()) : state_->places.at(index);
+    return state_->source->places.empty() ? double(index) / double(chunk_count()) : state_->source->places.at(index);
 }
 
 MeshChunk Mesh::chunk(std::size_t index) const {
-    const MeshCounts &begin = state_->starts.at(index), &end = state_->starts.at(index + 1);
-    if (!state_->make) return {state_->whole, begin, end, begin};
-    return core::compute_as(state_->defined_by, [&] {
-        const auto part = std::make_shared<MeshPart>(state_->make(index));
+    const MeshCounts &begin = state_->source->starts.at(index), &end = state_->source->starts.at(index + 1);
+    if (!state_->source->make) return {state_->source->whole, begin, end, begin};
+    return core::compute_as(state_->source->defined_by, [&] {
+        const auto part = std::make_shared<MeshPart>(state_->source->make(index));
         const MeshData& data = part->data;
         data.validate();
         const MeshCounts own{data.points.size() - part->borrowed.size(), data.face_count(), data.corners.size()};
@@ -126,8 +134,8 @@ MeshChunk Mesh::chunk(std::size_t index) const {
 }
 
 const MeshData& Mesh::whole() const {
-    const std::lock_guard lock(state_->whole_mutex);
-    if (state_->whole) return state_->whole->data;
+    const std::lock_guard lock(state_->source->whole_mutex);
+    if (state_->source->whole) return state_->source->whole->data;
     std::size_t bytes = counts().vertices * sizeof(Vec3) + counts().corners * sizeof(VertexIndex);
     for (const Attribute& attribute : layout().attributes)
         bytes += counts()[attribute.domain] * std::size_t(attribute.width) * sizeof(double);
@@ -139,8 +147,8 @@ const MeshData& Mesh::whole() const {
     in_order(
         chunk_count(), [&](std::size_t index) { return chunk(index); },
         [&](const MeshChunk& part) { append_chunk(part, whole); });
-    state_->whole = std::make_shared<MeshPart>(MeshPart{std::move(whole)});
-    return state_->whole->data;
+    state_->source->whole = std::make_shared<MeshPart>(MeshPart{std::move(whole)});
+    return state_->source->whole->data;
 }
 
 } // namespace voxflow

@@ -2,6 +2,7 @@
 
 #include "graph/convert.hpp"
 #include "graph/expression.hpp"
+#include "runtime/units.hpp"
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/volume.hpp>
@@ -70,6 +71,7 @@ void NodeCall::run() {
     Context context(*this);
     node.declaration->run(context);
     require_outputs("the operator did not set it");
+    runtime::inherit_unit(*this);
 }
 
 void NodeCall::warn(std::string message) {

@@ -155,8 +155,9 @@ private:
 Volume shared_volume(const Volume& volume) {
     const auto bricks = std::make_shared<SharedBricks>(volume, core::current_node()->run->storage);
     return Volume::recipe(
-        volume.lattice(), volume.kind(), volume.type(), [bricks](const Box& box) { return bricks->read(box); },
-        volume.options());
+               volume.lattice(), volume.kind(), volume.type(), [bricks](const Box& box) { return bricks->read(box); },
+               volume.options())
+        .with_unit(volume.unit());
 }
 
 } // namespace voxflow::storage

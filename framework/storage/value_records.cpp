@@ -57,7 +57,7 @@ void mesh_fields(auto& data, auto& visit) {
 RecordMaker mesh_records(const Mesh& mesh) {
     const auto recipe = detail::MeshRecipe::of(mesh);
     FieldWriter head;
-    head(recipe.has_value());
+    head(recipe.has_value(), mesh.unit());
     core::Steps steps{recipe ? mesh.chunk_count() : 1};
     if (!recipe)
         return {head.bytes, steps, [mesh](std::size_t) {
@@ -81,26 +81,28 @@ RecordMaker mesh_records(const Mesh& mesh) {
 Mesh mesh_from(const RecordReader& source) {
     FieldReader head{source.head};
     bool chunked = false;
-    head(chunked);
+    LengthUnit unit = LengthUnit::none;
+    head(chunked, unit);
     MeshData data;
     if (!chunked) {
         const std::string bytes = bytes_of(source, 0);
         FieldReader in{bytes};
         mesh_fields(data, in);
-        return Mesh(std::move(data));
+        return Mesh(std::move(data)).with_unit(unit);
     }
     std::vector<MeshCounts> counts;
     Extent extent;
     head(counts, extent);
     mesh_fields(data, head);
-    return Mesh::chunked(counts, extent, std::move(data), [source](std::size_t index) {
+    const auto make = [source](std::size_t index) {
         const std::string bytes = bytes_of(source, index);
         FieldReader in{bytes};
         MeshPart part;
         mesh_fields(part.data, in);
         in(part.borrowed);
         return part;
-    });
+    };
+    return Mesh::chunked(counts, extent, std::move(data), make).with_unit(unit);
 }
 
 std::string column_bytes(const Columns& columns) {
@@ -166,6 +168,7 @@ struct VolumeHead {
     Index3 brick_shape;
     double background = 0;
     bool sparse = false;
+    LengthUnit unit = LengthUnit::none;
 };
 
 struct BrickNote {
@@ -183,8 +186,8 @@ struct BrickNote {
 
 RecordMaker volume_records(const Volume& volume) {
     const BrickPlan plan = plan_bricks({volume});
-    const VolumeHead head{volume.lattice(),     volume.kind(),       volume.type(),
-                          volume.brick_shape(), volume.background(), volume.sparse()};
+    const VolumeHead head{volume.lattice(),    volume.kind(),   volume.type(), volume.brick_shape(),
+                          volume.background(), volume.sparse(), volume.unit()};
     const auto make = [volume, plan](std::size_t index) {
         const Brick& brick = plan[index];
         const auto value = brick.tile ? volume.uniform(brick.box) : std::nullopt;
@@ -265,7 +268,8 @@ Volume volume_from(const RecordReader& source) {
     RecipeOptions options{head.brick_shape, head.background};
     if (head.sparse) options.uniform = [stored](const Box& box) { return stored->uniform(box); };
     return Volume::recipe(
-        head.lattice, head.kind, head.type, [stored](const Box& box) { return stored->read(box); }, options);
+               head.lattice, head.kind, head.type, [stored](const Box& box) { return stored->read(box); }, options)
+        .with_unit(head.unit);
 }
 
 } // namespace

@@ -135,8 +135,9 @@ Volume map_bricks(std::vector<Volume> inputs, const MapOptions& options, BrickMa
     if (options.position_independent && all_sparse(local->inputs))
         recipe.uniform = [local](const Box& box) { return local->uniform(box); };
     return Volume::recipe(
-        first.lattice(), options.kind, local->options.type, [local](const Box& box) { return local->make(box); },
-        recipe);
+               first.lattice(), options.kind, local->options.type, [local](const Box& box) { return local->make(box); },
+               recipe)
+        .with_unit(first.unit());
 }
 
 BrickPlan plan_bricks(const std::vector<Volume>& inputs, const Halo& halo) {

@@ -9,11 +9,14 @@
 
 namespace voxflow {
 
-struct Volume::State {
+namespace {
+
+/// Holds all of a volume that its copies with another unit share.
+struct VolumeSource {
     Lattice lattice;
     Kind kind = Kind::scalar;
     SampleType type = SampleType::float32;
-    Recipe make;
+    Volume::Recipe make;
     RecipeOptions options;
     std::shared_ptr<core::RunningNode> defined_by;
 
@@ -22,16 +25,16 @@ struct Volume::State {
 
     /// A recipe holds its inputs, so the end of a long chain would be freed by a recursion as deep.
     /// Instead, the outermost call frees what the inner ones have queued.
-    static void destroy(State* state) {
-        thread_local std::vector<State*>* queue = nullptr;
+    static void destroy(VolumeSource* source) {
+        thread_local std::vector<VolumeSource*>* queue = nullptr;
         if (queue != nullptr) {
-            queue->push_back(state);
+            queue->push_back(source);
             return;
         }
-        std::vector<State*> pending{state};
+        std::vector<VolumeSource*> pending{source};
         queue = &pending;
         while (!pending.empty()) {
-            const State* next = pending.back();
+            const VolumeSource* next = pending.back();
             pending.pop_back();
             delete next;
         }
@@ -39,13 +42,22 @@ struct Volume::State {
     }
 };
 
+} // namespace
+
+struct Volume::State {
+    std::shared_ptr<VolumeSource> source;
+    LengthUnit unit = LengthUnit::none;
+};
+
 Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe make, RecipeOptions options) {
     lattice.validate();
     if ((kind == Kind::mask) != (type == SampleType::bit))
         throw Error("a mask, and only a mask, is stored as bits; this is a {} of {}", name_of(kind), name_of(type));
     if (Box::of_size(options.brick_shape).empty()) throw Error("a brick must be at least one voxel on each side");
-    return Volume(std::shared_ptr<State>(
-        new State{lattice, kind, type, std::move(make), std::move(options), core::current_node()}, State::destroy));
+    const std::shared_ptr<VolumeSource> source(
+        new VolumeSource{lattice, kind, type, std::move(make), std::move(options), core::current_node()},
+        VolumeSource::destroy);
+    return Volume(std::make_shared<State>(State{source}));
 }
 
 Volume Volume::resident(const Block& block, Kind kind, const Affine& map) {
@@ -55,13 +67,14 @@ Volume Volume::resident(const Block& block, Kind kind, const Affine& map) {
         {block.box(), map}, kind, block.type(), [block](const Box& box) { return block.reframed(box); }, options);
 }
 
-const Lattice& Volume::lattice() const { return state_->lattice; }
-Kind Volume::kind() const { return state_->kind; }
-SampleType Volume::type() const { return state_->type; }
-double Volume::background() const { return state_->options.background; }
-Index3 Volume::brick_shape() const { return state_->options.brick_shape; }
-Index3 Volume::margin() const { return state_->options.margin; }
-bool Volume::sparse() const { return state_->options.uniform != nullptr; }
+const Lattice& Volume::lattice() const { return state_->source->lattice; }
+Kind Volume::kind() const { return state_->source->kind; }
+SampleType Volume::type() const { return state_->source->type; }
+double Volume::background() const { return state_->source->options.background; }
+Index3 Volume::brick_shape() const { return state_->source->options.brick_shape; }
+Index3 Volume::margin() const { return state_->source->options.margin; }
+LengthUnit Volume::unit() const { return state_->unit; }
+bool Volume::sparse() const { return state_->source->options.uniform != nullptr; }
 
 Block Volume::read(const Box& box, EdgeRule edge) const {
     if (const auto reader = core::current_node()) reader->reads_voxels.store(true, std::memory_order_relaxed);
@@ -69,8 +82,8 @@ Block Volume::read(const Box& box, EdgeRule edge) const {
     const auto nearest = [&](Index3 voxel) { return lowest(highest(voxel, bounds().min), bounds().max); };
     const Box inner = repeat ? Box{nearest(box.min), nearest(box.max)} : box & bounds();
     if (inner.empty()) return Block::filled(box, type(), background());
-    const Block block = core::compute_as(state_->defined_by, [&] {
-        Block made = state_->make(inner);
+    const Block block = core::compute_as(state_->source->defined_by, [&] {
+        Block made = state_->source->make(inner);
         if (made.box() != inner) throw Error("a recipe returned another box than it was asked for");
         if (made.type() != type())
             throw Error("a recipe of {} returned a block of {}", name_of(type()), name_of(made.type()));
@@ -81,7 +94,7 @@ Block Volume::read(const Box& box, EdgeRule edge) const {
 
 std::optional<double> Volume::uniform(const Box& box) const {
     if (!sparse()) return std::nullopt;
-    return core::compute_as(state_->defined_by, [&] { return state_->options.uniform(box); });
+    return core::compute_as(state_->source->defined_by, [&] { return state_->source->options.uniform(box); });
 }
 
 std::optional<double> Volume::uniform_value(const Box& box, EdgeRule edge) const {
@@ -106,16 +119,20 @@ RecipeOptions Volume::options() const {
 Volume Volume::placed(const Affine& map, Space space) const {
     if (map == lattice().map && space == lattice().space) return *this;
     return recipe(
-        {bounds(), map, space}, kind(), type(), [volume = *this](const Box& box) { return volume.read(box); },
-        options());
+               {bounds(), map, space}, kind(), type(), [volume = *this](const Box& box) { return volume.read(box); },
+               options())
+        .with_unit(unit());
 }
+
+Volume Volume::with_unit(LengthUnit unit) const { return Volume(std::make_shared<State>(State{state_->source, unit})); }
 
 std::shared_ptr<const void> Volume::form(std::string_view name,
                                          const std::function<std::shared_ptr<const void>()>& make) const {
     if (const auto reader = core::current_node()) reader->reads_voxels = true;
-    const std::lock_guard lock(state_->forms_mutex);
-    auto found = state_->forms.find(name);
-    if (found == state_->forms.end()) found = state_->forms.emplace(name, core::compute_isolated(make)).first;
+    const std::lock_guard lock(state_->source->forms_mutex);
+    auto found = state_->source->forms.find(name);
+    if (found == state_->source->forms.end())
+        found = state_->source->forms.emplace(name, core::compute_isolated(make)).first;
     return found->second;
 }
 

@@ -17,8 +17,20 @@ void declare_read_volume(Operator& op) {
     auto frame =
         op.param<std::optional<std::int64_t>>("frame", "which volume of a time series, from 0; by default the first")
             .at_least(0);
+    auto series =
+        op.param<std::optional<std::int64_t>>("series", "which image of an OME-TIFF file, from 0; by default the first")
+            .at_least(0);
+    auto planes = op.param<std::string>("planes", "what the planes of a TIFF page are: as the file says, or slices")
+                      .one_of({"auto", "slices"})
+                      .or_default("auto");
+    auto form = op.param<std::string>("form", "which transform of a NIfTI file places the voxels")
+                    .one_of({"auto", "sform", "qform"})
+                    .or_default("auto");
     auto spacing = op.param<std::optional<Vec3>>("spacing", "the size of a voxel, in place of the file's").above(0);
     auto origin = op.param<std::optional<Vec3>>("origin", "the centre of voxel 0, 0, 0, in place of the file's");
+    auto unit =
+        op.param<std::string>("unit", "the unit of length, such as um or mm, in place of the file's; no number changes")
+            .or_default("");
     auto space = op.param<std::string>("space", "the coordinates for a file that has anatomical ones")
                      .one_of({"lps", "ras"})
                      .or_default("lps");
@@ -37,6 +49,7 @@ void declare_read_volume(Operator& op) {
     auto result = op.output<Volume>("volume", "the samples, in the file's type");
 
     op.check([=](const Arguments& arguments) {
+        if (!arguments[unit].empty()) checked_length_unit(arguments[unit]);
         const auto* format = arguments.format_of(arguments[path], &VolumeFormat::can_read);
         if (arguments[size] && arguments[type] && format != nullptr && format->may_be_raw) return;
         const bool known = format != nullptr || (!arguments[size] && names_slices(arguments[path]));
@@ -49,7 +62,15 @@ void declare_read_volume(Operator& op) {
     op.run([=](Context& context) {
         const auto read = [&] {
             if (!context[size]) {
-                const VolumeReadOptions options{context[grid], context[frame]};
+                using Form = VolumeReadOptions::Form;
+                const VolumeReadOptions options{.grid = context[grid],
+                                                .frame = context[frame],
+                                                .series = context[series],
+                                                .kind = context[kind] ? kind_named(*context[kind]) : std::nullopt,
+                                                .form = context[form] == "sform"   ? Form::sform
+                                                        : context[form] == "qform" ? Form::qform
+                                                                                   : Form::automatic,
+                                                .planes_are_slices = context[planes] == "slices"};
                 const auto* format = context.format_of(context[path], &VolumeFormat::can_read);
                 if (format != nullptr && format->read && !names_slices(context[path]))
                     return format->read(context[path], options, context);
@@ -70,7 +91,9 @@ void declare_read_volume(Operator& op) {
         Volume volume =
             placed(stored, context[space] == "ras" ? Space::ras : Space::lps, context[spacing], context[origin]);
         if (context[spacing] && volume.kind() == Kind::sdf) volume = rescaled_distances(volume, stored.lattice().map);
-        context.set(result, context[kind] ? as_kind(volume, kind_named(*context[kind]).value()) : volume);
+        if (context[kind]) volume = as_kind(volume, kind_named(*context[kind]).value());
+        context.set(result,
+                    volume.with_unit(context[unit].empty() ? stored.unit() : checked_length_unit(context[unit])));
     });
 }
 

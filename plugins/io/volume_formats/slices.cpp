@@ -143,7 +143,7 @@ Volume read_slices(const fs::path& path, const VolumeReadOptions& options, bool 
                                  path.string(), pixel));
     try {
         lattice.bounds = checked_bounds({double(lattice.bounds.size().x), double(lattice.bounds.size().y), depth});
-        return read_stretches(lattice, first->type, std::move(stretches));
+        return read_stretches(lattice, first->type, std::move(stretches)).with_unit(first->unit);
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }

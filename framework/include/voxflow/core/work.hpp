@@ -13,7 +13,8 @@ namespace voxflow {
 /// Throws `Cancelled` if the run is being stopped. Call it at least every tenth of a second in long loops of your own.
 void check_cancelled();
 
-/// Throws, saying that `what` would take so many bytes, if that is more than the run's memory limit allows.
+/// Throws, saying that `what` would take so many bytes, if that is more than the run's memory limit allows. A run that
+/// outgrows its limit is stopped in any case; this call makes the refusal quick, and names its cause.
 void require_memory(double bytes, std::string_view what);
 
 /// Calls `step(i)` for each i below `count`, on all threads.

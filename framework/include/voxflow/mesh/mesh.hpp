@@ -1,5 +1,6 @@
 #pragma once
 
+#include <voxflow/core/length_unit.hpp>
 #include <voxflow/mesh/mesh_data.hpp>
 
 #include <functional>
@@ -76,6 +77,10 @@ public:
     const Extent& extent() const;
     /// Returns the attributes and groups, without their values.
     const MeshData& layout() const;
+    /// Returns the unit of the positions. An operator's output that has none is given that of its inputs.
+    LengthUnit unit() const;
+    /// Returns the same mesh with another unit. No number changes.
+    Mesh with_unit(LengthUnit unit) const;
 
     std::size_t chunk_count() const;
     MeshChunk chunk(std::size_t index) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <voxflow/core/kind.hpp>
+#include <voxflow/core/length_unit.hpp>
 #include <voxflow/volume/block.hpp>
 #include <voxflow/volume/lattice.hpp>
 
@@ -47,6 +48,9 @@ public:
     double background() const;
     Index3 brick_shape() const;
     Index3 margin() const;
+    /// Returns the unit of the lattice, and of an sdf's distances. An operator's output that has none is given that of
+    /// its inputs.
+    LengthUnit unit() const;
 
     /// Returns the samples of any box, in the stored type.
     Block read(const Box& box, EdgeRule edge = EdgeRule::background) const;
@@ -64,6 +68,8 @@ public:
 
     /// Returns the same samples at other places in the world.
     Volume placed(const Affine& map, Space space) const;
+    /// Returns the same volume with another unit. No number changes.
+    Volume with_unit(LengthUnit unit) const;
 
     /// Returns the whole volume as an OpenVDB grid, which is built once. Include <voxflow/vdb/vdb.hpp> to use it.
     template <class Grid>

@@ -11,10 +11,22 @@ namespace voxflow {
 
 class Context;
 
-struct VolumeReadOptions {
+struct VOXFLOW_GREW_IN_1_1 VolumeReadOptions {
+    /// Names one of the two transforms of a NIfTI file.
+    enum class Form { automatic, sform, qform };
+
     /// This name or index chooses one of the volumes of a file that holds several.
     std::optional<std::string> grid;
     std::optional<std::int64_t> frame; ///< This chooses one volume of a time series.
+
+    /// This chooses one of the separate images of a file, such as the positions of a microscope's stage.
+    std::optional<std::int64_t> series = {};
+    /// The user takes the samples for this kind. `read_volume` converts them itself, so it matters only to a format
+    /// that can give its samples in two ways, as the indices or the colours of a palette.
+    std::optional<Kind> kind = {};
+    Form form = Form::automatic;
+    /// Says that the planes of a page are slices, although the file calls them colours.
+    bool planes_are_slices = false;
 };
 
 struct VolumeWriteOptions {
@@ -36,7 +48,7 @@ struct Stretch {
 };
 
 /// Says what an image file holds. It keeps no file open, so that thousands can be stacked.
-struct StoredSlices {
+struct VOXFLOW_GREW_IN_1_1 StoredSlices {
     Lattice lattice; ///< The bounds start at zero.
     SampleType type = SampleType::uint8;
     std::vector<Stretch> stretches = {}; ///< These hold all samples, in order.
@@ -44,6 +56,8 @@ struct StoredSlices {
     bool gives_slice_distance = false;
     /// The warnings lack the file's name, so that a stack of files gives each one once.
     std::vector<std::string> warnings = {};
+
+    LengthUnit unit = LengthUnit::none; ///< The lattice is in this unit.
 };
 
 /// Describes a file format to `read_volume` and `write_volume`. A plugin offers it with `file_format` in

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runtime/node_call.hpp"
+
+namespace voxflow::runtime {
+
+/// Gives each volume and mesh that a node has made without a unit the unit of its first input that has one. Warns if
+/// the inputs differ in their units, since operators take all numbers as they are.
+void inherit_unit(detail::NodeCall& call);
+
+} // namespace voxflow::runtime
