@@ -3,6 +3,7 @@
 A plugin of SDK 1.0 is loaded by every runner of SDK 1.x, so its symbols and the layouts of its types must still fit.
 """
 
+import json
 import os
 import re
 import shutil
@@ -14,6 +15,22 @@ from pathlib import Path
 BUILD = Path(os.environ["VOXFLOW_BUILD"])
 SOURCE = Path(__file__).resolve().parents[2]
 RELEASE_1 = "3403802"
+
+# An operator of SDK 1.0 that calls the formats of today, with the options and the results of its own version.
+CALLER = """
+#include <voxflow/voxflow.hpp>
+using namespace voxflow;
+void declare_peek(Operator& op) {
+    op.sink();
+    op.run([](Context& context) {
+        const auto options = std::make_unique<VolumeReadOptions>();
+        const Volume volume = context.format_of<VolumeFormat>("a.nrrd")->read("a.nrrd", *options, context);
+        const StoredSlices slices = context.format_of<VolumeFormat>("a.tif")->locate(File::open("a.tif"), *options);
+        context.say(fmt::format("{} {}", volume.bounds().count(), slices.lattice.bounds.count()));
+    });
+}
+VOXFLOW_PLUGIN("caller", "1", operation("peek", declare_peek))
+"""
 
 
 class OldBinaryTest(unittest.TestCase):
@@ -43,6 +60,15 @@ class OldBinaryTest(unittest.TestCase):
         self.assertIn(b"\nsdk 1.0\n", (self.folder / "survey.so").read_bytes())
         printed = self.output_of(os.environ["VOXFLOW"], "run", "pipeline.json", "--plugin-path", ".")
         self.assertEqual(printed, (self.folder / "printed.txt").read_text())
+
+    def test_an_operator_calls_the_formats_of_today(self) -> None:
+        (self.folder / "caller.cpp").write_text(CALLER)
+        self.compile("-shared", "-fPIC", "caller.cpp", "-o", "caller.so")
+        writers = {suffix: {"op": "write_volume", "in": "a", "path": f"a.{suffix}"} for suffix in ("nrrd", "tif")}
+        for nodes in {"a": {"op": "noise", "size": 3}, **writers}, {"a": {"op": "peek"}}:
+            (self.folder / "g.json").write_text(json.dumps({"voxflow": 1, "nodes": nodes}))
+            printed = self.output_of(os.environ["VOXFLOW"], "run", "g.json", "--plugin-path", ".")
+        self.assertEqual(printed, "27 27\n")
 
 
 if __name__ == "__main__":
