@@ -1,5 +1,7 @@
 #include "cli/allocator.hpp"
 
+#include "cli/memory_guard.hpp"
+
 #include <malloc.h>
 #include <sys/mman.h>
 
@@ -16,11 +18,19 @@ void voxflow::cli::tune_allocator() {
     mallopt(M_TOP_PAD, 64 << 20);
 }
 
-/// Asks for huge pages under large arrays. Faulting in a mesh page by page takes a third of a job such as slicing it.
+/// Checks large blocks against the memory limit. Small ones are left to the watch, since code that allocates them in a
+/// destructor or under a lock does not expect to fail. It also asks for huge pages under large arrays. Faulting in a
+/// mesh page by page takes a third of a job such as slicing it.
 void* operator new(std::size_t size) {
     void* memory = std::malloc(size > 0 ? size : 1);
     if (memory == nullptr) throw std::bad_alloc();
-    constexpr std::size_t page = 4096, large = 6 << 20;
+    constexpr std::size_t page = 4096, checked = 256 << 10, large = 6 << 20;
+    try {
+        if (size >= checked) voxflow::cli::admit_allocation(memory, size);
+    } catch (...) {
+        std::free(memory);
+        throw;
+    }
     if (size >= large) {
         // `madvise` takes whole pages, so the bytes before the first page boundary are skipped.
         const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % page;

@@ -1,5 +1,6 @@
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
+#include "cli/memory_guard.hpp"
 #include "core/paths.hpp"
 #include "core/threads.hpp"
 #include "runtime/ticker.hpp"
@@ -117,8 +118,20 @@ std::string fault_of_any(distributed::Ranks* ranks, const std::function<void()>&
 }
 
 /// Executes a run, while another thread shows its progress and passes Ctrl-C on. An operator that is deep in a library
-/// cannot notice an interrupt, so after a short while the process ends without waiting for it.
-void execute(runtime::Run& run, const PlannedRun& planned, Reporter& reporter, Console& console) {
+/// cannot notice an interrupt, so after a short while the process ends without waiting for it. The same goes for
+/// one that keeps growing past the memory limit, if `may_end_process` says that no further run and no other rank
+/// is waiting.
+void execute(runtime::Run& run, const PlannedRun& planned, bool may_end_process, Reporter& reporter, Console& console) {
+    std::mutex ending;
+    const auto end_process = [&] {
+        const std::lock_guard lock(ending);
+        if (!run.abandon()) return;
+        reporter.add(planned, run.report());
+        std::_Exit(reporter.conclude());
+    };
+    const auto memory_watch = watch_memory(run, [&] {
+        if (may_end_process) end_process();
+    });
     constexpr auto patience = 500ms;
     const auto start = std::chrono::steady_clock::now();
     auto waited = 0ms;
@@ -128,9 +141,7 @@ void execute(runtime::Run& run, const PlannedRun& planned, Reporter& reporter, C
         if (!signalled) return;
         run.interrupt();
         waited += runtime::tick;
-        if (waited < patience || !run.abandon()) return;
-        reporter.add(planned, run.report());
-        std::_Exit(reporter.conclude());
+        if (waited >= patience) end_process();
     });
     if (signalled) run.interrupt();
     run.execute();
@@ -177,7 +188,7 @@ ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, 
         }
         runtime::Run run(pipeline, options);
         on_interrupt([](int) { signalled = true; });
-        execute(run, planned, *reporter, console);
+        execute(run, planned, &planned == &runs.back() && ranks == nullptr, *reporter, console);
         // Printing the last results may block on a pipe, so from here on an interrupt ends the process at once.
         if (&planned == &runs.back()) on_interrupt([](int) { std::_Exit(interrupted); });
         reporter->add(planned, run.report());

@@ -1,5 +1,6 @@
 #include "core/running_node.hpp"
 
+#include "core/memory_limit.hpp"
 #include "core/threads.hpp"
 
 #include <voxflow/core/work.hpp>
@@ -81,6 +82,8 @@ void run_as(const std::shared_ptr<RunningNode>& node, const std::function<void()
         throw;
     } catch (const NodeFailure&) {
         throw;
+    } catch (const PastMemoryLimit& error) {
+        throw NodeFailure{node->index, error.what()};
     } catch (const std::bad_alloc&) {
         throw NodeFailure{node->index, "out of memory"};
     } catch (const std::exception& error) {

@@ -10,6 +10,10 @@
 #include <string>
 #include <thread>
 
+namespace voxflow {
+class Volume;
+} // namespace voxflow
+
 namespace voxflow::storage {
 struct RunStorage;
 } // namespace voxflow::storage
@@ -34,6 +38,8 @@ struct RunEnvironment {
     std::int64_t memory_limit = 0;
     /// Frees what stands in the way of an allocation of so many bytes.
     std::function<void(std::int64_t bytes)> make_room;
+    /// Returns the same volume, whose bricks are made once and then kept in memory or on disk.
+    std::function<Volume(const Volume&)> keep_bricks;
     /// Only the code in storage/ and above looks into this.
     std::shared_ptr<storage::RunStorage> storage;
     /// This is null unless the run has several ranks.

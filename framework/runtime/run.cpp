@@ -97,6 +97,15 @@ public:
         environment_->cancelled = true;
     }
 
+    void fail(const std::string& message) {
+        const std::lock_guard lock(mutex_);
+        const auto running = std::ranges::find_if(tasks_, &Task::running);
+        // Once all nodes are done, nothing is left to stop.
+        if (running != tasks_.end()) record_failure({std::size_t(running - tasks_.begin()), message});
+    }
+
+    std::int64_t memory_limit() const { return resources_.memory; }
+
     bool abandon() {
         interrupt();
         const std::lock_guard lock(mutex_);
@@ -129,6 +138,7 @@ private:
         storage->outputs = &files_;
         environment_->storage = storage;
         environment_->make_room = [storage](std::int64_t bytes) { storage->stores.make_room(bytes); };
+        environment_->keep_bricks = storage::kept_volume;
         environment_->memory_limit = resources_.memory;
         environment_->scratch = options_.scratch;
         if (options_.ranks != nullptr) environment_->lockstep = &lockstep_.emplace(*options_.ranks);
@@ -204,13 +214,17 @@ private:
         }
         const std::lock_guard lock(mutex_);
         tasks_[index].running = false;
-        if (!failure || report_.status != Report::Status::ok) return;
+        if (failure) record_failure(*failure);
+    }
+
+    /// Stops the run for this reason, unless it has one already. The caller holds the lock.
+    void record_failure(const core::NodeFailure& failure) {
+        if (report_.status != Report::Status::ok) return;
         environment_->cancelled = true;
-        const Node& node = pipeline_.nodes[failure->node];
         report_.status = Report::Status::failed;
-        report_.error = node.located(failure->message);
-        report_.nodes[failure->node].status = NodeReport::Status::failed;
-        report_.nodes[failure->node].error = failure->message;
+        report_.error = pipeline_.nodes[failure.node].located(failure.message);
+        report_.nodes[failure.node].status = NodeReport::Status::failed;
+        report_.nodes[failure.node].error = failure.message;
     }
 
     NodeReport::Status perform(std::size_t index, NodeCall& call) {
@@ -370,6 +384,8 @@ Run::Run(const graph::Pipeline& pipeline, RunOptions options)
 Run::~Run() = default;
 void Run::execute() { state_->execute(); }
 void Run::interrupt() { state_->interrupt(); }
+void Run::fail(const std::string& message) { state_->fail(message); }
+std::int64_t Run::memory_limit() const { return state_->memory_limit(); }
 bool Run::abandon() { return state_->abandon(); }
 Report Run::report() const { return state_->report(); }
 std::map<std::string, Value> Run::results() const { return state_->results(); }

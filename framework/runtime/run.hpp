@@ -39,10 +39,14 @@ public:
 
     /// Asks the nodes to stop.
     void interrupt();
+    /// Stops the nodes, and fails the run with a message that is put down to the first of them.
+    void fail(const std::string& message);
     /// Makes sure that no file appears, for a process that is about to end without waiting for its nodes. Returns false
     /// if it is too late, as the files are being moved into place.
     bool abandon();
 
+    /// Returns the limit in force, in bytes.
+    std::int64_t memory_limit() const;
     Report report() const;
     /// Returns the values that "$out" has taken, by name.
     std::map<std::string, Value> results() const;

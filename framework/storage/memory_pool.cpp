@@ -1,12 +1,14 @@
 #include "storage/memory_pool.hpp"
 
 #include "core/machine.hpp"
+#include "core/memory_limit.hpp"
 
 #include <malloc.h>
 
 namespace voxflow::storage {
 
 void MemoryPool::admit(std::weak_ptr<Holder> holder, std::size_t item, std::int64_t bytes) {
+    const core::UncheckedAllocations unchecked;
     {
         const std::lock_guard lock(mutex_);
         queue_.emplace_back(std::move(holder), item);
@@ -31,6 +33,7 @@ void MemoryPool::make_room(std::int64_t bytes) {
 }
 
 void MemoryPool::evict_to_budget() {
+    const core::UncheckedAllocations unchecked;
     while (held_ > budget_) {
         std::unique_lock lock(mutex_);
         if (queue_.empty()) return;

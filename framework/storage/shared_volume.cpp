@@ -4,6 +4,7 @@
 #include "core/threads.hpp"
 #include "storage/run_storage.hpp"
 #include "storage/spool.hpp"
+#include "storage/uniform_memo.hpp"
 
 #include <chrono>
 #include <map>
@@ -20,11 +21,14 @@ constexpr std::int64_t keep_from_nanoseconds_per_byte = 5;
 /// has to hold them all.
 constexpr std::int64_t spill_from_nanoseconds_per_byte = 25;
 
+enum class Keep { when_cheaper, always };
+
 class SharedBricks {
 public:
-    SharedBricks(Volume source, std::shared_ptr<RunStorage> storage)
-        : source_(std::move(source)), storage_(std::move(storage)), tiling_{source_.brick_shape()},
-          cells_(tiling_.cells_of(source_.bounds())) {}
+    SharedBricks(const Volume& source, Index3 shape, Keep keep)
+        : source_(source), bounds_(source.bounds()), type_(source.type()), keep_(keep),
+          storage_(core::current_node()->run->storage), tiling_{shape}, cells_(tiling_.cells_of(bounds_)),
+          unmade_(cells_.count()), keeping_(keep == Keep::always) {}
     SharedBricks(const SharedBricks&) = delete;
     SharedBricks& operator=(const SharedBricks&) = delete;
     ~SharedBricks() { storage_->keep_budget += kept_bytes_; }
@@ -33,7 +37,8 @@ public:
         if (!keeping_) return read_and_time(box);
         const Box cells = tiling_.cells_of(box);
         if (cells.count() == 1) return part_of(cells.min, box).reframed(box);
-        Block result(box, source_.type());
+        if (keep_ == Keep::always) make_all(cells);
+        Block result(box, type_);
         for_each_voxel(cells, [&](Index3 cell) { result.paste(part_of(cell, box)); });
         return result;
     }
@@ -49,14 +54,13 @@ private:
     };
 
     std::int64_t bytes_of(const Box& box) const {
-        return source_.type() == SampleType::bit ? box.count() / 8 + 1
-                                                 : box.count() * std::int64_t(size_of(source_.type()));
+        return type_ == SampleType::bit ? box.count() / 8 + 1 : box.count() * std::int64_t(size_of(type_));
     }
-    Box voxels_of(Index3 cell) const { return tiling_.voxels_of(cell) & source_.bounds(); }
+    Box voxels_of(Index3 cell) const { return tiling_.voxels_of(cell) & bounds_; }
 
     Block read_and_time(const Box& box) {
         const auto start = std::chrono::steady_clock::now();
-        Block block = source_.read(box);
+        Block block = source_->read(box);
         nanoseconds_ += (std::chrono::steady_clock::now() - start) / std::chrono::nanoseconds(1);
         bytes_made_ += bytes_of(box);
         // The added millisecond forgives a cold start. It is still short enough for a chain of diamonds, where each
@@ -73,7 +77,7 @@ private:
         if (const auto found = slots_.find(key); found != slots_.end()) return &found->second;
         const std::int64_t bytes = bytes_of(voxels_of(cell));
         if (storage_->keep_budget < bytes) {
-            if (nanoseconds_ < spill_from_nanoseconds_per_byte * bytes_made_) return nullptr;
+            if (keep_ != Keep::always && nanoseconds_ < spill_from_nanoseconds_per_byte * bytes_made_) return nullptr;
             slots_[key].spills = true;
             return &slots_[key];
         }
@@ -82,15 +86,21 @@ private:
         return &slots_[key];
     }
 
-    /// Returns the slot's brick, from memory, from disk or newly made. The caller holds the slot's lock.
-    Block filled(Slot& slot, Index3 cell) {
-        if (slot.block) return *slot.block;
-        if (slot.made()) {
-            Block block(voxels_of(cell), source_.type());
-            spool_.read(slot.spilled, block.writable_bytes());
-            return block;
-        }
-        Block block = core::compute_isolated([&] { return source_.read(voxels_of(cell)); });
+    /// Reads from disk those slices of a brick that a box overlaps.
+    Block spilled_slices(const Slot& slot, Index3 cell, const Box& box) {
+        const Box brick = voxels_of(cell), common = brick & box;
+        Block block({{brick.min.x, brick.min.y, common.min.z}, {brick.max.x, brick.max.y, common.max.z}}, type_);
+        const std::uint64_t slice_bytes = slot.spilled.size / std::uint64_t(brick.size().z);
+        const std::uint64_t skipped = slice_bytes * std::uint64_t(common.min.z - brick.min.z);
+        spool_.read({slot.spilled.offset + skipped, block.bytes().size()}, block.writable_bytes());
+        return block;
+    }
+
+    /// Makes the slot's brick, and puts it into memory or on disk. The caller holds the slot's lock.
+    Block make(Slot& slot, Index3 cell) {
+        Block block = core::compute_isolated([&] { return source_->read(voxels_of(cell)); });
+        // With the last brick made, nothing needs the source, which may have kept bricks of its own.
+        if (keep_ == Keep::always && --unmade_ == 0) source_.reset();
         if (!slot.spills || block.uniform()) {
             slot.block = block;
             return block;
@@ -118,31 +128,48 @@ private:
             if (slot == nullptr) return;
             const std::unique_lock lock(slot->mutex, std::try_to_lock);
             if (lock && !slot->made()) {
-                filled(*slot, cell);
+                make(*slot, cell);
                 return;
             }
         }
     }
 
+    /// Makes the bricks before any room is taken for a result, which each level of a long chain would otherwise hold.
+    /// Those that another thread has begun are left to the end.
+    void make_all(const Box& cells) {
+        for (const bool waits : {false, true})
+            for_each_voxel(cells, [&](Index3 cell) {
+                Slot& slot = *slot_of(cell);
+                std::unique_lock lock(slot.mutex, std::try_to_lock);
+                if (!lock && waits) core::run_untimed([&] { lock.lock(); });
+                if (lock && !slot.made()) make(slot, cell);
+            });
+    }
+
     /// Returns a block that covers what `box` has of the cell.
     Block part_of(Index3 cell, const Box& box) {
         Slot* slot = slot_of(cell);
-        if (slot == nullptr) return source_.read(voxels_of(cell) & box);
+        if (slot == nullptr) return source_->read(voxels_of(cell) & box);
         std::unique_lock lock(slot->mutex, std::try_to_lock);
         if (!lock) {
             work_ahead(cell);
             core::run_untimed([&] { lock.lock(); });
         }
-        return filled(*slot, cell);
+        if (!slot->made()) return make(*slot, cell);
+        return slot->block ? *slot->block : spilled_slices(*slot, cell, box);
     }
 
-    Volume source_;
+    std::optional<Volume> source_;
+    Box bounds_;
+    SampleType type_;
+    Keep keep_;
     std::shared_ptr<RunStorage> storage_;
     Tiling tiling_;
     Box cells_;
+    std::atomic<std::int64_t> unmade_;
 
     std::atomic<std::int64_t> nanoseconds_ = 0, bytes_made_ = 0;
-    std::atomic<bool> keeping_ = false;
+    std::atomic<bool> keeping_;
 
     std::mutex slots_mutex_;
     std::map<std::tuple<int, int, int>, Slot> slots_;
@@ -150,14 +177,23 @@ private:
     Spool spool_;
 };
 
+Volume through_bricks(const Volume& volume, RecipeOptions options, Keep keep) {
+    if (volume.sparse())
+        options.uniform = std::bind_front(&UniformMemo::uniform, std::make_shared<UniformMemo>(volume));
+    const auto bricks = std::make_shared<SharedBricks>(volume, options.brick_shape, keep);
+    return Volume::recipe(volume.lattice(), volume.kind(), volume.type(), std::bind_front(&SharedBricks::read, bricks),
+                          std::move(options))
+        .with_unit(volume.unit());
+}
+
 } // namespace
 
-Volume shared_volume(const Volume& volume) {
-    const auto bricks = std::make_shared<SharedBricks>(volume, core::current_node()->run->storage);
-    return Volume::recipe(
-               volume.lattice(), volume.kind(), volume.type(), [bricks](const Box& box) { return bricks->read(box); },
-               volume.options())
-        .with_unit(volume.unit());
+Volume shared_volume(const Volume& volume) { return through_bricks(volume, volume.options(), Keep::when_cheaper); }
+
+Volume kept_volume(const Volume& volume) {
+    // A cube has the least margin for its size. A sparse volume keeps its own shape, which follows its content.
+    const Index3 shape = volume.sparse() ? volume.brick_shape() : Index3::all(128);
+    return through_bricks(volume, {.brick_shape = shape, .background = volume.background()}, Keep::always);
 }
 
 } // namespace voxflow::storage

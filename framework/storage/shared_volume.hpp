@@ -9,4 +9,8 @@ namespace voxflow::storage {
 /// costly. The samples are the same either way.
 Volume shared_volume(const Volume& volume);
 
+/// Returns the same volume, each of whose bricks is made only once: it is kept while the run's budget lasts, and then
+/// spilled. So the result has only the usual margin, however wide that of the volume is.
+Volume kept_volume(const Volume& volume);
+
 } // namespace voxflow::storage

@@ -1,4 +1,5 @@
 #include "core/lockstep.hpp"
+#include "volume/portions.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/volume/bricks.hpp>
@@ -8,15 +9,12 @@
 namespace voxflow {
 namespace {
 
-/// A map makes its brick in portions. Where thin boxes are cheap, it reads about this many bytes for each, which then
-/// stay in the processor's cache.
-constexpr std::int64_t portion_bytes = 256 << 10;
+/// A brick that is made thicker for its halo stays within about this many voxels.
+constexpr int thick_brick_voxels = 4 << 20;
 
-/// Any other map reads no more than about this many samples at a time, where the margins leave the choice.
-constexpr std::int64_t portion_samples = 4 << 20;
-
-/// The margins of a chain add up, but count only this far, so that portions stay within some hundred megabytes.
-constexpr int widest_margin = 48;
+/// A halo is not added to a margin of this width or more. The input's bricks are kept instead, so that the work of a
+/// chain grows with its length and not with the volume of all its halos together.
+constexpr int keep_from_margin = 32;
 
 void require_inputs(const std::vector<Volume>& inputs, const Halo& halo) {
     if (inputs.empty()) throw Error("a brick operation needs at least one volume");
@@ -33,14 +31,16 @@ Index3 shape_for(const Volume& source, const Halo& halo) {
     for (int axis = 0; axis < 3; ++axis)
         if (shape[axis] < source.bounds().size()[axis])
             thick[axis] = std::max(shape[axis], int(std::bit_ceil(unsigned(std::min(4 * halo.voxels[axis], 128)))));
-    if (thick != shape) thick.x = std::min(thick.x, std::max(256, int(portion_samples / thick.y / thick.z) / 64 * 64));
+    if (thick != shape) thick.x = std::min(thick.x, std::max(256, thick_brick_voxels / thick.y / thick.z / 64 * 64));
     return thick;
 }
 
-Index3 margin_of(const std::vector<Volume>& inputs, const Halo& halo) {
-    Index3 margin;
-    for (const Volume& input : inputs) margin = highest(margin, input.margin());
-    return highest(halo.voxels, lowest(margin + halo.voxels, Index3::all(widest_margin)));
+/// Returns the input, or the same volume with its bricks kept if its margin is too wide for another halo.
+Volume with_bounded_margin(const Volume& input, const Halo& halo) {
+    const auto node = core::current_node();
+    for (int axis = 0; node && axis < 3; ++axis)
+        if (halo.voxels[axis] > 0 && input.margin()[axis] >= keep_from_margin) return node->run->keep_bricks(input);
+    return input;
 }
 
 void count_brick() {
@@ -51,7 +51,7 @@ struct LocalOperator {
     std::vector<Volume> inputs;
     MapOptions options;
     BrickMap map;
-    Index3 margin = margin_of(inputs, options.halo);
+    volume::Portions portions{inputs, options.halo.voxels};
 
     /// Works out the result for uniform inputs from one voxel. `value_of(i)` gives input i's value, if it has one.
     template <class ValueOf>
@@ -82,45 +82,8 @@ struct LocalOperator {
         return result.converted(options.type);
     }
 
-    /// Returns the axis along which to halve a box. Returns nothing if the box is small, or if its halves would be
-    /// mostly margin.
-    std::optional<int> axis_to_halve(const Box& box) const {
-        const Index3 size = box.size();
-        const auto room = [&](int axis) { return size[axis] >= std::max(2, 8 * margin[axis]) ? size[axis] : 0; };
-        const int axis = std::max({2, 1, 0}, [&](int a, int b) { return room(a) < room(b); });
-        if (box.grown(options.halo.voxels).count() <= portion_samples || room(axis) == 0) return std::nullopt;
-        return axis;
-    }
-
-    void fill_by_halves(const Box& box, Block& result) const {
-        const std::optional<int> axis = axis_to_halve(box);
-        if (!axis) {
-            result.paste(portion(box));
-            return;
-        }
-        for (const Box& half : box.halves(*axis)) fill_by_halves(half, result);
-    }
-
-    Block in_halves(const Box& box) const {
-        if (!axis_to_halve(box)) return portion(box);
-        Block result(box, options.type);
-        fill_by_halves(box, result);
-        return result;
-    }
-
     Block make(const Box& box) const {
-        std::int64_t bytes_per_voxel = 0;
-        for (const Volume& input : inputs)
-            bytes_per_voxel += input.type() == SampleType::bit ? 0 : std::int64_t(size_of(input.type()));
-        if (bytes_per_voxel == 0) return portion(box);
-        if (margin != Index3{}) return in_halves(box);
-        const std::int64_t slice_bytes = bytes_per_voxel * box.size().x * box.size().y;
-        if (slice_bytes <= 2 * portion_bytes / box.size().z) return portion(box);
-        const int slices = int(std::max<std::int64_t>(1, portion_bytes / slice_bytes));
-        Block result(box, options.type);
-        for (int z = box.min.z; z <= box.max.z; z += slices)
-            result.paste(portion(box & Box{{box.min.x, box.min.y, z}, {box.max.x, box.max.y, z + slices - 1}}));
-        return result;
+        return portions.make(box, options.type, [&](const Box& part) { return portion(part); });
     }
 };
 
@@ -128,10 +91,11 @@ struct LocalOperator {
 
 Volume map_bricks(std::vector<Volume> inputs, const MapOptions& options, BrickMap map) {
     require_inputs(inputs, options.halo);
+    for (Volume& input : inputs) input = with_bounded_margin(input, options.halo);
     const auto local = std::make_shared<LocalOperator>(LocalOperator{std::move(inputs), options, std::move(map)});
     if (options.kind == Kind::mask) local->options.type = SampleType::bit;
     const Volume& first = local->inputs.front();
-    RecipeOptions recipe{shape_for(first, options.halo), options.background, nullptr, local->margin};
+    RecipeOptions recipe{shape_for(first, options.halo), options.background, nullptr, local->portions.margin()};
     if (options.position_independent && all_sparse(local->inputs))
         recipe.uniform = [local](const Box& box) { return local->uniform(box); };
     return Volume::recipe(

@@ -1,4 +1,5 @@
 #include "core/arithmetic.hpp"
+#include "volume/portions.hpp"
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
@@ -144,8 +145,12 @@ Volume from_formula(const std::string& text, const Lattice& lattice, const std::
     }
     formula->type = options.kind == Kind::mask ? SampleType::bit : options.type.value_or(formula->type);
 
+    std::vector<Volume> sources;
     RecipeOptions recipe{.margin = {}};
-    for (const auto& input : formula->inputs) recipe.margin = highest(recipe.margin, input.second.margin());
+    for (const auto& input : formula->inputs) {
+        sources.push_back(input.second);
+        recipe.margin = highest(recipe.margin, input.second.margin());
+    }
     if (!inputs.empty()) recipe.brick_shape = inputs.front().brick_shape();
     if (!formula->uses_position() && options.kind != Kind::mask) {
         const double background =
@@ -156,8 +161,10 @@ Volume from_formula(const std::string& text, const Lattice& lattice, const std::
         recipe.uniform = [formula](const Box& box) {
             return formula->single([&](std::size_t input) { return formula->inputs[input].second.uniform(box); });
         };
-    return Volume::recipe(
-        lattice, options.kind, formula->type, [formula](const Box& box) { return formula->make(box); }, recipe);
+    const auto make = [formula, portions = volume::Portions(sources, {})](const Box& box) {
+        return portions.make(box, formula->type, [&](const Box& portion) { return formula->make(portion); });
+    };
+    return Volume::recipe(lattice, options.kind, formula->type, make, recipe);
 }
 
 } // namespace voxflow

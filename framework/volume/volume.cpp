@@ -42,6 +42,18 @@ struct VolumeSource {
     }
 };
 
+/// Returns a dense source's brick shape, made longer where the bounds are so thin that a brick would hold next to
+/// nothing. A shape that is small in itself is left as it is.
+Index3 stretched_for(const Box& bounds, Index3 shape) {
+    constexpr double least_voxels = 64 << 10;
+    const auto voxels = [](Index3 size) { return double(size.x) * size.y * size.z; };
+    if (bounds.empty() || voxels(shape) < least_voxels) return shape;
+    for (int axis = 0; axis < 3; ++axis)
+        while (voxels(lowest(shape, bounds.size())) < least_voxels && shape[axis] < bounds.size()[axis])
+            shape[axis] *= 2;
+    return shape;
+}
+
 } // namespace
 
 struct Volume::State {
@@ -54,6 +66,7 @@ Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe
     if ((kind == Kind::mask) != (type == SampleType::bit))
         throw Error("a mask, and only a mask, is stored as bits; this is a {} of {}", name_of(kind), name_of(type));
     if (Box::of_size(options.brick_shape).empty()) throw Error("a brick must be at least one voxel on each side");
+    if (!options.uniform) options.brick_shape = stretched_for(lattice.bounds, options.brick_shape);
     const std::shared_ptr<VolumeSource> source(
         new VolumeSource{lattice, kind, type, std::move(make), std::move(options), core::current_node()},
         VolumeSource::destroy);

@@ -110,6 +110,54 @@ void declare_costly(Operator& op) {
     });
 }
 
+/// Gives a volume whose samples are their z index, and counts them as `costly` does.
+void declare_ramp(Operator& op) {
+    auto size = op.param<Index3>("size", "");
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        voxels_made = 0;
+        const auto make = [](const Box& box) {
+            voxels_made += box.count();
+            Block block(box, SampleType::uint16);
+            for_each_row(box, [&](int y, int z) { std::ranges::fill(block.writable_row<std::uint16_t>(y, z), z); });
+            return block;
+        };
+        context.set(result, Volume::recipe({Box::of_size(context[size])}, Kind::scalar, SampleType::uint16, make));
+    });
+}
+
+void declare_shift(Operator& op) {
+    auto volume = op.input<Volume>("volume", "");
+    auto voxels = op.param<std::int64_t>("voxels", "");
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        const Index3 step{0, 0, int(context[voxels])};
+        context.set(result,
+                    map_bricks({context[volume]}, {.type = SampleType::uint16, .halo = {step, EdgeRule::repeat}},
+                               [step](const Box& box, std::span<const Block> in) {
+                                   return in[0].moved_to(in[0].box().min - step).reframed(box);
+                               }));
+    });
+}
+
+/// Fills so much memory in one of several ways, and holds it for a moment. It never checks whether it should stop.
+void declare_glutton(Operator& op) {
+    op.sink();
+    auto way = op.param<std::string>("way", "").one_of({"one block", "large blocks", "small blocks", "malloc"});
+    auto mebibytes = op.param<std::int64_t>("mebibytes", "");
+    op.run([=](Context& context) {
+        const auto total = std::size_t(context[mebibytes]) << 20;
+        const std::size_t size = context[way] == "one block" ? total : context[way] == "small blocks" ? 4096 : 1 << 20;
+        std::vector<std::shared_ptr<char>> blocks;
+        for (const bool in_c = context[way] == "malloc"; blocks.size() < total / size;) {
+            if (in_c) blocks.emplace_back(static_cast<char*>(std::malloc(size)), std::free);
+            else blocks.emplace_back(new char[size], std::default_delete<char[]>());
+            std::memset(blocks.back().get(), 1, size);
+        }
+        std::this_thread::sleep_for(200ms);
+    });
+}
+
 void declare_made(Operator& op) {
     op.sink();
     op.input<std::vector<Table>>("after", "");
@@ -236,10 +284,11 @@ MeshFormat note_format() {
 
 } // namespace
 
-VOXFLOW_PLUGIN("probe", "0.1", operation("token", declare_token), operation("drain", declare_drain),
-               operation("meet", declare_meet), operation("misbehave", declare_misbehave),
-               operation("stall", declare_stall), operation("costly", declare_costly), operation("made", declare_made),
-               operation("sum", declare_sum), operation("echo", declare_echo), operation("doom", declare_doom),
-               operation("nothing", declare_nothing), operation("chatter", declare_chatter),
-               operation("hoard", declare_hoard), operation("crowd", declare_crowd),
-               file_format(std::array{".note", ".memo", ".own.off"}, note_format))
+VOXFLOW_PLUGIN("probe", "0.1", operation("ramp", declare_ramp), operation("shift", declare_shift),
+               operation("glutton", declare_glutton), operation("token", declare_token),
+               operation("drain", declare_drain), operation("meet", declare_meet),
+               operation("misbehave", declare_misbehave), operation("stall", declare_stall),
+               operation("costly", declare_costly), operation("made", declare_made), operation("sum", declare_sum),
+               operation("echo", declare_echo), operation("doom", declare_doom), operation("nothing", declare_nothing),
+               operation("chatter", declare_chatter), operation("hoard", declare_hoard),
+               operation("crowd", declare_crowd), file_format(std::array{".note", ".memo", ".own.off"}, note_format))

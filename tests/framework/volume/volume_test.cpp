@@ -1,5 +1,7 @@
 #include "framework/volume/samples.hpp"
 
+#include <voxflow/volume/bricks.hpp>
+
 namespace voxflow::test {
 namespace {
 
@@ -36,6 +38,18 @@ TEST_CASE("a box that reaches past the bounds has a uniform value only if readin
         check(volume.uniform_value(box, 1.0), volume.read(box & bounds).reframed(box, 1));
     }
     CHECK(answers > 400);
+}
+
+TEST_CASE("a line or an image is not cut into bricks that hold next to nothing") {
+    const auto zeros = [](const Box& box) { return Block::filled(box, SampleType::uint8, 0); };
+    for (const Index3 size :
+         {Index3{1 << 24, 1, 1}, {1, 1 << 24, 1}, {1, 1, 1 << 24}, {1, 4096, 4096}, {4, 4, 1 << 20}}) {
+        const Volume thin = Volume::recipe({Box::of_size(size)}, Kind::scalar, SampleType::uint8, zeros);
+        CHECK(plan_bricks({thin}).size() <= 256);
+        // The cache relies on a shape that is stretched only once.
+        const Volume again = Volume::recipe(thin.lattice(), Kind::scalar, SampleType::uint8, zeros, thin.options());
+        CHECK(again.brick_shape() == thin.brick_shape());
+    }
 }
 
 } // namespace
