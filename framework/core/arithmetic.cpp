@@ -1,5 +1,7 @@
 #include "core/arithmetic.hpp"
 
+#include "core/math_functions.hpp"
+
 #include <voxflow/core/error.hpp>
 
 #include <algorithm>
@@ -11,20 +13,6 @@ namespace {
 
 using Rows = std::span<const double* const>;
 using Apply = Arithmetic::Apply;
-
-template <class Function>
-Apply of_one(Function function) {
-    return [function](Rows in, std::span<double> out) {
-        std::transform(in[0], in[0] + out.size(), out.begin(), function);
-    };
-}
-
-template <class Function>
-Apply of_two(Function function) {
-    return [function](Rows in, std::span<double> out) {
-        std::transform(in[0], in[0] + out.size(), in[1], out.begin(), function);
-    };
-}
 
 template <class Test>
 Apply test_of_two(Test test) {
@@ -57,23 +45,16 @@ Apply on_rows(BinaryOperation operation) {
     case divide: return of_two(std::divides());
     case power: break;
     }
-    return of_two([](double a, double b) { return std::pow(a, b); });
+    // A square is a product here too, so that it has the same bits whether or not its exponent is a constant.
+    return of_two([](double a, double b) { return b == 2 ? a * a : std::pow(a, b); });
 }
 
-/// Adds `pi`, the functions that muparser lacks, and those of its own that gain by running on rows. They come first, so
-/// that the caller's names replace them.
+/// Adds the names that every expression has. They come first, so that the caller's names replace them.
 Vocabulary with_common_names(Vocabulary vocabulary) {
-    const std::vector<FormulaFunction> functions{
-        {"floor", 1, of_one([](double x) { return std::floor(x); })},
-        {"ceil", 1, of_one([](double x) { return std::ceil(x); })},
-        {"round", 1, of_one([](double x) { return std::round(x); })},
-        {"mod", 2, of_two([](double x, double period) { return x - period * std::floor(x / period); })},
-        {"sqrt", 1, of_one([](double x) { return std::sqrt(x); })},
-        {"abs", 1, of_one([](double x) { return std::abs(x); })},
-        {"min", Vocabulary::any_count, of_two([](double a, double b) { return std::min(a, b); })},
-        {"max", Vocabulary::any_count, of_two([](double a, double b) { return std::max(a, b); })}};
+    const std::vector<FormulaFunction> functions = math_functions();
     vocabulary.functions.insert(vocabulary.functions.begin(), functions.begin(), functions.end());
     vocabulary.constants.emplace(vocabulary.constants.begin(), "pi", std::numbers::pi);
+    vocabulary.constants.emplace(vocabulary.constants.begin(), "_pi", std::numbers::pi); // muparser's has 13 digits.
     return vocabulary;
 }
 

@@ -8,6 +8,8 @@
 #include <muParser.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace voxflow::core {
 namespace {
@@ -115,12 +117,21 @@ std::vector<PostfixToken> translated(const mu::ParserByteCode& code, const std::
 /// Stands in for each function of the vocabulary while muparser evaluates the expression once.
 double placeholder(void* /*function*/, const double* /*arguments*/, int /*count*/) { return 0; }
 
+/// Takes the place of muparser's `avg`, whose sum can overflow although the mean cannot.
+double mean_of_list(const double* first, int count) {
+    if (count == 0) throw mu::ParserError("too few arguments for function avg.");
+    const double sum = std::accumulate(first, first + count, 0.0);
+    if (std::isfinite(sum)) return sum / count;
+    return std::accumulate(first, first + count, 0.0, [&](double mean, double x) { return mean + x / count; });
+}
+
 std::vector<PostfixToken> parsed(const std::string& text, const Vocabulary& vocabulary) {
     mu::Parser parser;
     std::string name_letters = std::string(parser.ValidNameChars()) + '.';
     for (int byte = 0x80; byte <= 0xff; ++byte) name_letters += char(byte);
     parser.DefineNameChars(name_letters.c_str());
     parser.EnableOptimizer(false); // The optimiser would reorder floating-point arithmetic.
+    parser.DefineFun("avg", mean_of_list);
 
     for (const auto& [name, value] : vocabulary.constants) parser.DefineConst(name, value);
     std::vector<double> variables(vocabulary.variables.size());

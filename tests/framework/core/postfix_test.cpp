@@ -70,14 +70,13 @@ TEST_CASE("a text that is no arithmetic is refused") {
 
 /// Returns an expression in `x` and `y` whose operations are nested `depth` deep at most.
 ///
-/// It avoids the three places where the calculator may differ from muparser: `abs` of -0, a NaN among three or more
-/// arguments of `min` or `max`, and the last bit of a square that is not exact.
+/// It avoids the places where the calculator departs from muparser, which math_functions_test.cpp covers.
 std::string random_expression(Random& random, int depth) {
-    constexpr std::array operands{"x", "y", "x", "y", "0", "1", "0.3", "7", "_pi", "(x^2)"};
-    constexpr std::array forms{"(# + # * #)", "(# - # - #)", "(# / #)",   "(#^3)",        "(#^y)",     "(-#)",
-                               "(# < #)",     "(# <= #)",    "(# > #)",   "(# >= #)",     "(# == #)",  "(# != #)",
-                               "(# && #)",    "(# || #)",    "sin(#)",    "(# ? # : #)",  "exp(#)",    "sqrt(#)",
-                               "abs(0 + #)",  "atan2(#, #)", "min(#, #)", "sum(#, #, #)", "max(#, #)", "avg(#, #)"};
+    constexpr std::array operands{"x", "y", "x", "y", "0", "1", "0.3", "7", "_e", "(x^2)"};
+    constexpr std::array forms{"(# + # * #)", "(# - # - #)", "(# / #)", "(#^3)",        "(#^y)",    "(-#)",
+                               "(# < #)",     "(# <= #)",    "(# > #)", "(# >= #)",     "(# == #)", "(# != #)",
+                               "(# && #)",    "(# || #)",    "sin(#)",  "(# ? # : #)",  "exp(#)",   "sqrt(#)",
+                               "abs(0 + #)",  "atan2(#, #)", "cos(#)",  "sum(#, #, #)", "tanh(#)",  "avg(#, #)"};
     if (depth == 0 || random.uniform() < 0.1) return operands[random.bits() % operands.size()];
     std::string text;
     for (const char letter : std::string_view(forms[random.bits() % forms.size()]))
