@@ -1,6 +1,7 @@
 #include "cli/batch.hpp"
 
 #include "core/paths.hpp"
+#include "graph/path_names.hpp"
 
 #include <glob.h>
 
@@ -13,6 +14,16 @@ std::vector<std::string> files_matching(const std::string& pattern) {
     std::vector<std::string> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
     globfree(&found);
     return files;
+}
+
+/// Tells the user how to give the outputs of two files different paths.
+std::string remedy_for_clash(const std::string& parameter, const std::string& first, const std::string& second) {
+    const auto depth = std::size_t(std::ranges::count(first, '/'));
+    for (graph::PathName name{parameter}; name.levels <= depth + 1; ++name.levels)
+        if (name.of(first) != name.of(second))
+            return fmt::format("put ${{{}}} in that path, which is {} for the one and {} for the other", name.text(),
+                               name.of(first), name.of(second));
+    return "they have the same stem and folder, so run them in batches of their own, with different outputs";
 }
 
 /// Remembers which run uses each file, and throws at the first clash.
@@ -33,8 +44,8 @@ public:
         if (std::error_code error; is_other(status(file, error)) || path.starts_with("/dev/")) return;
         Use& earlier = uses_.emplace(file, use).first->second;
         if (earlier.run != use.run && earlier.writes && use.writes)
-            throw Error("--each: the runs for {} and {} would both write {}; put ${{{}_stem}} in that path",
-                        earlier.run->file, use.run->file, path, line_.each->name);
+            throw Error("--each: the runs for {} and {} would both write {}; {}", earlier.run->file, use.run->file,
+                        path, remedy_for_clash(line_.each->name, earlier.run->file, use.run->file));
         if (earlier.run != use.run && (earlier.writes || use.writes))
             throw Error("--each: of the runs for {} and {}, one would replace {}, which the other reads; write to "
                         "another folder",

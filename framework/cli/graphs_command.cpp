@@ -46,6 +46,7 @@ void explain_graph(const Outline& outline) {
     for (const Datum& parameter : parameters_of(outline))
         fmt::print("  {:<16} {}{}\n", parameter.find("name")->text(), parameter.find("help")->text(),
                    note_on_default(parameter.find("default")));
+    fmt::print("\nA parameter of one of its nodes is given as --set NODE.NAME=VALUE.\n");
     if (!outline.inputs.empty() || !outline.outputs.empty()) fmt::print("\nAs a node\n");
     for (const auto& input : outline.inputs) fmt::print("  input  {:<9} {} [{}]\n", input.name, input.help, input.type);
     for (const auto& output : outline.outputs) fmt::print("  output {}\n", output.name);

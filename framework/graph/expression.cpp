@@ -23,7 +23,7 @@ double evaluate(const std::string& text, const std::function<double(const std::s
     core::Vocabulary vocabulary;
     const std::string plain = replace_names(text, [&](const std::string& name) {
         auto& known = vocabulary.variables;
-        if (name != "pi" && std::ranges::find(known, name) == known.end()) known.push_back(name);
+        if (!is_constant(name) && std::ranges::find(known, name) == known.end()) known.push_back(name);
         return name;
     });
     const core::Arithmetic arithmetic(plain, vocabulary);
@@ -41,6 +41,29 @@ const std::string* expression_text(const Datum& datum) {
     if (expression->get_if<std::string>() == nullptr || datum.get<Datum::Object>().size() != 1)
         throw Error("an expression is written {{\"$expr\": \"text\"}}, with no other key");
     return expression->get_if<std::string>();
+}
+
+bool is_constant(std::string_view name) { return name == "pi" || name == "_pi" || name == "_e"; }
+
+std::string replace_calls(std::string_view text, std::string_view function,
+                          const std::function<std::string(const std::string&)>& replace) {
+    constexpr std::string_view blanks = " \t\r\n";
+    std::string result;
+    std::size_t copied = 0;
+    for (std::size_t at = text.find(function); at != std::string_view::npos;
+         at = text.find(function, std::max(at + 1, copied))) {
+        if (at > 0 && is_in_word(text[at - 1])) continue;
+        const std::size_t open = text.find_first_not_of(blanks, at + function.size());
+        if (open == std::string_view::npos || text[open] != '(') continue;
+        const std::size_t close = text.find(')', open);
+        if (close == std::string_view::npos) break;
+        const std::size_t first = text.find_first_not_of(blanks, open + 1);
+        const std::size_t end = std::max(first, text.find_last_not_of(blanks, close - 1) + 1);
+        result += text.substr(copied, at - copied);
+        result += replace(std::string(text.substr(first, end - first)));
+        copied = close + 1;
+    }
+    return result.append(text.substr(copied));
 }
 
 std::string replace_names(std::string_view text, const std::function<std::string(const std::string&)>& replace) {

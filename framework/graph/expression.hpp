@@ -10,6 +10,13 @@ namespace voxflow::graph {
 /// Returns the text of an expression, or null for any other datum. Throws if `$expr` is not text or not the only key.
 const std::string* expression_text(const Datum& datum);
 
+/// Tells whether a name is that of a constant which every expression has, such as `pi`.
+bool is_constant(std::string_view name);
+
+/// Returns the text with each call of a function replaced by what `replace` returns for the word between its brackets.
+std::string replace_calls(std::string_view text, std::string_view function,
+                          const std::function<std::string(const std::string&)>& replace);
+
 /// Returns the text with each name replaced by what `replace` returns for it. A name includes its dots. The names of
 /// functions stay as they are.
 std::string replace_names(std::string_view text, const std::function<std::string(const std::string&)>& replace);

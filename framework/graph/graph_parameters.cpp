@@ -1,9 +1,7 @@
 #include "graph/graph_parameters.hpp"
 
 #include "graph/convert.hpp"
-#include "graph/expression.hpp"
-
-#include <boost/algorithm/string/replace.hpp>
+#include "graph/path_names.hpp"
 
 namespace voxflow::graph {
 namespace {
@@ -28,17 +26,17 @@ Datum typed(const std::string& text, const Datum& fallback) {
     return text;
 }
 
-/// Returns "scan" for "data/scan.nrrd" and for "scan.nii.gz".
-std::string stem_of(std::filesystem::path path) {
-    if (!path.has_filename()) path = path.parent_path();
-    return (has_suffix(path, ".gz") ? path.stem().stem() : path.stem()).string();
+bool has_several_numbers(const Datum& value) {
+    const auto* text = value.get_if<std::string>();
+    return value.get_if<Datum::List>() != nullptr || (text != nullptr && text->find(',') != std::string::npos);
 }
 
 } // namespace
 
 GraphParameters::GraphParameters(const Document& document, const GivenParameters& given,
-                                 const std::filesystem::path& folder, std::size_t& expanded_bytes, Faults& faults)
-    : expanded_bytes_(expanded_bytes) {
+                                 const std::filesystem::path& folder, MeansFact means_fact, std::size_t& expanded_bytes,
+                                 Faults& faults)
+    : means_fact_(std::move(means_fact)), expanded_bytes_(expanded_bytes) {
     static const Datum::Object none;
     const Datum* section = document.root().find("params");
     const auto* declared = section == nullptr || section->is_null() ? &none : section->get_if<Datum::Object>();
@@ -48,7 +46,13 @@ GraphParameters::GraphParameters(const Document& document, const GivenParameters
     }
     for (const Member& parameter : *declared) declare(parameter, document.line({"params", parameter.name}), faults);
 
+    const auto note_vectors = [&] {
+        for (const auto& [name, entry] : entries_)
+            if (has_several_numbers(entry.value)) vectors_.insert(name);
+    };
+    note_vectors();
     take(given, faults);
+    note_vectors();
     entries_.try_emplace("graph_dir", Entry{folder.string(), Entry::State::resolved, folder.native().size()});
 
     for (const Member& parameter : *declared) {
@@ -81,7 +85,7 @@ void GraphParameters::take(const GivenParameters& given, Faults& faults) {
     for (const Setting& setting : given.settings) {
         const auto found = entries_.find(setting.name);
         if (found == entries_.end()) {
-            faults.add(0, "--set: the pipeline " + lacks(setting.name));
+            other_settings_.push_back(setting);
             continue;
         }
         Entry& entry = found->second;
@@ -103,11 +107,23 @@ void GraphParameters::take(const GivenParameters& given, Faults& faults) {
 void GraphParameters::set(Entry& entry, const Setting& setting) {
     replace(entry, typed(setting.value, entry.value));
     if (setting.literal) return;
-    // Only stems are put in, so that any other `${` in a user's text stays as it is.
-    const std::string escaped = boost::replace_all_copy(setting.value, "${", "$${");
-    std::string text = escaped;
-    for (const std::string& name : names_) boost::replace_all(text, "$${" + name + "_stem}", "${" + name + "_stem}");
-    if (text != escaped) entry = {text, Entry::State::written};
+    // A text without `${` is final as it stands.
+    if (setting.value.find("${") != std::string::npos) entry = {as_written(setting), Entry::State::written};
+}
+
+Datum GraphParameters::as_written(const Setting& setting) const {
+    const auto is_declared = [&](const std::string& name) { return std::ranges::find(names_, name) != names_.end(); };
+    // Only the names of paths are put in, so that any other `${` in a user's text stays as it is.
+    std::string text;
+    for (std::string_view rest = setting.value; !rest.empty(); rest.remove_prefix(1)) {
+        if (rest.starts_with("${")) {
+            const std::size_t close = rest.find('}');
+            if (close == std::string_view::npos || !PathName::parse(rest.substr(2, close - 2), is_declared))
+                text += '$';
+        }
+        text += rest.front();
+    }
+    return typed(text, {});
 }
 
 void GraphParameters::replace(Entry& entry, Datum value) {
@@ -168,10 +184,11 @@ const Datum* GraphParameters::find(const std::string& name) {
 }
 
 Datum GraphParameters::value_of(const std::string& name) {
-    constexpr std::string_view stem = "_stem";
     if (const Datum* value = find(name)) return *value;
-    if (const Datum* path = name.ends_with(stem) ? find(name.substr(0, name.size() - stem.size())) : nullptr)
-        return path->is_null() ? Datum() : stem_of(path->text());
+    if (const auto wanted = PathName::parse(name, [&](const std::string& start) { return entries_.contains(start); })) {
+        const Datum& path = *find(wanted->parameter);
+        return path.is_null() ? Datum() : wanted->of(path.text());
+    }
     throw Error("the pipeline has no parameter \"{}\"{}", excerpt(name), suggestion_or_list(name, names_));
 }
 
@@ -205,33 +222,24 @@ Datum GraphParameters::substituted_text(const std::string& text, bool in_express
     return absent ? Datum() : Datum(result);
 }
 
-std::string GraphParameters::with_given_settled(std::string_view text) {
-    constexpr std::string_view call = "given(";
-    std::string result;
-    for (std::size_t at = text.find(call); at != std::string_view::npos; at = text.find(call)) {
-        const std::size_t close = text.find(')', at);
-        if (close == std::string_view::npos) break;
-        const std::size_t name_begin = text.find_first_not_of(' ', at + call.size());
-        const std::size_t name_end = std::min(close, text.find(' ', name_begin));
-        const std::string name(text.substr(name_begin, name_end - name_begin));
-        result += text.substr(0, at);
-        result += is_absent(value_of(name), {}) ? " 0 " : " 1 ";
-        text.remove_prefix(close + 1);
-    }
-    return result.append(text);
+bool GraphParameters::is_fact(const DottedName& name, std::string_view node) const {
+    if (name.tail.empty()) return false;
+    // After the name of a parameter only an axis may follow.
+    const bool is_axis = name.tail == "x" || name.tail == "y" || name.tail == "z";
+    if (!is_axis || !entries_.contains(name.head)) return true;
+    return name.head != node && means_fact_(name, vectors_.contains(name.head));
 }
 
-Datum GraphParameters::substituted_expression(const std::string& text) {
-    Datum inner = substituted_text(with_given_settled(text), true);
+Datum GraphParameters::substituted_expression(const std::string& text, std::string_view node) {
+    const auto given = [&](const std::string& name) { return is_absent(value_of(name), {}) ? " 0 " : " 1 "; };
+    Datum inner = substituted_text(replace_calls(text, "given", given), true);
     if (inner.is_null() || expression_text(inner) != nullptr) return inner;
     bool absent = false;
     const std::string result = replace_names(inner.text(), [&](const std::string& name) -> std::string {
         const DottedName parts(name);
-        // After the name of a parameter only an axis may follow. Any other tail is the fact of a node.
-        const bool is_fact = parts.tail.size() > 1 || (!parts.tail.empty() && parts.tail < "x");
-        const Datum* value = is_fact ? nullptr : find(parts.head);
+        const Datum* value = is_fact(parts, node) ? nullptr : find(parts.head);
         if (value == nullptr && (name == "true" || name == "false")) return name == "true" ? "1" : "0";
-        if (value == nullptr && (!parts.tail.empty() || name == "pi")) return name;
+        if (value == nullptr && (!parts.tail.empty() || is_constant(name))) return name;
         if (value == nullptr)
             throw Error("the pipeline has no parameter \"{}\" (a fact is written node.fact){}", name,
                         suggestion(name, names_));
@@ -249,14 +257,14 @@ Datum GraphParameters::substituted_expression(const std::string& text) {
     return absent ? Datum() : Datum(Datum::Object{{"$expr", result}});
 }
 
-Datum GraphParameters::substituted(const Datum& datum) {
+Datum GraphParameters::substituted(const Datum& datum, std::string_view node) {
     if (const auto* text = datum.get_if<std::string>()) return substituted_text(*text);
-    if (const auto* text = expression_text(datum)) return substituted_expression(*text);
+    if (const auto* text = expression_text(datum)) return substituted_expression(*text, node);
     Datum result = datum;
     if (auto* list = result.get_if<Datum::List>())
-        for (Datum& item : *list) item = substituted(item);
+        for (Datum& item : *list) item = substituted(item, node);
     if (auto* object = result.get_if<Datum::Object>())
-        for (Member& member : *object) member.value = substituted(member.value);
+        for (Member& member : *object) member.value = substituted(member.value, node);
     return result;
 }
 

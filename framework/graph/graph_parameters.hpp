@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/document.hpp"
+#include "graph/expression.hpp"
 #include "graph/faults.hpp"
 
 #include <filesystem>
@@ -12,7 +13,8 @@ namespace voxflow::graph {
 /// Holds one `--set NAME=VALUE`.
 struct Setting {
     std::string name, value;
-    /// If this is set, not even `${name_stem}` is put into the value. That suits the name of a file that a glob found.
+    /// If this is set, not even `${name_stem}` or `${name_parent}` is put into the value. That suits the name of a file
+    /// that a glob found.
     bool literal = false;
 };
 
@@ -33,16 +35,26 @@ public:
     /// The substitutions in a pipeline may add at most so many bytes. A value counts as its text and 32 bytes more.
     static constexpr std::size_t max_expanded_bytes = 64 << 20;
 
+    /// Tells whether a name such as `size.y`, which could be an axis of a parameter, stands for the fact of a node.
+    using MeansFact = std::function<bool(const DottedName& name, bool parameter_is_vector)>;
+
     /// All files of a pipeline share one `expanded_bytes`, which counts towards that limit.
     GraphParameters(const Document& document, const GivenParameters& given, const std::filesystem::path& folder,
-                    std::size_t& expanded_bytes, Faults& faults);
+                    MeansFact means_fact, std::size_t& expanded_bytes, Faults& faults);
 
     /// Returns the names of the nodes whose facts a default would have used, had its parameter not been set.
     const std::set<std::string>& nodes_of_replaced_defaults() const { return nodes_of_replaced_defaults_; }
 
+    /// Returns the declared parameters, in the order of the file.
+    const std::vector<std::string>& names() const { return names_; }
+    /// Returns the settings that name none of them.
+    const std::vector<Setting>& other_settings() const { return other_settings_; }
+    /// Returns the value of a setting as it would be written in the file.
+    Datum as_written(const Setting& setting) const;
+
     /// Returns the datum with all parameters put in, in `$expr` too. A text or an expression that uses a null parameter
-    /// becomes null.
-    Datum substituted(const Datum& datum);
+    /// becomes null. `node` names the node that the datum is written in, which cannot use its own facts.
+    Datum substituted(const Datum& datum, std::string_view node = {});
 
 private:
     struct Entry {
@@ -66,18 +78,21 @@ private:
     void resolve(Entry& entry);
     /// Returns the final value of a parameter, or a null pointer if there is no such parameter.
     const Datum* find(const std::string& name);
-    /// Returns what `${name}` stands for, which may also be a parameter's stem.
+    /// Returns what `${name}` stands for, which may also be a parameter's stem or parent.
     Datum value_of(const std::string& name);
     /// A text that is one `${name}` and nothing else becomes that value, of whatever type. In an expression a negative
     /// number gets brackets, so that `${a}^2` squares its sign too.
     Datum substituted_text(const std::string& text, bool in_expression = false);
-    /// Replaces each `given(name)` by 1, or by 0 if the parameter is null.
-    std::string with_given_settled(std::string_view text);
+    /// Tells whether a name in an expression of `node` stands for a fact, and not for a parameter or its axis.
+    bool is_fact(const DottedName& name, std::string_view node) const;
     /// Replaces the parameters in an expression, with or without `${}`, by their numbers. The names of facts stay.
-    Datum substituted_expression(const std::string& text);
+    Datum substituted_expression(const std::string& text, std::string_view node);
 
     std::map<std::string, Entry> entries_;
-    std::vector<std::string> names_; ///< These are the declared parameters, in the order of the file.
+    std::vector<std::string> names_;
+    std::set<std::string> vectors_; ///< The default or the given value of these parameters has several numbers.
+    std::vector<Setting> other_settings_;
+    MeansFact means_fact_;
     std::set<std::string> nodes_of_replaced_defaults_;
     std::size_t& expanded_bytes_;
     std::size_t depth_ = 0; ///< So many entries are being resolved.

@@ -54,6 +54,9 @@ public:
 
 private:
     int line_of(const std::string& key) const { return scope_.line_of(index_, key); }
+    Datum substituted(const Datum& datum) const {
+        return scope_.parameters().substituted(datum, scope_.written(index_).name);
+    }
 
     /// Runs one step and tells whether it succeeded. Its fault is reported at the line of `key`.
     template <class Step>
@@ -78,7 +81,7 @@ private:
         } else if (member.name.starts_with('$')) {
             throw Error("the runner has no key \"{}\"; it has \"$enabled\"", excerpt(member.name));
         } else if (node_.role == Node::Role::nested) {
-            passed_on_.push_back({member.name, with_facts_resolved(scope_.parameters().substituted(member.value))});
+            passed_on_.push_back({member.name, with_facts_resolved(substituted(member.value))});
         } else if (const auto index = core::index_named(specs, member.name)) {
             node_.arguments[*index] = read_argument(member.value, specs[*index]);
         } else {
@@ -92,7 +95,7 @@ private:
         Argument argument;
         Datum value;
         try {
-            argument.value = scope_.parameters().substituted(written);
+            argument.value = substituted(written);
             if (is_absent(argument.value, spec.type)) return {};
             // Facts are not known yet, so each counts as 1. This checks the syntax and finds the nodes to wait for.
             value = evaluated(argument.value, [&](const std::string& name) {
@@ -129,8 +132,9 @@ private:
 
     /// Returns the datum with each fact in its expressions written as a `FactName`.
     Datum with_facts_resolved(Datum datum) const {
-        return with_names_replaced(
-            std::move(datum), [&](const std::string& name) { return name == "pi" ? name : scope_.fact(name).text(); });
+        return with_names_replaced(std::move(datum), [&](const std::string& name) {
+            return is_constant(name) ? name : scope_.fact(name).text();
+        });
     }
 
     void read_nested() {

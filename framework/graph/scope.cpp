@@ -76,6 +76,17 @@ Declaration nested_declaration(const Outline& inner) {
     return declaration;
 }
 
+/// Returns the names of a node's facts. Returns nothing if they are the keys of a parameter and are not written out in
+/// the node, so that only the run can tell them.
+std::optional<std::vector<std::string>> fact_names(const Declaration& declaration, const Datum& written) {
+    std::vector<std::string> facts = core::names_of(declaration.facts);
+    if (!declaration.facts_parameter) return facts;
+    const Datum* values = written.find(declaration.parameters[*declaration.facts_parameter].name);
+    if (values == nullptr || values->get_if<Datum::Object>() == nullptr) return std::nullopt;
+    for (const Member& member : values->get<Datum::Object>()) facts.push_back(member.name);
+    return facts;
+}
+
 } // namespace
 
 void read_nodes(const Outline& outline, const LoadOptions& options, Pipeline& pipeline, Faults& faults) {
@@ -100,8 +111,10 @@ void read_nodes(const Outline& outline, const LoadOptions& options, Pipeline& pi
 Scope::Scope(Shared& shared, const Outline& outline, const GivenParameters& given, const Faults& faults,
              const Scope* outer, std::optional<std::size_t> outer_node)
     : shared_(shared), outline_(outline), outer_(outer), faults_(outline.source.name, faults),
-      parameters_(outline.document, given, outline.source.folder, shared.expanded_bytes, faults_),
-      first_node_(shared.pipeline.nodes.size()), names_(core::names_of(outline.nodes())) {
+      first_node_(shared.pipeline.nodes.size()),
+      parameters_(outline.document, given, outline.source.folder, std::bind_front(&Scope::means_fact, this),
+                  shared.expanded_bytes, faults_),
+      names_(core::names_of(outline.nodes())) {
     auto& nodes = shared.pipeline.nodes;
     for (const std::string& name : names_) {
         index_of_[name] = nodes.size();
@@ -131,6 +144,7 @@ std::vector<std::vector<Link>> Scope::read(std::vector<std::vector<Link>> inputs
     };
     inputs_ = std::move(inputs);
     for (std::size_t node = first_node_; node < first_node_ + names_.size(); ++node) read_operator(*this, node);
+    for (const Setting& setting : parameters_.other_settings()) set_on_node(setting);
     for (std::size_t index = 0; index < outline_.inputs.size(); ++index) {
         const Outline::Input& input = outline_.inputs[index];
         if (input.fallback.empty()) continue;
@@ -143,6 +157,63 @@ std::vector<std::vector<Link>> Scope::read(std::vector<std::vector<Link>> inputs
     std::vector<std::vector<Link>> outputs;
     for (const auto& output : outline_.outputs) outputs.push_back(link_at("output", output.name, output.link));
     return outputs;
+}
+
+bool Scope::means_fact(const DottedName& name, bool parameter_is_vector) const {
+    // The defaults of parameters ask this before any node has been read, so it goes by the file alone.
+    const auto index = core::index_named(outline_.nodes(), name.head);
+    if (!index) return false;
+    const Datum& node = outline_.nodes()[*index].value;
+    const Datum* op = node.find("op");
+    const Declaration* declaration = op != nullptr ? pipeline().catalog->find(op->text()) : nullptr;
+    const auto facts = declaration != nullptr ? fact_names(*declaration, node) : std::nullopt;
+    if (!facts || std::ranges::find(*facts, name.tail) == facts->end()) return false;
+    if (!parameter_is_vector) return true;
+    const std::pair warning(
+        first_node_ + *index,
+        fmt::format("\"{0}.{1}\" is taken for an axis of the parameter \"{0}\", not for this node's "
+                    "fact; rename the node to tell them apart",
+                    name.head, name.tail));
+    auto& warnings = pipeline().warnings;
+    if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
+    return false;
+}
+
+void Scope::set_on_node(const Setting& setting) {
+    const DottedName name(setting.name);
+    const auto node = index_of_.find(name.head);
+    if (node == index_of_.end() || name.tail.empty() || setting.literal) {
+        const std::string advice = setting.literal ? "" : advice_on_nodes(name.tail.empty() ? name.head : name.tail);
+        faults_.add(0, fmt::format("--set: the pipeline has no parameter \"{}\"{}{}", excerpt(setting.name), advice,
+                                   advice.empty() ? suggestion_or_list(setting.name, parameters_.names())
+                                                  : suggestion(setting.name, parameters_.names())));
+        return;
+    }
+    if (name.tail == "op" || name.tail == "in") {
+        faults_.add(0, fmt::format("--set: \"{}\" is no parameter; change it in a copy of the pipeline", setting.name));
+        return;
+    }
+    Member changed = written(node->second);
+    auto* keys = changed.value.get_if<Datum::Object>();
+    if (keys == nullptr) return; // That is among the faults already.
+    std::erase_if(*keys, [&](const Member& key) { return key.name == name.tail; });
+    keys->push_back({name.tail, parameters_.as_written(setting)});
+    changed_.insert_or_assign(node->second, std::move(changed));
+}
+
+std::string Scope::advice_on_nodes(const std::string& parameter) const {
+    for (std::size_t index = first_node_; index < first_node_ + names_.size(); ++index) {
+        const Node& node = pipeline().nodes[index];
+        if (node.declaration != nullptr && core::index_named(node.declaration->parameters, parameter))
+            return fmt::format("; to give it to the node \"{0}\" ({1}), write --set {0}.{2}=VALUE", node.name, node.op,
+                               parameter);
+    }
+    return {};
+}
+
+const Member& Scope::written(std::size_t node) const {
+    const auto found = changed_.find(node);
+    return found != changed_.end() ? found->second : outline_.nodes()[node - first_node_];
 }
 
 int Scope::line_of(std::size_t node, const std::string& key) const {
@@ -191,15 +262,10 @@ FactName Scope::fact(const std::string& name) const {
     const std::size_t index = node_named(parts.head);
     const Declaration* source = pipeline().nodes[index].declaration;
     if (source == nullptr) throw AlreadyReported();
-    std::vector<std::string> facts = core::names_of(source->facts);
-    if (source->facts_parameter) {
-        const Datum* values = written(index).value.find(source->parameters[*source->facts_parameter].name);
-        // Unless the keys are written out in the node, only the run can tell which facts it has.
-        if (values == nullptr || values->get_if<Datum::Object>() == nullptr) return {index, parts.tail};
-        for (const Member& member : values->get<Datum::Object>()) facts.push_back(member.name);
-    }
-    if (std::ranges::find(facts, fact.head) == facts.end())
-        throw Error("node \"{}\" has no fact \"{}\"{}", parts.head, fact.head, suggestion_or_list(fact.head, facts));
+    const auto facts = fact_names(*source, written(index).value);
+    if (!facts) return {index, parts.tail};
+    if (std::ranges::find(*facts, fact.head) == facts->end())
+        throw Error("node \"{}\" has no fact \"{}\"{}", parts.head, fact.head, suggestion_or_list(fact.head, *facts));
     try {
         if (!fact.tail.empty()) numeric_value(0, fact.tail); // This throws unless the tail is an axis.
     } catch (const Error& error) {

@@ -35,8 +35,8 @@ public:
     Faults& faults() { return faults_; }
     bool may_lack_parameters() const { return shared_.may_lack_parameters; }
     bool is_nested() const { return outer_ != nullptr; }
-    /// Returns the node at an index of the pipeline, as it is written in this file.
-    const Member& written(std::size_t node) const { return outline_.nodes()[node - first_node_]; }
+    /// Returns the node at an index of the pipeline, as it is written in this file and changed by `--set`.
+    const Member& written(std::size_t node) const;
     int line_of(std::size_t node, const std::string& key) const;
 
     /// Resolves `node`, `node.output`, `$in` or `$in.input`.
@@ -50,6 +50,14 @@ public:
     void read_nested(std::size_t node, const GivenParameters& given);
 
 private:
+    /// Settles a name such as `size.y`, where `size` is a parameter and may also be a node with the fact `y`. The fact
+    /// is meant, unless the parameter is a vector. Then the name could mean either, which earns a warning.
+    bool means_fact(const DottedName& name, bool parameter_is_vector) const;
+    /// Takes a setting that names no parameter of the pipeline as `node.parameter`. The nodes must have their
+    /// operators.
+    void set_on_node(const Setting& setting);
+    /// Tells the user how to give a parameter that only a node has. Returns an empty text if none has it.
+    std::string advice_on_nodes(const std::string& parameter) const;
     std::size_t node_named(const std::string& name) const;
     /// Returns the outline of the file that a node's `op` names.
     const Outline& nested_outline(const Node& node);
@@ -60,8 +68,9 @@ private:
     const Outline& outline_;
     const Scope* outer_;
     Faults faults_;
-    GraphParameters parameters_;
     std::size_t first_node_; ///< The file's nodes stand together in the pipeline, from this index on.
+    GraphParameters parameters_;
+    std::map<std::size_t, Member> changed_; ///< Holds the nodes that `--set` has changed.
     std::vector<std::string> names_;
     std::map<std::string, std::size_t> index_of_;
     std::map<std::size_t, const Outline*> nested_; ///< Maps each nested node to the file that it stands for.

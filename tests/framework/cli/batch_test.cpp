@@ -52,5 +52,24 @@ TEST_CASE("a batch whose runs would replace each other's files does not start") 
     CHECK(listing() == "a.xyz b.xyz g.json");
 }
 
+TEST_CASE("files of one name are told apart by their folders, as the refusal advises") {
+    const InScratchFolder here;
+    for (const std::string folder : {"batch/a.1", "batch/a.2"}) {
+        std::filesystem::create_directories(folder + "/recon");
+        write_file(folder + "/p.xyz", "1 2 3\n");
+        write_file(folder + "/recon/p.xyz", "1 2 3\n");
+    }
+    write_file("batch/a.1/p.obj", "v 1 2 3\n");
+    save_converter("${part_stem}.ply");
+    const std::string line = "voxflow run g.json --each ";
+    check_words(shell(line + "'part=batch/*/p.xyz'").err, {"${part_parent} ", "a.1 for the one and a.2"});
+    check_words(shell(line + "'part=batch/*/recon/p.xyz'").err, {"${part_parent_parent} "});
+    check_words(shell(line + "'part=batch/a.1/p.*'").err, {"batches of their own"});
+    CHECK(shell(line + "'part=batch/*/p.xyz' --set 'b.path=${part_parent}.ply'").status == 0);
+    CHECK(shell(line + "'part=batch/*/recon/p.xyz' --set 'b.path=${part_parent_parent}_${part_parent}.ply'").status ==
+          0);
+    CHECK(listing() == "a.1.ply a.1_recon.ply a.2.ply a.2_recon.ply batch g.json");
+}
+
 } // namespace
 } // namespace voxflow::test

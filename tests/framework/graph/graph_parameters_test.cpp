@@ -16,12 +16,13 @@ TEST_CASE("parameters are put into values") {
     CHECK(echoed("text", "'${a}.csv'", "'a': null") == "\"\"");
 }
 
-TEST_CASE("stems, and nothing else, are put into text from the command line") {
+TEST_CASE("stems and parents, and nothing else, are put into text from the command line") {
     const auto given = [](const std::string& text) {
         return echoed("text", "'${out}'", "'out': null, 'in': 'a/b.stl'", {{"out", text}});
     };
     CHECK(given("done/${in_stem}.ply") == "\"done/b.ply\"");
     CHECK(given("${in_stem} ${in} $${in} ${other_stem} ${") == "\"b ${in} $${in} ${other_stem} ${\"");
+    CHECK(given("${in_parent}/${other_parent}") == "\"a/${other_parent}\"");
     CHECK(given("$${in_stem}") == "\"${in_stem}\"");
     check_words(faults_in(graph("'e': {'op': 'echo', 'text': '${a}'}", "'a': 'x'"), {{"a", "${a_stem}"}}), {"itself"});
 }
@@ -39,6 +40,28 @@ TEST_CASE("each fault of a parameter is explained") {
     for (int level = 1; level < 60; ++level)
         doubling += fmt::format(", 'p{0}': '${{p{1}}}${{p{1}}}'", level, level - 1);
     check_words(faults_in(graph(node, doubling)), {"limit of 64 MiB"});
+}
+
+TEST_CASE("given is a whole word, and may have blanks round its brackets") {
+    CHECK(echoed("number", "{'$expr': 'given (a) + 2 * given(\\tb\\n) + given_c'}",
+                 "'a': null, 'b': 0, 'given_c': 4") == "6");
+    check_words(faults_in(graph("'e': {'op': 'echo', 'number': {'$expr': 'forgiven(a)'}}", "'a': 1")), {"forgiven"});
+}
+
+TEST_CASE("a fact named as an axis is not hidden by a parameter that has the name of its node") {
+    const auto outcome = [](const std::string& params) {
+        return run(graph("'p': {'op': 'print', 'values': {'y': {'$expr': '10 * p.y'}}},"
+                         "'q': {'op': 'print', 'values': {'v': {'$expr': 'p.y + p.x'}, 'w': '${w}'}}",
+                         params + ", 'w': {'$expr': 'p.y'}"));
+    };
+    const auto of_number = outcome("'p': 2");
+    CHECK(number(of_number, "q.v") == 22);
+    CHECK(number(of_number, "q.w") == 20);
+    CHECK(of_number.node("p").warnings.empty());
+    const auto of_vector = outcome("'p': [1, 2, 3]");
+    CHECK(number(of_vector, "q.v") == 3);
+    REQUIRE(of_vector.node("p").warnings.size() == 1);
+    check_words(of_vector.node("p").warnings[0], {"\"p.y\"", "rename"});
 }
 
 } // namespace

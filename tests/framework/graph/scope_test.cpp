@@ -1,4 +1,4 @@
-#include "support/pipelines.hpp"
+#include "framework/graph/small_pipelines.hpp"
 
 namespace voxflow::test {
 namespace {
@@ -74,6 +74,18 @@ TEST_CASE("a shipped graph is a node") {
         'cloud': {'op': 'hit_points.json', 'in': 'box', 'spacing': 1}, 'facts': {'op': 'measure', 'in': 'cloud.points'})"));
     CHECK(number(report, "facts.vertices") == 27);
     CHECK(listing() == "");
+}
+
+TEST_CASE("the command line can give a parameter of a node") {
+    CHECK(echoed("text", "'old'", "", {{"e.text", "${new}"}}) == "\"${new}\"");
+    CHECK(echoed("text", "'${e.text}!'", "'e.text': 'a'", {{"e.text", "b"}}) == "\"b!\"");
+    const std::string text = graph("'e': {'op': 'echo'}", "'level': 1");
+    CHECK(fact(run(text, {{"e.vector", "1,2,3"}}), "e.vector").json() == "[1, 2, 3]");
+    check_words(faults_in(text, {{"vector", "1"}}), {"no parameter \"vector\"", "--set e.vector=VALUE"});
+    check_words(faults_in(text, {{"f.vector", "1"}}), {"no parameter \"f.vector\"", "--set e.vector=VALUE"});
+    check_words(faults_in(text, {{"e.vectr", "1"}}), {"did you mean \"vector\""});
+    check_words(faults_in(text, {{"e.number", "many"}}), {"must be a number"});
+    check_words(faults_in(text, {{"e.op", "box"}}), {"is no parameter"});
 }
 
 } // namespace
