@@ -1,7 +1,9 @@
 #include "measure/histogram.hpp"
 
-#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/brick_totals.hpp>
 #include <voxflow/volume/masks.hpp>
+
+#include <numeric>
 
 namespace voxflow::plugins::measure {
 namespace {
@@ -65,6 +67,12 @@ void for_each_counted(std::span<const Block> blocks, Visit&& visit) {
     });
 }
 
+using Counts = std::vector<std::int64_t>;
+
+void add_counts(Counts& total, const Counts& other) {
+    std::ranges::transform(total, other, total.begin(), std::plus());
+}
+
 /// Returns one tally for each value that occurs, in rising order.
 template <class T>
 std::vector<Tally> tallies_by_value(const std::vector<Volume>& inputs) {
@@ -72,26 +80,21 @@ std::vector<Tally> tallies_by_value(const std::vector<Volume>& inputs) {
     constexpr std::size_t values = std::size_t{1} << 8 * sizeof(T);
     // Bytes take turns among four counters for each value, so that a run of one value does not wait on one counter.
     constexpr std::size_t counters = sizeof(T) == 1 ? 4 : 1;
-    std::vector<Tally> all(values);
-    reduce_bricks(
-        inputs, {},
-        [&](const Box&, std::span<const Block> blocks) {
-            std::vector<std::int64_t> counts(values * counters);
-            unsigned turn = 0;
-            for_each_counted<T>(blocks, [&, first = counts.data()](T sample, std::int64_t voxels) {
-                first[std::size_t(sample - lowest_value) * counters + turn % counters] += voxels;
-                ++turn;
-            });
-            std::vector<Tally> tallies;
-            for (std::size_t index = 0; index < counts.size(); ++index)
-                if (counts[index] > 0) tallies.push_back({double(int(index / counters) + lowest_value), counts[index]});
-            return tallies;
-        },
-        [&](const std::vector<Tally>& tallies) {
-            for (const Tally& tally : tallies) all[std::size_t(tally.least - lowest_value)].add(tally);
+    const auto count_brick = [](Counts& counts, std::span<const Block> blocks) {
+        unsigned turn = 0;
+        for_each_counted<T>(blocks, [&, first = counts.data()](T sample, std::int64_t voxels) {
+            first[std::size_t(sample - lowest_value) * counters + turn % counters] += voxels;
+            ++turn;
         });
-    std::erase_if(all, [](const Tally& tally) { return tally.voxels == 0; });
-    return all;
+    };
+    const Counts counts = total_of_bricks(inputs, Counts(values * counters), count_brick, add_counts);
+    std::vector<Tally> tallies;
+    for (std::size_t value = 0; value < values; ++value) {
+        const std::span own(&counts[value * counters], counters);
+        if (const std::int64_t voxels = std::reduce(own.begin(), own.end()); voxels > 0)
+            tallies.push_back({double(int(value) + lowest_value), voxels});
+    }
+    return tallies;
 }
 
 ValueRange finite_range(const std::vector<Volume>& inputs) {
@@ -111,30 +114,31 @@ ValueRange finite_range(const std::vector<Volume>& inputs) {
 
 /// Fills the bins of `result`, and returns one tally for each fine bin that is not empty.
 std::vector<Tally> tallies_by_bin(const std::vector<Volume>& inputs, const Bins& bins, Histogram& result) {
-    struct Part {
+    struct Total {
         std::vector<Tally> fine;
-        std::vector<std::int64_t> voxels;
+        Counts voxels;
         auto fields() { return std::tie(fine, voxels); }
     };
     const Bins fine{bins.range, fine_bins};
-    std::vector<Tally> all(fine_bins);
-    reduce_bricks(
-        inputs, {},
-        [&](const Box&, std::span<const Block> blocks) {
-            Part part{std::vector<Tally>(fine_bins), std::vector<std::int64_t>(bins.count)};
+    Total all = total_of_bricks(
+        inputs, Total{std::vector<Tally>(fine_bins), Counts(bins.count)},
+        [&](Total& total, std::span<const Block> blocks) {
             for_each_counted<double>(blocks, [&](double sample, std::int64_t voxels) {
                 if (!std::isfinite(sample)) return;
-                part.fine[fine.near(sample)].add({sample, voxels});
-                part.voxels[bin_of(sample, bins, result.edges)] += voxels;
+                total.fine[fine.near(sample)].add({sample, voxels});
+                total.voxels[bin_of(sample, bins, result.edges)] += voxels;
             });
-            return part;
         },
-        [&](const Part& part) {
-            for (std::size_t bin = 0; bin < fine_bins; ++bin) all[bin].add(part.fine[bin]);
-            for (std::size_t bin = 0; bin < bins.count; ++bin) result.voxels[bin] += part.voxels[bin];
+        [](Total& total, const Total& other) {
+            for (std::size_t bin = 0; bin < fine_bins; ++bin) total.fine[bin].add(other.fine[bin]);
+            add_counts(total.voxels, other.voxels);
         });
-    std::erase_if(all, [](const Tally& tally) { return tally.voxels == 0; });
-    return all;
+    result.voxels = std::move(all.voxels);
+    std::erase_if(all.fine, [](const Tally& tally) { return tally.voxels == 0; });
+    // Whether 0 or -0 counts as the least depends on the order in which they were met.
+    for (Tally& tally : all.fine)
+        if (tally.least == 0) tally.least = 0;
+    return std::move(all.fine);
 }
 
 /// Tries each split of the sorted tallies into a lower and an upper class. Returns the least value of the upper class

@@ -1,5 +1,5 @@
 #include "measure/histogram.hpp"
-#include "support/support.hpp"
+#include "support/pipelines.hpp"
 
 #include <numeric>
 
@@ -44,6 +44,21 @@ TEST_CASE("a histogram counts the voxels of its mask, and finds the best split")
     }
     const Volume flat = Volume::resident(Block::filled(Box::of_size({9, 9, 9}), SampleType::float32, 3), Kind::scalar);
     CHECK_FALSE(plugins::measure::histogram(flat, {}, 4).otsu);
+}
+
+TEST_CASE("what a histogram merges does not grow with the bricks, and threads do not change its result") {
+    for (const std::string type : {"float32", "uint16"}) {
+        // The volume is thin, so that its 64 bricks are quickly made.
+        const std::string text = graph("'n': {'op': 'noise', 'size': [40, 2, 4096], 'period': 5},"
+                                       "'v': {'op': 'calculate', 'in': 'n', 'expression': '3e4 * (a + 1)', 'type': '" +
+                                       type +
+                                       "'}, 'h': {'op': 'histogram', 'in': 'v'},"
+                                       "'p': {'op': 'print', 'values': {'otsu': {'$expr': 'h.otsu'}}}");
+        const auto report = run(text, {}, 1);
+        CHECK(report.ranks[0].bricks >= 64);
+        CHECK(report.ranks[0].merged_bytes < 600 << 10);
+        CHECK(number(run(text, {}, 5), "h.otsu") == number(report, "h.otsu"));
+    }
 }
 
 } // namespace
