@@ -61,12 +61,12 @@ Table table_of(const Datum::Object& facts) {
     return Table(std::move(columns));
 }
 
-std::string display(const Datum& value) {
+std::string display(const Datum& value, int digits) {
     if (const auto* number = value.get_if<double>())
-        return std::isnan(*number) ? "nan" : fmt::format("{:.9g}", *number);
+        return std::isnan(*number) ? "nan" : fmt::format("{:.{}g}", *number, digits);
     if (const auto* list = value.get_if<Datum::List>()) {
         std::string items;
-        for (const Datum& item : *list) items += (items.empty() ? "" : ", ") + display(item);
+        for (const Datum& item : *list) items += (items.empty() ? "" : ", ") + display(item, digits);
         return "[" + items + "]";
     }
     const std::string text = value.text();

@@ -14,7 +14,7 @@ Datum::Object facts_of(const Volume& volume);
 /// `min_y` and `min_z`.
 Table table_of(const Datum::Object& facts);
 
-/// Formats a value for people to read: numbers have nine digits, and text stays on one line.
-std::string display(const Datum& value);
+/// Formats a value for people to read: numbers have so many digits, and text stays on one line.
+std::string display(const Datum& value, int digits = 9);
 
 } // namespace voxflow::plugins::measure

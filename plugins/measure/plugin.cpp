@@ -1,5 +1,7 @@
 #include "measure/facts.hpp"
 #include "measure/histogram.hpp"
+#include "measure/level_check.hpp"
+#include "measure/message.hpp"
 
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/runtime/context.hpp>
@@ -54,6 +56,33 @@ void declare_print(Operator& op) {
     });
 }
 
+void declare_warn(Operator& op) {
+    op.help("Give a warning if a condition holds. The run goes on.");
+    op.sink();
+    auto when = op.param<bool>("when", "the condition, which is usually an expression");
+    auto message = op.param<std::string>("message", "what is wrong and what to do; {name} shows one of the values");
+    auto values = op.param<std::optional<Datum::Object>>("values", "names and values, which may be expressions");
+    op.run([=](Context& context) {
+        if (context[when]) context.warn(with_values(context[message], context[values].value_or(Datum::Object())));
+    });
+}
+
+void declare_check_level(Operator& op) {
+    op.help("Hand a volume on, and warn if no sample is below a level. It stops reading at the first that is.");
+    op.sink();
+    auto volume = op.input<Volume>("volume", "any volume");
+    auto level = op.param<std::optional<double>>("level", "without one, nothing is checked");
+    auto same = op.output<Volume>("volume", "the input; linking to this spares the volume a second reader");
+    op.run([=](Context& context) {
+        if (const auto range = context[level] ? range_if_all_reach(context[volume], *context[level]) : std::nullopt)
+            context.warn(
+                fmt::format("no sample is below the level of {:.9g}, so it parts nothing; they run from {:.9g} "
+                            "to {:.9g}, so give a \"level\" between those",
+                            *context[level], range->min, range->max));
+        context.set(same, context[volume]);
+    });
+}
+
 void declare_histogram(Operator& op) {
     op.help("Count a volume's values, and find the level that best parts them in two.");
     auto volume = op.input<Volume>("volume", "any volume; NaN and infinity are left out");
@@ -69,6 +98,9 @@ void declare_histogram(Operator& op) {
         if (mask) mask = on_lattice(as_mask(*mask), context[volume].lattice());
         const Histogram counted = histogram(context[volume], mask, std::size_t(context[bins]));
         if (counted.otsu) context.fact("otsu", *counted.otsu);
+        else if (counted.voxels.empty())
+            context.warn(mask ? "no voxel with a finite value lies within the mask, so there is no level to find"
+                              : "no voxel has a finite value, so there is no level to find");
         else context.warn("the voxels have fewer than two values, so no level parts them");
         context.set(table, counted.table());
     });
@@ -77,6 +109,7 @@ void declare_histogram(Operator& op) {
 } // namespace
 
 VOXFLOW_PLUGIN("measure", VOXFLOW_VERSION, operation("measure", declare_measure), operation("print", declare_print),
+               operation("warn", declare_warn), operation("check_level", declare_check_level),
                operation("histogram", declare_histogram))
 
 } // namespace voxflow::plugins::measure
