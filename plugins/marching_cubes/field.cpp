@@ -40,6 +40,15 @@ private:
 
 constexpr std::array<Index3, 3> steps{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
+/// Returns how far along an edge the line between its two samples meets the level.
+double share_of(double from, double to, double level) {
+    const double rise = to - from, share = (level - from) / rise;
+    if (share > 0 && share < 1) [[likely]]
+        return share;
+    if (!std::isfinite(rise) || rise == 0) return 0.5;
+    return share > 0 ? 1 : 0;
+}
+
 template <class T>
 void interpolate_in(const Field<T>& field, double level, Patch& patch) {
     const Box reach{patch.owned.min, patch.owned.max + Index3::all(1)};
@@ -51,26 +60,37 @@ void interpolate_in(const Field<T>& field, double level, Patch& patch) {
         double share = 0.5;
         if (all_within || field.box().contains(Box{sample, sample + steps[std::size_t(axis)]})) {
             const T* start = field.at(sample);
-            const double from = double(*start), rise = double(start[field.stride(axis)]) - from;
-            if (std::isfinite(rise) && rise != 0) share = std::min(std::max(0.0, (level - from) / rise), 1.0);
+            share = share_of(double(*start), double(start[field.stride(axis)]), level);
         }
         patch.along[vertex] = share;
     }
+}
+
+/// Returns the direction in the world of a gradient along the index axes, at a vertex on an edge that rises by `rise`.
+///
+/// The gradient may run against that rise for two reasons. Where the surface is almost parallel to a long edge, it does
+/// so only a little, and is right. On a feature one voxel thin, its differences reach across the feature and are wrong.
+/// So the rise replaces its part along the edge only if that turns it by more than 45°.
+Vec3 direction_of(Vec3 gradient, int axis, double rise, const Affine& map) {
+    const Vec3 direction = normalized(map.gradient_to_world(gradient));
+    if (gradient[axis] * rise > 0) return direction;
+    gradient[axis] = rise;
+    const Vec3 corrected = normalized(map.gradient_to_world(gradient));
+    return dot(direction, corrected) > std::numbers::sqrt2 / 2 ? direction : corrected;
 }
 
 template <class T>
 void add_normals_in(const Field<T>& field, const Block& inside, double outward, const Affine& map, Patch& patch) {
     patch.normals.reserve(patch.vertices.size());
     for (std::size_t vertex = 0; vertex < patch.vertices.size(); ++vertex) {
-        const Index3 step = steps[std::size_t(patch.vertices[vertex].axis())];
-        const Index3 from = patch.sample(vertex), to = from + step;
+        const int axis = patch.vertices[vertex].axis();
+        const Index3 step = steps[std::size_t(axis)], from = patch.sample(vertex), to = from + step;
         const Vec3 way_out = to_vec3(inside.at(from) != 0 ? step : -step);
         Vec3 normal;
         if (field.box().contains(Box{from, to})) {
-            const double share = patch.share(vertex);
-            const Vec3 gradient = (field.gradient(from) * (1 - share) + field.gradient(to) * share) * outward;
-            // On a feature one voxel thin, the differences reach across it and may point inwards.
-            if (dot(gradient, way_out) > 0) normal = normalized(map.gradient_to_world(gradient));
+            const double share = patch.share(vertex), rise = double(*field.at(to)) - double(*field.at(from));
+            const Vec3 gradient = field.gradient(from) * (1 - share) + field.gradient(to) * share;
+            normal = direction_of(gradient * outward, axis, rise * outward, map);
         }
         // Where the gradient gave no unit normal, the direction of the edge stands in for it.
         if (!(dot(normal, normal) > 0.5)) normal = normalized(map.gradient_to_world(way_out));

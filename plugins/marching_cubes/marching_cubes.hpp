@@ -23,8 +23,8 @@ struct SurfaceOptions {
 
 /// Returns the surface where the volume crosses a level (Lorensen and Cline, 1987), with one vertex on each crossed
 /// edge. With `closed`, each edge of the mesh has two faces, whatever the input. Faces point outwards, on mirrored
-/// lattices too. The volume is read once, or twice where bricks are cut into portions. The mesh's chunks are made
-/// later, from a compact form.
+/// lattices too. Vertices keep a `Clearance` from the samples, so that no two coincide. The volume is read once, or
+/// twice where bricks are cut into portions. The mesh's chunks are made later, from a compact form.
 Mesh marching_cubes(const Volume& volume, const SurfaceOptions& options);
 
 } // namespace voxflow::plugins::marching_cubes

@@ -1,5 +1,6 @@
 #include "marching_cubes/patches.hpp"
 
+#include "marching_cubes/clearance.hpp"
 #include "marching_cubes/field.hpp"
 #include "marching_cubes/portions.hpp"
 #include "marching_cubes/snap.hpp"
@@ -13,6 +14,7 @@ namespace voxflow::plugins::marching_cubes {
 struct Extractor {
     Volume volume;
     SurfaceOptions options;
+    Clearance clearance = Clearance(volume.lattice());
 
     Block inside_of(const Block& samples) const {
         return options.inside == Inside::below
@@ -53,7 +55,8 @@ struct Extractor {
             interpolate(samples, options.level, patch);
         if (!patch.vertices.empty() && options.normals)
             add_normals(samples, inside, options.inside == Inside::below ? 1 : -1, volume.lattice().map, patch);
-        if (options.snap > 0) return snapped(patch, owned_by(box), options.snap);
+        if (options.snap > 0) patch = snapped(patch, owned_by(box), options.snap);
+        clearance.enforce(patch);
         return patch;
     }
 };

@@ -13,6 +13,13 @@ double default_level(Kind kind) {
     return kind == Kind::sdf ? 0 : 0.5;
 }
 
+std::string why_empty(const Volume& volume, const SurfaceOptions& options) {
+    const Index3 size = volume.bounds().size();
+    if (!options.closed && std::min({size.x, size.y, size.z}) == 1)
+        return R"(a flat volume has no cells; set "closed" for a slab that is one voxel thick)";
+    return fmt::format("the volume has no surface at level {}", options.level);
+}
+
 void declare_marching_cubes(Operator& op) {
     op.help("Make the triangle mesh on which a volume has a given value.");
     auto volume = op.input<Volume>("volume", "any volume");
@@ -41,8 +48,7 @@ void declare_marching_cubes(Operator& op) {
                 fmt::format("the sdf holds distances only up to {:.6g}, so its surface at level {} is not the true one",
                             band, options.level));
         const Mesh mesh = marching_cubes(context[volume], options);
-        if (mesh.counts().faces == 0)
-            context.warn(fmt::format("the mesh is empty: the volume has no surface at level {}", options.level));
+        if (mesh.counts().faces == 0) context.warn("the mesh is empty: " + why_empty(context[volume], options));
         context.set(result, mesh);
     });
 }

@@ -8,6 +8,9 @@ namespace {
 
 using namespace plugins::marching_cubes;
 
+/// Returns the nearest multiples of 1/24. Between whole numbers that are small or huge, a level is crossed near those.
+Point in_24ths(Vec3 point) { return {std::round(24 * point.x), std::round(24 * point.y), std::round(24 * point.z)}; }
+
 /// Returns one vertex for each crossed edge, looking at one edge at a time.
 std::multiset<Point> slow_vertices(const Block& field, const SurfaceOptions& options) {
     const Box domain = field.box().grown(options.closed ? 1 : 0);
@@ -24,7 +27,7 @@ std::multiset<Point> slow_vertices(const Block& field, const SurfaceOptions& opt
             const double rise = value(to) - value(from);
             Vec3 position = to_vec3(from);
             position[axis] += std::isfinite(rise) ? (options.level - value(from)) / rise : 0.5;
-            vertices.insert(point_of(position));
+            vertices.insert(in_24ths(position));
         }
     });
     return vertices;
@@ -51,10 +54,13 @@ TEST_CASE("random fields with ties, NaN and infinity, in random bricks") {
             const MeshData& data = mesh.whole();
             std::multiset<Point> vertices;
             Extent extent;
+            double farthest = 0;
             for (const Vec3 point : data.points) {
-                vertices.insert(point_of(point));
+                const Point nearest = *vertices.insert(in_24ths(point));
+                farthest = std::max(farthest, length(point - Vec3{nearest[0], nearest[1], nearest[2]} / 24));
                 extent.add(point);
             }
+            CHECK(farthest < 2e-4);
             CHECK(vertices == slow_vertices(field, options));
             CHECK((mesh.extent().min == extent.min && mesh.extent().max == extent.max));
             CHECK((pairs_up(data) || !options.closed));
@@ -74,6 +80,33 @@ TEST_CASE("a ball on an oblique, mirrored lattice") {
         const auto normal = data.attributes[0][vertex];
         REQUIRE(dot({normal[0], normal[1], normal[2]},
                     normalized(map.gradient_to_world(map.to_index(data.points[vertex])))) > 0.999);
+    }
+}
+
+TEST_CASE("the normals of a ball are within a degree where slices are five times as far apart as rows") {
+    const Affine map = Affine::scaled({0.5, 0.5, 2.5}, {-15, -15.9, -14.3});
+    const Block field = block_of(Box::of_size({60, 60, 12}), SampleType::float32,
+                                 [&](Index3 at) { return length(map.to_world(to_vec3(at))); });
+    const Mesh mesh = marching_cubes(volume_of(field, {32, 16, 4}, false, map), {10, Inside::below, true, true});
+    const MeshData& data = mesh.whole();
+    double least_cosine = 1;
+    for (std::size_t vertex = 0; vertex < data.points.size(); ++vertex) {
+        const auto normal = data.attributes[0][vertex];
+        least_cosine = std::min(least_cosine, dot({normal[0], normal[1], normal[2]}, normalized(data.points[vertex])));
+    }
+    CHECK(least_cosine > cosine_and_sine(1).first);
+}
+
+TEST_CASE("the normals of a thin plate point out of it, though a brighter one lies near") {
+    const std::array layers{0.0, 0.0, 1.0, 0.0, 9.0, 9.0, 0.0};
+    const Block field =
+        block_of(Box::of_size({3, 3, 7}), SampleType::float32, [&](Index3 at) { return layers[std::size_t(at.z)]; });
+    const Mesh mesh = marching_cubes(volume_of(field, Index3::all(8)), {0.5, Inside::above, false, true});
+    const MeshData& data = mesh.whole();
+    REQUIRE(data.points.size() == 36);
+    for (std::size_t vertex = 0; vertex < data.points.size(); ++vertex) {
+        const double height = data.points[vertex].z;
+        CHECK(data.attributes[0][vertex][2] == (height == 2.5 || height > 5 ? 1 : -1));
     }
 }
 
