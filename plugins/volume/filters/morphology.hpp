@@ -15,7 +15,8 @@ struct MorphologyOptions {
 };
 
 /// Dilates, erodes, opens or closes a mask. The mask is off beyond its bounds, which stay as they are. Between the two
-/// halves of a closing it may reach past them, so closing never removes a voxel.
+/// halves of a closing it may reach past them, so closing never removes a voxel. An axis one voxel long takes no steps.
+/// A result that reaches more than 32 voxels is computed at once and stored; any other is computed when it is read.
 Volume morphology(const Volume& mask, const MorphologyOptions& options);
 
 } // namespace voxflow::plugins::volume
