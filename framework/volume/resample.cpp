@@ -8,6 +8,8 @@ namespace voxflow {
 namespace {
 
 constexpr double coincidence = 1e-3; // Centres that are within this share of a voxel count as one.
+// A place within this share of a voxel of a centre, or of the middle between two, has missed it only by rounding.
+constexpr double rounding = 1e-9;
 constexpr std::int64_t max_source_voxels = 4 << 20;
 
 /// Returns the map from the indices of one lattice to those of another.
@@ -15,6 +17,14 @@ Affine between(const Affine& from, const Affine& to) {
     const Affine linear{to.axes, {}};
     return {{linear.to_index(from.axes[0]), linear.to_index(from.axes[1]), linear.to_index(from.axes[2])},
             linear.to_index(from.origin - to.origin)};
+}
+
+/// Returns a map between indices without the traces that rounding leaves where the lattices' axes are parallel.
+Affine without_traces(Affine map) {
+    for (Vec3& step : map.axes)
+        for (int axis = 0; axis < 3; ++axis)
+            if (std::abs(step[axis]) < 1e-14 * length(step)) step[axis] = 0;
+    return map;
 }
 
 Extent image_of(const Affine& map, Vec3 low, Vec3 high) {
@@ -88,11 +98,11 @@ struct Resampler {
     Tap tap(const Box& held, int axis, double at) const {
         const Box& bounds = source.bounds();
         const bool beyond = at < bounds.min[axis] - 0.5 - coincidence || at > bounds.max[axis] + 0.5 + coincidence;
-        at = std::clamp<double>(linear ? at : std::floor(at + 0.5), held.min[axis], held.max[axis]);
-        const double low = std::floor(at);
+        at = std::clamp<double>(linear ? at : std::floor(at + 0.5 + rounding), held.min[axis], held.max[axis]);
+        const double low = std::floor(at + rounding), share = at - low;
         const auto stride = std::size_t(axis == 0 ? 1 : held.size().x) * std::size_t(axis == 2 ? held.size().y : 1);
         const std::size_t offset = std::size_t(low - held.min[axis]) * stride;
-        return {offset, at > low ? offset + stride : offset, at - low, beyond};
+        return {offset, share > rounding ? offset + stride : offset, share, beyond};
     }
 
     /// Fills a block with `sample(x, y, z)`, which gets a tap for each axis.
@@ -174,7 +184,7 @@ Volume rebounded(const Volume& volume, const Box& bounds, double background) {
 
 Volume on_lattice(const Volume& volume, const Lattice& lattice, Interpolation method) {
     if (lattice.map == volume.lattice().map) return rebounded(volume, lattice.bounds, volume.background());
-    const Affine to_source = between(lattice.map, volume.lattice().map);
+    const Affine to_source = without_traces(between(lattice.map, volume.lattice().map));
     if (const auto shift = shift_of(to_source, lattice.bounds))
         return shifted(volume, lattice, *shift, volume.background());
 

@@ -26,16 +26,6 @@ Combination combination_named(const std::string& name) {
     return name == "intersection" ? Combination::intersection : Combination::difference;
 }
 
-/// Warns of each axis along which erosion would remove a whole flat mask.
-void warn_of_flat_axes(const Volume& mask, const MorphologyOptions& options, Context& context) {
-    if (options.mode == Morphology::dilate) return;
-    for (int axis = 0; axis < 3; ++axis)
-        if (mask.bounds().size()[axis] == 1 && options.steps[axis] > 0)
-            context.warn(fmt::format("the mask is one voxel thick along {0}, and is eroded from both sides there; "
-                                     "for an image, give no steps along {0}, as in [2, 2, 0]",
-                                     "xyz"[axis]));
-}
-
 std::string text_of(const Box& box) { return Datum(box.min).text() + " to " + Datum(box.max).text(); }
 
 } // namespace
@@ -101,7 +91,6 @@ void declare_morphology(Operator& op) {
     auto result = op.output<Volume>("mask", "on the same lattice");
     op.run([=](Context& context) {
         const MorphologyOptions options{morphology_named(context[mode]), context[steps], int(context[connectivity])};
-        warn_of_flat_axes(context[mask], options, context);
         context.set(result, morphology(context[mask], options));
     });
 }
@@ -176,9 +165,10 @@ void declare_crop(Operator& op) {
 }
 
 void declare_resample(Operator& op) {
-    op.help("Give a volume voxels of another size. Smooth it first if they are much larger.");
+    op.help("Give a volume voxels of another size, with square corners. Smooth it first if they are much larger.");
     auto volume = op.input<Volume>("volume", "any volume");
-    auto voxel_size = op.param<Vec3>("voxel_size", "in world units").above(0);
+    auto voxel_size =
+        op.param<Vec3>("voxel_size", "in world units; with one size for all axes, an image stays flat").above(0);
     auto method = op.param<std::string>("method", "labels always take the nearest voxel")
                       .one_of({"linear", "nearest"})
                       .or_default("linear");

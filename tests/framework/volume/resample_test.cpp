@@ -25,5 +25,24 @@ TEST_CASE("resampling keeps a linear field on any lattice") {
     }
 }
 
+TEST_CASE("a turned lattice is resampled as an upright one is, where centres tie or coincide") {
+    Random random(6);
+    const Box box = Box::of_size(Index3::all(12));
+    const Block field =
+        block_of(box, SampleType::float32, [&](Index3) { return random.uniform() < 0.1 ? NAN : random.uniform(); });
+    const auto resampled = [&](const Affine& map, int factor, Interpolation method) {
+        const Affine coarse{{map.axes[0] * factor, map.axes[1] * factor, map.axes[2] * factor},
+                            map.to_world(Vec3::all((factor - 1) / 2.0))};
+        const Box bounds = Box::of_size(Index3::all(12 / factor));
+        return on_lattice(volume_of(field, {8, 8, 8}, false, map), {bounds, coarse}, method).read(bounds);
+    };
+    for (int round = 0; round < 10; ++round) {
+        Affine map = Affine::scaled({0.3, 0.7, -1.1}, random_vector(random) * 100);
+        for (Vec3& axis : map.axes) axis += random_vector(random) * 0.1;
+        CHECK(same_samples(resampled(map, 2, Interpolation::nearest), resampled({}, 2, Interpolation::nearest)));
+        CHECK(same_samples(resampled(map, 3, Interpolation::linear), resampled({}, 3, Interpolation::linear)));
+    }
+}
+
 } // namespace
 } // namespace voxflow::test
