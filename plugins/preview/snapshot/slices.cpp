@@ -15,12 +15,29 @@ struct Area {
     double left, top, width, height;
 };
 
-/// A panel is the rectangle of pixels that shows the slice normal to `axis`.
+/// A panel is the rectangle of pixels that shows the slice across `axis`.
 struct Panel {
     int axis;
     int left = 0, top = 0, width = 0, height = 0;
+    /// The slice's last row lies this many pixels to the right of its first, as on a sheared lattice.
+    int slant = 0;
     Section section = {};
 };
+
+/// An outline is the parallelogram that a slice covers in the world, turned so that its rows are level.
+struct Outline {
+    double row_length, height, slant;
+
+    double width() const { return row_length + std::abs(slant); }
+};
+
+Outline outline_of(const Lattice& lattice, int axis) {
+    const auto [across, down] = axes_across(axis);
+    const Vec3 row = lattice.map.axes[std::size_t(across)], column = lattice.map.axes[std::size_t(down)];
+    const Index3 size = lattice.bounds.size();
+    return {size[across] * length(row), size[down] * length(cross(normalized(row), column)),
+            size[down] * dot(normalized(row), column)};
+}
 
 /// Returns the axes whose slices are more than a line of voxels, or a single axis if there are none.
 std::vector<int> axes_to_show(Index3 size) {
@@ -54,9 +71,6 @@ std::vector<std::vector<Area>> arrangements(const Area& room, std::size_t count,
 /// more above it.
 std::vector<Panel> lay_out(const Lattice& lattice, const Area& room, double gap, double caption) {
     const std::vector<int> axes = axes_to_show(lattice.bounds.size());
-    const auto span = [&](int axis) {
-        return lattice.bounds.size()[axis] * length(lattice.map.axes[std::size_t(axis)]);
-    };
     std::vector<Panel> best;
     double most = 0;
     for (const std::vector<Area>& places : arrangements(room, axes.size(), caption)) {
@@ -64,11 +78,13 @@ std::vector<Panel> lay_out(const Lattice& lattice, const Area& room, double gap,
         double shown = 0;
         for (const int axis : axes) {
             const Area& place = places[panels.size()];
-            const double across = span(axes_across(axis).first), down = span(axes_across(axis).second);
+            const Outline outline = outline_of(lattice, axis);
+            const double across = outline.width(), down = outline.height;
             const double scale = std::min((place.width - gap) / across, (place.height - gap - caption) / down);
             const int width = int(std::max(1.0, across * scale)), height = int(std::max(1.0, down * scale));
+            const int slant = int(std::clamp<double>(outline.slant * std::max(scale, 0.0), 1 - width, width - 1));
             panels.push_back({axis, int(place.left + (place.width - width) / 2),
-                              int(place.top + (place.height + caption - height) / 2), width, height});
+                              int(place.top + (place.height + caption - height) / 2), width, height, slant});
             shown += width * height;
         }
         if (shown > most) {
@@ -118,17 +134,25 @@ Scale scale_of(Kind kind, const std::vector<Panel>& panels) {
 /// Draws a panel, with each pixel the mean of four places. y runs down, as in an image file, and z runs up.
 void draw_panel(Image& image, const Panel& panel, const Scale& scale) {
     const Section& section = panel.section;
+    const int row_length = panel.width - std::abs(panel.slant);
+    const bool runs_down = panel.axis == 2;
+    const double slant = runs_down ? panel.slant : -panel.slant;
     parallel_for(std::size_t(panel.height), [&](std::size_t line) {
         const int y = int(line);
         for (int x = 0; x < panel.width; ++x) {
             Vec3 sum;
-            for (const double down : {0.25, 0.75})
+            int covered = 0;
+            for (const double down : {0.25, 0.75}) {
+                const int row = int((y + down) * section.rows / panel.height);
+                const double row_start = slant * (y + down) / panel.height - std::min(slant, 0.0);
                 for (const double across : {0.25, 0.75}) {
-                    const int column = int((x + across) * section.columns / panel.width);
-                    const int row = int((y + down) * section.rows / panel.height);
-                    sum += channels_of(scale(section.at(column, panel.axis == 2 ? row : section.rows - 1 - row)));
+                    const double column = (x + across - row_start) * section.columns / row_length;
+                    if (column < 0 || column >= section.columns) continue;
+                    sum += channels_of(scale(section.at(int(column), runs_down ? row : section.rows - 1 - row)));
+                    ++covered;
                 }
-            image.blend(panel.left + x, panel.top + y, color_of(sum / 4), 1);
+            }
+            if (covered > 0) image.blend(panel.left + x, panel.top + y, color_of(sum / covered), covered / 4.0);
         }
     });
 }

@@ -6,8 +6,8 @@
 
 namespace voxflow::plugins::preview {
 
-/// Draws the slices normal to z, y and x that pass through a voxel, by default the middle one, with the voxels' true
-/// proportions. A flat volume has only one slice. Throws if the voxel is outside the bounds.
+/// Draws the slices across z, y and x that pass through a voxel, by default the middle one, with the voxels' true
+/// proportions and angles. A flat volume has only one slice. Throws if the voxel is outside the bounds.
 Image draw_slices(const Volume& volume, ImageSize size, std::optional<Index3> through = {});
 
 } // namespace voxflow::plugins::preview

@@ -22,6 +22,29 @@ TEST_CASE("slices give each label its colour, and meet at the chosen voxel") {
     check_words(error_of([&] { draw_slices(labels, thumbnail, Index3{8, 0, 0}); }), {"\"at\"", "[7, 7, 7]"});
 }
 
+TEST_CASE("a disc is drawn round on an uneven, turned, mirrored or sheared lattice") {
+    Random random(8);
+    for (int round = 0; round < 12; ++round) {
+        Affine map = Affine::scaled({1, round % 2 == 0 ? 1.5 : -1.5, 2});
+        for (Vec3& axis : map.axes) axis += random_vector(random) * (round < 3 ? 0 : 0.5);
+        Box box = Box{{}, {}}.grown(70);
+        box.min[round % 3] = 0;
+        box.max[round % 3] = 0;
+        const Block disc =
+            block_of(box, SampleType::bit, [&](Index3 at) { return length(map.to_world(to_vec3(at))) < 30; });
+        const Image image = draw_slices(volume_of(disc, Index3::all(64), false, map), {500, 500});
+        std::vector<Vec3> pixels;
+        Extent extent;
+        for (int y = 0; y < 500; ++y)
+            for (int x = 0; x < 500; ++x)
+                if (image.at(x, y) == distinct_color(0)) extent.add(pixels.emplace_back(to_vec3({x, y, 0})));
+        REQUIRE(!pixels.empty());
+        double radius = 0;
+        for (const Vec3 pixel : pixels) radius = std::max(radius, length(pixel - extent.center()));
+        CHECK(double(pixels.size()) > 0.88 * std::numbers::pi * radius * radius);
+    }
+}
+
 TEST_CASE("a volume far larger than memory is sliced, at any size of picture") {
     const Volume volume = boxes_in(Box::of_size(Index3::all(1 << 20)), {Box::of_size(Index3::all(3 << 18))});
     CHECK(census_of(draw_slices(volume, thumbnail))[distinct_color(0)] > 1000);
