@@ -17,7 +17,7 @@ Flags reached_fragments(const Segmentation& segmentation, Sides sides, const std
     return fragments;
 }
 
-/// Returns the voxel that is nearest to a place in index space. Throws if that is outside the bounds.
+/// Returns the voxel that holds a place in index space. Throws if that is outside the bounds.
 Index3 seed_within(Vec3 index, const Box& bounds) {
     const Vec3 nearest{std::floor(index.x + 0.5), std::floor(index.y + 0.5), std::floor(index.z + 0.5)};
     for (int axis = 0; axis < 3; ++axis)

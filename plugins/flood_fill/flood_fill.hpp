@@ -6,7 +6,7 @@ namespace voxflow::plugins::flood_fill {
 
 struct FloodOptions {
     std::vector<Index3> seeds = {};
-    /// These are further seeds, in world units. Each stands for its nearest voxel.
+    /// These are further seeds, in world units. Each stands for the voxel that holds it.
     std::vector<Vec3> points = {};
     /// The flood also comes in from these sides of the volume.
     Sides sides = 0;
