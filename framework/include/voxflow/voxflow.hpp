@@ -13,6 +13,7 @@
 #include <voxflow/storage/dense_samples.hpp>
 #include <voxflow/storage/shared_output.hpp>
 #include <voxflow/table/table_format.hpp>
+#include <voxflow/volume/brick_totals.hpp>
 #include <voxflow/volume/bricks.hpp>
 #include <voxflow/volume/formula.hpp>
 #include <voxflow/volume/masks.hpp>
