@@ -36,12 +36,7 @@ std::span<const std::byte> CheckedDecoder::next() {
     done_ += count;
     if (count < buffer_.size() || done_ == size_.wanted) {
         // The rest is decoded too, since it gives the total size and the checksum is at the very end.
-        std::vector<std::byte> rest(step_bytes / 8);
-        std::uint64_t total = done_;
-        for (std::size_t more = decode_(rest); more > 0; more = decode_(rest)) {
-            check_cancelled();
-            total += more;
-        }
+        const std::uint64_t total = done_ + decoded_size(decode_);
         if (total < size_.promised || (size_.exact && total > size_.promised))
             throw Error("{}: the samples should end at byte {}, but the {} data hold {}", file_.name(), size_.promised,
                         name_of(encoding_), total);

@@ -1,6 +1,7 @@
 #include "io/codecs/decoders.hpp"
 
 #include <voxflow/core/error.hpp>
+#include <voxflow/core/work.hpp>
 
 #include <bzlib.h>
 #include <zlib.h>
@@ -8,8 +9,11 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstring>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace voxflow::plugins::io {
@@ -165,6 +169,38 @@ std::size_t decode_hex(Input& input, std::span<std::byte> target) {
     return target.size();
 }
 
+/// Returns the number that the whole word spells, if the type can hold it as it is written.
+template <class T>
+std::optional<T> plain_number(std::string_view word) {
+    T value{};
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    return error == std::errc{} && stop == word.data() + word.size() ? std::optional(value) : std::nullopt;
+}
+
+/// Returns the number that a word spells in a type that is wide enough for any sample. It also knows the words that
+/// Microsoft's C library prints for what is not finite.
+std::optional<long double> wide_number(std::string_view word) {
+    const std::string_view magnitude = word.substr(word.starts_with('-') ? 1 : 0);
+    if (magnitude.starts_with("1.#INF")) return word.starts_with('-') ? -HUGE_VALL : HUGE_VALL;
+    if (magnitude.starts_with("1.#IND") || magnitude.starts_with("1.#QNAN")) return NAN;
+    return plain_number<long double>(word);
+}
+
+/// Returns the sample for a word that is no plain number of its type. A real that is too small becomes zero, and one
+/// that is too large infinite. An integer may have a point or an exponent, but must be whole and within its range.
+template <class T>
+std::optional<T> unusual_number(std::string_view word) {
+    using Limits = std::numeric_limits<T>;
+    const std::optional<long double> wide = wide_number(word);
+    if (!wide) return std::nullopt;
+    if constexpr (std::is_floating_point_v<T>) {
+        if (std::abs(*wide) > Limits::max()) return *wide < 0 ? -Limits::infinity() : Limits::infinity();
+    } else {
+        if (*wide != std::trunc(*wide) || *wide < Limits::min() || *wide > Limits::max()) return std::nullopt;
+    }
+    return T(*wide);
+}
+
 template <class T>
 std::size_t decode_text(Input& input, std::span<std::byte> target) {
     constexpr std::size_t longest_number = 512;
@@ -172,12 +208,13 @@ std::size_t decode_text(Input& input, std::span<std::byte> target) {
     for (; done + sizeof(T) <= target.size() && input.skip_separators(); done += sizeof(T)) {
         const std::span<char> text = input.ahead(longest_number);
         const char *first = text.data(), *end = std::find_if(first, first + text.size(), Input::is_separator);
-        T value{};
-        const auto [stop, error] = std::from_chars(first + (*first == '+' ? 1 : 0), end, value);
-        if (error != std::errc{} || stop != end)
+        const std::string_view word(first + (*first == '+' ? 1 : 0), end);
+        std::optional<T> value = plain_number<T>(word);
+        if (!value) value = unusual_number<T>(word);
+        if (!value)
             throw Error("{}: the text at byte {} is not a number of type {}", input.name(), input.offset(),
                         name_of(sample_type_of<T>()));
-        std::memcpy(&target[done], &value, sizeof value);
+        std::memcpy(&target[done], &*value, sizeof(T));
         input.skip(std::size_t(end - first));
     }
     return done;
@@ -202,6 +239,16 @@ Decoder decoder_of(const File& file, std::uint64_t offset, Encoding encoding, Sa
     return [decode, input = std::make_shared<Input>(file, offset)](std::span<std::byte> target) {
         return decode(*input, target);
     };
+}
+
+std::uint64_t decoded_size(const Decoder& decode) {
+    std::vector<std::byte> buffer(32 << 10);
+    std::uint64_t total = 0;
+    for (std::size_t more = decode(buffer); more > 0; more = decode(buffer)) {
+        check_cancelled();
+        total += more;
+    }
+    return total;
 }
 
 } // namespace voxflow::plugins::io

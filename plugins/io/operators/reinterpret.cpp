@@ -1,5 +1,6 @@
 #include "io/operators/reinterpret.hpp"
 
+#include "io/volume_formats/file_units.hpp"
 #include "io/volume_formats/spaces.hpp"
 
 #include <voxflow/volume/bricks.hpp>
@@ -24,19 +25,23 @@ Volume rescaled_distances(const Volume& volume, const Affine& before) {
     };
     if (std::abs(ratio(1) / ratio(0) - 1) + std::abs(ratio(2) / ratio(0) - 1) > 1e-6)
         throw Error("the spacing of an sdf can only be changed alike on all axes");
-    return map_bricks({volume},
-                      {.kind = Kind::sdf,
-                       .type = volume.type(),
-                       .background = volume.background() * ratio(0),
-                       .position_independent = true},
-                      [factor = ratio(0)](const Box& box, std::span<const Block> in) {
-                          Block scaled(box, SampleType::float64);
-                          scaled.paste(in[0].converted(SampleType::float64));
-                          for_each_row(box, [&](int y, int z) {
-                              for (double& value : scaled.writable_row<double>(y, z)) value *= factor;
-                          });
-                          return scaled;
-                      });
+    return scaled_distances(volume, ratio(0));
+}
+
+ChosenUnit chosen_unit(const Volume& stored, std::optional<LengthUnit> unit, const std::optional<Vec3>& spacing) {
+    const LengthUnit own = stored.unit();
+    if (own == LengthUnit::none || unit == own || unit == LengthUnit::none) return {unit.value_or(own)};
+    if (unit && spacing) return {*unit};
+    const double width = length(stored.lattice().map.axes[0]);
+    if (unit)
+        return {*unit,
+                fmt::format("its voxels are {0:g} {1} wide, and \"unit\" makes that {0:g} {2}, since it converts "
+                            "no number; give \"spacing\" with it",
+                            width, name_of(own), name_of(*unit))};
+    if (!spacing || std::abs(spacing->x / width - 1) < 0.01) return {own};
+    return {own, fmt::format("its voxels are {0:g} {1} wide, so a \"spacing\" of {2:g} is taken to be in {1} too; give "
+                             "\"unit\" with it",
+                             width, name_of(own), spacing->x)};
 }
 
 Volume as_kind(const Volume& volume, Kind kind) {

@@ -13,6 +13,16 @@ Volume placed(const Volume& volume, Space wanted, const std::optional<Vec3>& spa
 /// Throws if the axes were not scaled alike.
 Volume rescaled_distances(const Volume& volume, const Affine& before);
 
+struct ChosenUnit {
+    LengthUnit unit;
+    /// This is empty unless the user may have meant another unit. It lacks the file's name.
+    std::string warning = {};
+};
+
+/// Settles the unit of a volume from that of its file, and the unit and the spacing that the user gives. A spacing that
+/// keeps the width of a voxel is in the file's unit beyond doubt.
+ChosenUnit chosen_unit(const Volume& stored, std::optional<LengthUnit> unit, const std::optional<Vec3>& spacing);
+
 /// Returns the samples with another meaning, in a type that suits it. Throws for labels that are no whole numbers.
 Volume as_kind(const Volume& volume, Kind kind);
 

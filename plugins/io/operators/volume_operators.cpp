@@ -5,6 +5,7 @@
 #include "io/volume_formats/slices.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/unused_options.hpp>
 
 namespace voxflow::plugins::io {
 
@@ -59,41 +60,52 @@ void declare_read_volume(Operator& op) {
             throw Error("{}: give \"size\" and \"type\" to read raw samples; the formats with a header are {}",
                         arguments[path].string(), arguments.suffixes_of(&VolumeFormat::can_read));
     });
-    op.run([=](Context& context) {
-        const auto read = [&] {
-            if (!context[size]) {
-                using Form = VolumeReadOptions::Form;
-                const VolumeReadOptions options{.grid = context[grid],
-                                                .frame = context[frame],
-                                                .series = context[series],
-                                                .kind = context[kind] ? kind_named(*context[kind]) : std::nullopt,
-                                                .form = context[form] == "sform"   ? Form::sform
-                                                        : context[form] == "qform" ? Form::qform
-                                                                                   : Form::automatic,
-                                                .planes_are_slices = context[planes] == "slices"};
-                const auto* format = context.format_of(context[path], &VolumeFormat::can_read);
-                if (format != nullptr && format->read && !names_slices(context[path]))
-                    return format->read(context[path], options, context);
-                return read_slices(context[path], options, context[spacing].has_value(), context);
-            }
-            const std::string name = context[type].value();
-            return read_raw(
-                context[path],
-                {.lattice = {checked_bounds(to_vec3(*context[size]))},
-                 .type = sample_type_named(name).value_or(name == "float" ? SampleType::float32 : SampleType::float64),
-                 .endian = context[endian] == "big" ? std::endian::big : std::endian::little,
-                 .offset = std::uint64_t(context[offset]),
-                 .frame = std::uint64_t(context[frame].value_or(0)),
-                 .nothing_follows = !context[frame]},
-                context);
+    const auto options_of = [=](const Arguments& arguments) {
+        using Form = VolumeReadOptions::Form;
+        return VolumeReadOptions{.grid = arguments[grid],
+                                 .frame = arguments[frame],
+                                 .series = arguments[series],
+                                 .kind = arguments[kind] ? kind_named(*arguments[kind]) : std::nullopt,
+                                 .form = arguments[form] == "sform"   ? Form::sform
+                                         : arguments[form] == "qform" ? Form::qform
+                                                                      : Form::automatic,
+                                 .planes_are_slices = arguments[planes] == "slices"};
+    };
+    const auto raw_layout_of = [=](const Arguments& arguments) {
+        const std::string name = arguments[type].value();
+        return DenseLayout{
+            .lattice = {checked_bounds(to_vec3(arguments[size].value()))},
+            .type = sample_type_named(name).value_or(name == "float" ? SampleType::float32 : SampleType::float64),
+            .endian = arguments[endian] == "big" ? std::endian::big : std::endian::little,
+            .offset = std::uint64_t(arguments[offset]),
+            .frame = std::uint64_t(arguments[frame].value_or(0)),
+            .nothing_follows = !arguments[frame]};
+    };
+    const auto read = [=](Context& context) {
+        const VolumeReadOptions options = options_of(context);
+        const auto warn_unless = [&](FollowedOptions followed) {
+            for (const std::string& warning : unused_options(context[path], options, followed)) context.warn(warning);
         };
-        const Volume stored = read();
+        if (context[size]) {
+            warn_unless({.frame = true});
+            return read_raw(context[path], raw_layout_of(context), context);
+        }
+        const auto* format = context.format_of(context[path], &VolumeFormat::can_read);
+        if (format != nullptr && format->read && !names_slices(context[path]))
+            return format->read(context[path], options, context);
+        warn_unless({.grid = true, .frame = true, .series = true, .planes = true});
+        return read_slices(context[path], options, context[spacing].has_value(), context);
+    };
+    op.run([=](Context& context) {
+        const Volume stored = read(context);
         Volume volume =
             placed(stored, context[space] == "ras" ? Space::ras : Space::lps, context[spacing], context[origin]);
         if (context[spacing] && volume.kind() == Kind::sdf) volume = rescaled_distances(volume, stored.lattice().map);
         if (context[kind]) volume = as_kind(volume, kind_named(*context[kind]).value());
-        context.set(result,
-                    volume.with_unit(context[unit].empty() ? stored.unit() : checked_length_unit(context[unit])));
+        const auto given = context[unit].empty() ? std::nullopt : std::optional(checked_length_unit(context[unit]));
+        const ChosenUnit chosen = chosen_unit(stored, given, context[spacing]);
+        if (!chosen.warning.empty()) context.warn(fmt::format("{}: {}", context[path].string(), chosen.warning));
+        context.set(result, volume.with_unit(chosen.unit));
     });
 }
 

@@ -24,4 +24,11 @@ struct DataFiles {
     void check_count(std::span<const std::uint64_t> sizes) const;
 };
 
+/// Returns whether the value of a header's field is a pattern with fewer numbers after it than `FIRST LAST STEP`.
+bool is_pattern_without_step(std::string_view value);
+
+/// Adds the numbers that such a value lacks, so that it names `count` files. They start at 1 and rise by 1, or evenly
+/// to the last if that is given.
+std::string with_whole_range(std::string_view value, std::int64_t count);
+
 } // namespace voxflow::plugins::io

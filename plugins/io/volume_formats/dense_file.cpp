@@ -1,11 +1,13 @@
 #include "io/volume_formats/dense_file.hpp"
 
+#include "io/codecs/compressed_files.hpp"
 #include "io/codecs/decoded_content.hpp"
 #include "io/codecs/gzip.hpp"
 #include "io/volume_formats/sample_rows.hpp"
 #include "io/volume_formats/stretches.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/unused_options.hpp>
 
 #include <fstream>
 
@@ -25,18 +27,13 @@ std::uint64_t frame_start(const DenseLayout& layout) {
 }
 
 SampleStride stride_of(const DenseLayout& layout) {
-    return {layout.sample_stride, layout.frame % layout.sample_stride};
+    return {layout.sample_stride, layout.frame % layout.sample_stride, layout.run};
 }
 
 void check_layout(const DenseLayout& layout, const std::string& name) {
     try {
         layout.lattice.validate();
         layout.byte_count();
-        if (layout.sample_stride > 1) {
-            // The limit on a row's length counts all of its samples. That also bounds the memory for reading one voxel.
-            const Vec3 size = to_vec3(layout.lattice.bounds.size());
-            checked_bounds({size.x * double(layout.sample_stride), size.y, size.z});
-        }
     } catch (const Error& error) {
         throw Error("{}: {}", name, error.what());
     }
@@ -61,12 +58,37 @@ std::uint64_t raw_start(const File& file, const DenseLayout& layout, std::uint64
     return layout.at_end ? size - promised : start;
 }
 
+/// Says where the encoded data of a file start, and how many of their decoded bytes come before the samples.
+struct EncodedStart {
+    std::uint64_t offset, skip;
+};
+
+/// Finds the `promised` bytes of samples. If they are at the end, it decodes the data to learn where that is.
+EncodedStart encoded_start(const File& file, const DenseLayout& layout, std::uint64_t promised) {
+    const std::uint64_t offset = after_lines(file, layout.offset, layout.lines);
+    if (is_text(layout.encoding)) return {offset + layout.skip, 0};
+    if (!layout.at_end) return {offset, layout.skip};
+    const std::uint64_t size = decoded_size(decoder_of(file, offset, layout.encoding));
+    return {offset, size - std::min(size, promised)};
+}
+
+/// Returns the layout within a data file, which may have been compressed after its header was written.
+DenseLayout layout_within(const File& file, DenseLayout layout) {
+    if (layout.encoding != Encoding::raw) return layout;
+    layout.encoding = compression_of(file);
+    if (layout.encoding == Encoding::raw) return layout;
+    if (layout.lines > 0) throw Error("{}: lines cannot be skipped within compressed data; unpack it", file.name());
+    layout.skip += std::exchange(layout.offset, 0);
+    layout.nothing_follows = false;
+    return layout;
+}
+
 /// Locates the `size` bytes of samples that one of several data files holds.
 Stretch stretch_of(const File& file, const DenseLayout& layout, std::uint64_t size) {
     if (layout.encoding == Encoding::raw) return {file.name(), size, raw_start(file, layout, size), layout.endian};
-    const auto decode = [offset = after_lines(file, layout.offset, layout.lines), encoding = layout.encoding,
-                         type = layout.type, skip = layout.skip, size](const File& open, const Stretch::Sink& sink) {
-        CheckedDecoder decoder(open, offset, encoding, type, {skip + size, skip + size, false});
+    const auto decode = [layout, size](const File& open, const Stretch::Sink& sink) {
+        const auto [offset, skip] = encoded_start(open, layout, size);
+        CheckedDecoder decoder(open, offset, layout.encoding, layout.type, {skip + size, skip + size, false});
         std::uint64_t unwanted = skip;
         for (auto bytes = decoder.next(); !bytes.empty(); bytes = decoder.next()) {
             const std::uint64_t skipped = std::min<std::uint64_t>(unwanted, bytes.size());
@@ -81,7 +103,8 @@ Volume read_data_files(const std::filesystem::path& header, const DataFiles& fil
                        Context& context) {
     check_layout(layout, header.string());
     const auto open = [&](std::uint64_t index) {
-        const std::filesystem::path path = header.parent_path() / files.name(index);
+        std::filesystem::path path = header.parent_path() / files.name(index);
+        if (!is_text(layout.encoding)) path = plain_or_compressed(path);
         context.depends_on(path);
         try {
             return File::open(path);
@@ -89,11 +112,16 @@ Volume read_data_files(const std::filesystem::path& header, const DataFiles& fil
             throw Error("{}: {}", header.string(), error.what());
         }
     };
-    if (files.count == 1) return read_dense(open(0), layout);
+    if (files.count == 1) {
+        File file = open(0);
+        const DenseLayout within = layout_within(file, layout);
+        return read_dense(std::move(file), within);
+    }
     std::vector<Stretch> stretches;
     for (std::uint64_t index = 0; index < files.count; ++index) {
         check_cancelled();
-        stretches.push_back(stretch_of(open(index), layout, layout.byte_count() / files.count));
+        const File file = open(index);
+        stretches.push_back(stretch_of(file, layout_within(file, layout), layout.byte_count() / files.count));
     }
     return read_stretches(layout.lattice, layout.type, std::move(stretches), frame_start(layout), stride_of(layout));
 }
@@ -124,9 +152,9 @@ Volume read_dense(File file, const DenseLayout& layout) {
         start += raw_start(file, layout, promised);
         source = std::bind_front(&File::read_at, std::make_shared<File>(std::move(file)));
     } else {
-        start += layout.skip;
-        const std::uint64_t offset = after_lines(file, layout.offset, layout.lines);
-        const CheckedDecoder::Size size{start + frame_bytes(layout), layout.skip + promised, layout.nothing_follows};
+        const auto [offset, skip] = encoded_start(file, layout, promised);
+        start += skip;
+        const CheckedDecoder::Size size{start + frame_bytes(layout), skip + promised, layout.nothing_follows};
         source = std::bind_front(
             &DecodedContent::read_at,
             std::make_shared<DecodedContent>(std::move(file), offset, layout.encoding, layout.type, size));
@@ -150,9 +178,12 @@ Volume read_with_header(const std::filesystem::path& path, DenseHeader (*parse)(
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }
+    for (const std::string& warning : header.warnings) context.warn(fmt::format("{}: {}", path.string(), warning));
+    for (const std::string& warning : unused_options(path, options, {.frame = true})) context.warn(warning);
     header.layout.choose_frame(path, options, context);
-    if (header.data_files) return read_data_files(path, *header.data_files, header.layout, context);
-    return read_dense(std::move(file), header.layout);
+    const Volume volume = header.data_files ? read_data_files(path, *header.data_files, header.layout, context)
+                                            : read_dense(std::move(file), header.layout);
+    return volume.with_unit(header.unit);
 }
 
 void write_dense(const Volume& volume, File& file, Encoding encoding, std::string_view head) {

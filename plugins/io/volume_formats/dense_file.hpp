@@ -17,19 +17,20 @@ struct DenseLayout {
     /// The samples, or the encoded data that hold them, start at this byte of the file.
     std::uint64_t offset = 0;
     Encoding encoding = Encoding::raw;
-    /// This many decoded bytes come before the samples.
+    /// This many bytes come before the samples. They are counted after decompressing, but before text is decoded.
     std::uint64_t skip = 0;
     /// The file holds `frames` volumes, of which number `frame` is wanted.
     std::uint64_t frames = 1, frame = 0;
-    /// Neighbouring voxels of a frame lie this many samples apart. It is 1 if the frames follow one another, and equals
-    /// `frames` if they are interleaved, so that each voxel holds all its frames together.
+    /// This many frames are interleaved. It is 1 if the frames follow one another.
     std::uint64_t sample_stride = 1;
+    /// Interleaved frames take turns after this many voxels, which are one voxel, one row or one slice.
+    std::uint64_t run = 1;
 
     /// Encoded data must end with the samples. Their length shows only as they are read.
     bool nothing_follows = false;
     /// This many lines of text stand at `offset`, before the data.
     std::uint64_t lines = 0;
-    /// Raw samples are the last bytes of the file.
+    /// The samples are the last bytes of the file, or of what it decompresses to.
     bool at_end = false;
 
     /// Returns the bytes of all frames together. Throws if they are more than 2^62.
@@ -46,7 +47,10 @@ struct DenseHeader {
     DenseLayout layout;
     /// These files hold equal shares of the samples, each in the same layout. Without them, the samples follow the
     /// header.
-    std::optional<DataFiles> data_files;
+    std::optional<DataFiles> data_files = {};
+    LengthUnit unit = LengthUnit::none;
+    /// The warnings lack the file's name.
+    std::vector<std::string> warnings = {};
 };
 
 /// Has `parse` read the header of a file, and returns the frame that the user wants. The errors of `parse` get the

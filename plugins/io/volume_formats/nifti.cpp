@@ -1,9 +1,12 @@
 #include "io/volume_formats/nifti.hpp"
 
+#include "io/codecs/compressed_files.hpp"
 #include "io/codecs/gzip.hpp"
+#include "io/volume_formats/file_units.hpp"
 #include "io/volume_formats/nifti_header.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/unused_options.hpp>
 
 namespace fs = std::filesystem;
 
@@ -49,12 +52,20 @@ Volume rescaled(const Volume& stored, double slope, double intercept) {
     return Volume::recipe(stored.lattice(), Kind::scalar, sample_type_of<Real>(), make, stored.options());
 }
 
-NiftiHeader header_in(const fs::path& path) {
+/// Returns the samples times the slope, plus the intercept, in a type that holds them.
+Volume values_of(const Volume& stored, double slope, double intercept) {
+    if (slope == 1 && intercept == 0) return stored;
+    return size_of(stored.type()) <= 2 || stored.type() == SampleType::float32
+               ? rescaled<float>(stored, slope, intercept)
+               : rescaled<double>(stored, slope, intercept);
+}
+
+NiftiHeader header_in(const fs::path& path, VolumeReadOptions::Form form) {
     const File file = File::open(path);
     std::array<std::byte, NiftiHeader::max_bytes> bytes{};
     const std::size_t count = decoder_of(file, 0, encoding_of(path))(bytes);
     try {
-        return NiftiHeader::parse(std::span(bytes).first(count));
+        return NiftiHeader::parse(std::span(bytes).first(count), form);
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }
@@ -65,24 +76,34 @@ Volume read_nifti(const fs::path& path, const VolumeReadOptions& options, Contex
     if (std::error_code ignored; header_path != path && !fs::exists(header_path, ignored))
         throw Error("{}: there is no {} beside it; give \"size\" and \"type\" to read raw samples", path.string(),
                     header_path.filename().string());
-    NiftiHeader header = header_in(header_path);
+    NiftiHeader header = header_in(header_path, options.form);
     if (header.detached && has_suffix(without_gz(path), ".nii"))
         throw Error("{}: its header is that of a pair of .hdr and .img files, or damaged", path.string());
-    const fs::path data_path = header.detached ? existing_partner_of(path, ".img") : header_path;
+    const fs::path data_path = header.detached ? plain_or_compressed(existing_partner_of(path, ".img")) : header_path;
     for (const fs::path& other : {header_path, data_path})
         if (other != path) context.depends_on(other);
     for (const std::string& warning : header.warnings) context.warn(fmt::format("{}: {}", path.string(), warning));
+    for (const std::string& warning : unused_options(path, options, {.frame = true, .form = true}))
+        context.warn(warning);
 
-    header.layout.encoding = encoding_of(data_path);
     header.layout.choose_frame(path, options, context);
-    Volume stored = read_dense(File::open(data_path), header.layout);
-    if (header.slope == 1 && header.intercept == 0) return stored;
-    return size_of(stored.type()) <= 2 || stored.type() == SampleType::float32
-               ? rescaled<float>(stored, header.slope, header.intercept)
-               : rescaled<double>(stored, header.slope, header.intercept);
+    File data = File::open(data_path);
+    header.layout.encoding = has_suffix(data_path, ".gz") ? Encoding::gzip : compression_of(data);
+    // The values of an sdf are lengths, and become millimetres as the lattice has.
+    const double factor = options.kind == Kind::sdf ? conversion_factor(header.stored_unit, LengthUnit::mm) : 1;
+    return values_of(read_dense(std::move(data), header.layout), header.slope * factor, header.intercept * factor)
+        .with_unit(header.stored_unit == LengthUnit::none ? LengthUnit::none : LengthUnit::mm);
 }
 
-void write_nifti(const Volume& volume, const fs::path& path, const VolumeWriteOptions& /*options*/, Context& context) {
+/// Returns the volume in a unit that NIfTI can name. Readers convert the lattice to millimetres and leave the samples,
+/// so only in that unit does an sdf stay true to its lattice.
+Volume in_nifti_unit(const Volume& volume) {
+    if (volume.kind() == Kind::sdf) return in_one_of(volume, {LengthUnit::mm});
+    return in_one_of(volume, {LengthUnit::um, LengthUnit::mm, LengthUnit::m});
+}
+
+void write_nifti(const Volume& given, const fs::path& path, const VolumeWriteOptions& /*options*/, Context& context) {
+    const Volume volume = in_nifti_unit(given);
     if (volume.bounds().empty()) throw Error("{}: NIfTI cannot hold a volume without voxels; VDB can", path.string());
     const bool detached = !has_suffix(without_gz(path), ".nii");
     const std::string header = nifti_header_of(volume, detached);

@@ -29,6 +29,18 @@ constexpr std::array<TypeCode, 10> nifti_types{{{DT_UINT8, SampleType::uint8},
                                                 {DT_FLOAT32, SampleType::float32},
                                                 {DT_FLOAT64, SampleType::float64}}};
 
+struct UnitCode {
+    int code;
+    LengthUnit unit;
+};
+
+constexpr std::array<UnitCode, 4> nifti_units{{{NIFTI_UNITS_UNKNOWN, LengthUnit::none},
+                                               {NIFTI_UNITS_METER, LengthUnit::m},
+                                               {NIFTI_UNITS_MM, LengthUnit::mm},
+                                               {NIFTI_UNITS_MICRON, LengthUnit::um}}};
+
+using Form = VolumeReadOptions::Form;
+
 template <class Header>
 constexpr int version_of = std::is_same_v<Header, nifti_1_header> ? 1 : 2;
 
@@ -82,8 +94,9 @@ Affine chosen_form(const Header& header, Vec3 spacing, const Box& bounds, std::v
         const bool take_sform = is_orthogonal(sform) && (header.sform_code == NIFTI_XFORM_SCANNER_ANAT || apart < 1e-3);
         if (apart > 0.5)
             warnings.push_back(
-                fmt::format("the qform and the sform are up to {:.3g} voxels apart; the {} is used, as in ITK", apart,
-                            take_sform ? "sform" : "qform"));
+                fmt::format("the qform and the {} are up to {:.3g} voxels apart; the {} is used, as in ITK; choose "
+                            "with \"form\"",
+                            is_orthogonal(sform) ? "sform" : "sheared sform", apart, take_sform ? "sform" : "qform"));
         if (!take_sform) return qform;
     }
     if (!is_orthogonal(sform)) return sform;
@@ -91,12 +104,28 @@ Affine chosen_form(const Header& header, Vec3 spacing, const Box& bounds, std::v
     for (std::size_t axis = 0; axis < 3 && int(axis) < header.dim[0]; ++axis)
         map.axes[axis] = normalized(sform.axes[axis]) * spacing[int(axis)];
     if (distance_between(map, sform, bounds) > 0.5)
-        warnings.emplace_back("the sform's spacing is not that of pixdim; pixdim is used, as in ITK");
+        warnings.emplace_back("the sform's spacing is not that of pixdim; pixdim is used, as in ITK; set \"form\" to "
+                              "sform for the other");
     return map;
 }
 
+/// Throws if the user asks for a form that the header does not have.
 template <class Header>
-Lattice lattice_of(const Header& header, bool analyze, std::vector<std::string>& warnings) {
+void require_form(const Header& header, bool analyze, Form form) {
+    if (form == Form::automatic) return;
+    if (analyze || (form == Form::sform ? header.sform_code : header.qform_code) <= 0)
+        throw Error("the header has no {}; set \"form\" to auto", form == Form::sform ? "sform" : "qform");
+}
+
+template <class Header>
+LengthUnit unit_of(const Header& header) {
+    const auto* found = std::ranges::find(nifti_units, int(XYZT_TO_SPACE(header.xyzt_units)), &UnitCode::code);
+    return found != nifti_units.end() ? found->unit : LengthUnit::none;
+}
+
+template <class Header>
+Lattice lattice_of(const Header& header, bool analyze, Form form, std::vector<std::string>& warnings) {
+    require_form(header, analyze, form);
     Vec3 size = Vec3::all(1), spacing = Vec3::all(1);
     for (int axis = 0; axis < 3 && axis < header.dim[0]; ++axis) {
         size[axis] = double(header.dim[axis + 1]);
@@ -104,10 +133,13 @@ Lattice lattice_of(const Header& header, bool analyze, std::vector<std::string>&
     }
     Lattice lattice{checked_bounds(size), Affine::scaled(spacing)};
     if (analyze) return lattice;
-    if (header.qform_code > 0 || header.sform_code > 0)
-        lattice = {lattice.bounds, chosen_form(header, spacing, lattice.bounds, warnings), Space::ras};
-    const int unit = XYZT_TO_SPACE(header.xyzt_units);
-    const double millimetres = unit == NIFTI_UNITS_METER ? 1e3 : unit == NIFTI_UNITS_MICRON ? 1e-3 : 1;
+    if (header.qform_code > 0 || header.sform_code > 0) {
+        lattice.space = Space::ras;
+        lattice.map = form == Form::sform   ? sform_of(header)
+                      : form == Form::qform ? qform_of(header, spacing)
+                                            : chosen_form(header, spacing, lattice.bounds, warnings);
+    }
+    const double millimetres = conversion_factor(unit_of(header), LengthUnit::mm);
     for (Vec3& step : lattice.map.axes) step = step * millimetres;
     lattice.map.origin = lattice.map.origin * millimetres;
     return lattice;
@@ -127,7 +159,7 @@ void check_sizes(const Header& header) {
 }
 
 template <class Header>
-NiftiHeader parse_as(std::span<const std::byte> bytes, bool swapped) {
+NiftiHeader parse_as(std::span<const std::byte> bytes, bool swapped, Form form) {
     Header header;
     if (bytes.size() < sizeof header) throw Error("the file is cut short, in the middle of its header");
     std::memcpy(&header, bytes.data(), sizeof header);
@@ -141,7 +173,8 @@ NiftiHeader parse_as(std::span<const std::byte> bytes, bool swapped) {
 
     NiftiHeader result{{}, analyze || !NIFTI_ONEFILE(header)};
     DenseLayout& layout = result.layout;
-    layout.lattice = lattice_of(header, analyze, result.warnings);
+    layout.lattice = lattice_of(header, analyze, form, result.warnings);
+    if (!analyze) result.stored_unit = unit_of(header);
     layout.type = type->type;
     layout.endian = swapped ? std::endian::big : std::endian::little;
     if (header.dim[0] > 3 && header.dim[4] > 1) layout.frames = std::uint64_t(header.dim[4]);
@@ -157,8 +190,16 @@ NiftiHeader parse_as(std::span<const std::byte> bytes, bool swapped) {
     return result;
 }
 
+/// Returns the code for a volume's unit. Anatomical coordinates that name no unit are in millimetres by custom.
+int unit_code_of(const Volume& volume) {
+    const bool by_custom = volume.unit() == LengthUnit::none && volume.lattice().space != Space::none;
+    return std::ranges::find(nifti_units, by_custom ? LengthUnit::mm : volume.unit(), &UnitCode::unit)->code;
+}
+
 template <class Header>
-Header header_as(const Affine& map, Index3 size, SampleType type, bool detached) {
+Header header_as(const Volume& volume, const Affine& map, bool detached) {
+    const Index3 size = volume.bounds().size();
+    const SampleType type = dense_type(volume);
     Header header{};
     header.sizeof_hdr = sizeof header;
     const std::string magic = fmt::format("n{}{}{}\r\n\x1a\n", detached ? 'i' : '+', version_of<Header>, '\0');
@@ -167,7 +208,7 @@ Header header_as(const Affine& map, Index3 size, SampleType type, bool detached)
     header.datatype = std::int16_t(std::ranges::find(nifti_types, type, &TypeCode::type)->code);
     header.bitpix = std::int16_t(8 * size_of(type));
     header.scl_slope = 1;
-    header.xyzt_units = NIFTI_UNITS_MM;
+    header.xyzt_units = char(unit_code_of(volume));
     header.dim[0] = 3;
     for (int axis = 0; axis < 7; ++axis) {
         header.dim[axis + 1] = axis < 3 ? size[axis] : 1;
@@ -206,13 +247,13 @@ std::string bytes_of(const Header& header) {
 
 } // namespace
 
-NiftiHeader NiftiHeader::parse(std::span<const std::byte> bytes) {
+NiftiHeader NiftiHeader::parse(std::span<const std::byte> bytes, VolumeReadOptions::Form form) {
     // A header starts with its own size, which tells both the version and the byte order.
     std::uint32_t size = 0;
     std::memcpy(&size, bytes.data(), std::min(bytes.size(), sizeof size));
     for (const bool swapped : {false, true}) {
-        if (size == sizeof(nifti_1_header)) return parse_as<nifti_1_header>(bytes, swapped);
-        if (size == sizeof(nifti_2_header)) return parse_as<nifti_2_header>(bytes, swapped);
+        if (size == sizeof(nifti_1_header)) return parse_as<nifti_1_header>(bytes, swapped, form);
+        if (size == sizeof(nifti_2_header)) return parse_as<nifti_2_header>(bytes, swapped, form);
         size = __builtin_bswap32(size);
     }
     throw Error("not a NIfTI or Analyze file: it does not start with the size of such a header");
@@ -222,10 +263,10 @@ std::string nifti_header_of(const Volume& volume, bool detached) {
     const Affine map = map_for_file(volume.lattice(), Space::ras);
     const Index3 size = volume.bounds().size();
     if (std::in_range<std::int16_t>(std::max({size.x, size.y, size.z}))) {
-        const auto header = header_as<nifti_1_header>(map, size, dense_type(volume), detached);
+        const auto header = header_as<nifti_1_header>(volume, map, detached);
         if (distance_between(map, sform_of(header), volume.bounds()) <= 0.01) return bytes_of(header);
     }
-    return bytes_of(header_as<nifti_2_header>(map, size, dense_type(volume), detached));
+    return bytes_of(header_as<nifti_2_header>(volume, map, detached));
 }
 
 } // namespace voxflow::plugins::io

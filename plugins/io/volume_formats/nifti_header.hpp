@@ -14,16 +14,18 @@ struct NiftiHeader {
     /// A voxel's value is its sample times `slope`, plus `intercept`.
     double slope = 1, intercept = 0;
     std::vector<std::string> warnings = {};
+    /// The file has its lengths in this unit. Those of the layout have been converted from it to millimetres.
+    LengthUnit stored_unit = LengthUnit::none;
 
     /// A header of either version fits in this many bytes.
     static constexpr std::size_t max_bytes = 540;
 
     /// Parses the first bytes of a file. Errors do not name the file.
-    static NiftiHeader parse(std::span<const std::byte> bytes);
+    static NiftiHeader parse(std::span<const std::byte> bytes, VolumeReadOptions::Form form);
 };
 
 /// Returns all bytes that come before the samples. The header is NIfTI-1, unless that cannot hold the volume's size, or
-/// its place to a hundredth of a voxel.
+/// its place to a hundredth of a voxel. The volume's unit must be m, mm, um or none.
 std::string nifti_header_of(const Volume& volume, bool detached);
 
 } // namespace voxflow::plugins::io

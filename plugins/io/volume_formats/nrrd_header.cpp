@@ -4,7 +4,9 @@
 
 #include <teem/biff.h>
 
+#include <iomanip>
 #include <mutex>
+#include <sstream>
 
 namespace voxflow::plugins::io {
 namespace {
@@ -19,6 +21,14 @@ std::string teem_error() {
     text.remove_prefix(text.rfind('\n') + 1);
     const std::size_t colon = text.find(": ");
     return std::string(colon == std::string_view::npos ? text : text.substr(colon + 2));
+}
+
+/// Returns a name for each axis from the value of a field. A name that holds blanks stands in quotes.
+std::vector<std::string> names_in(std::string_view value) {
+    std::istringstream stream{std::string(value)};
+    std::vector<std::string> names;
+    for (std::string name; names.size() < NRRD_DIM_MAX && stream >> std::quoted(name);) names.push_back(name);
+    return names;
 }
 
 } // namespace
@@ -54,6 +64,10 @@ std::string NrrdHeader::read_fields(const File& file) {
         const int field = airEnumVal(nrrdField, std::string(line.substr(0, std::min<std::size_t>(colon, 40))).c_str());
         if (field == nrrdField_data_file && colon != std::string_view::npos) {
             data_files_ = DataFiles::parse(trimmed(line.substr(colon + 1)), lines);
+        } else if (field == nrrdField_units && colon != std::string_view::npos) {
+            units_ = names_in(line.substr(colon + 1));
+        } else if (field == nrrdField_space_units && colon != std::string_view::npos) {
+            space_units_ = names_in(line.substr(colon + 1));
         } else if (field != nrrdField_content) {
             if (line.size() > max_field_bytes)
                 throw Error("line {} of the header is longer than the limit of {} bytes", lines.number(),

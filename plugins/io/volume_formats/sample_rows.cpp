@@ -17,25 +17,40 @@ void swap_each(std::span<std::byte> samples, Swap swap) {
     }
 }
 
-/// Fills the target with the wanted sample of each voxel from `offset` on. The stored samples pass through `buffer`.
+/// Reading a gap costs less than another call, up to about a page.
+constexpr std::size_t longest_read_gap = 4096;
+
+/// Fills the target with runs of `length` bytes that lie `step` bytes apart, from `offset` on. The stored bytes pass
+/// through `buffer`. A length that is a compile-time constant makes the copying much faster.
+void read_runs(const ReadAt& read_at, std::uint64_t offset, auto length, std::uint64_t step,
+               std::vector<std::byte>& buffer, std::span<std::byte> target) {
+    constexpr std::size_t buffer_bytes = 256 << 10;
+    const std::size_t runs_per_read = step - length > longest_read_gap ? 1 : buffer_bytes / step;
+    while (!target.empty()) {
+        const std::size_t runs = std::clamp<std::size_t>(runs_per_read, 1, target.size() / length);
+        buffer.resize((runs - 1) * step + length);
+        read_at(offset, buffer);
+        const std::byte* from = buffer.data();
+        std::byte* to = target.data();
+        for (std::size_t run = 0; run < runs; ++run) std::memcpy(to + run * length, from + run * step, length);
+        offset += runs * step;
+        target = target.subspan(runs * length);
+    }
+}
+
+/// Fills the target with the wanted samples from `offset` on. The target lies within one run, or is whole runs.
 void read_strided(const ReadAt& read_at, std::uint64_t offset, SampleType type, SampleStride stride,
                   std::vector<std::byte>& buffer, std::span<std::byte> target) {
-    constexpr std::size_t buffer_bytes = 256 << 10;
-    with_sample_type(type, [&]<class T>(T) {
-        const std::size_t voxel_bytes = sizeof(T) * stride.samples;
-        while (!target.empty()) {
-            const std::size_t voxels =
-                std::clamp<std::size_t>(buffer_bytes / voxel_bytes, 1, target.size() / sizeof(T));
-            buffer.resize(voxels * voxel_bytes);
-            read_at(offset, buffer);
-            const std::byte* from = buffer.data() + stride.wanted * sizeof(T);
-            std::byte* to = target.data();
-            for (std::size_t voxel = 0; voxel < voxels; ++voxel)
-                std::memcpy(to + voxel * sizeof(T), from + voxel * voxel_bytes, sizeof(T));
-            offset += buffer.size();
-            target = target.subspan(voxels * sizeof(T));
-        }
-    });
+    const std::size_t length = stride.run * size_of(type), step = length * stride.samples;
+    if (stride.samples == 1 || target.size() <= length) {
+        read_at(offset, target);
+    } else if (stride.run > 1) {
+        read_runs(read_at, offset, length, step, buffer, target);
+    } else {
+        with_sample_type(type, [&]<class T>(T) {
+            read_runs(read_at, offset, std::integral_constant<std::size_t, sizeof(T)>(), step, buffer, target);
+        });
+    }
 }
 
 } // namespace
@@ -49,13 +64,15 @@ RecipeOptions options_for_rows(const Box& bounds) {
 
 std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type, SampleStride stride) {
     const Index3 at = voxel - bounds.min, size = bounds.size();
-    return std::uint64_t((std::int64_t{at.z} * size.y + at.y) * size.x + at.x) * size_of(type) * stride.samples;
+    const auto number = std::uint64_t((std::int64_t{at.z} * size.y + at.y) * size.x + at.x);
+    const std::uint64_t runs_before = number / stride.run * stride.samples + stride.wanted;
+    return (runs_before * stride.run + number % stride.run) * size_of(type);
 }
 
 Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, SampleStride stride, const Box& box) {
     const std::size_t sample = size_of(type);
-    // Reading a gap between rows costs less than another call, up to about a page.
-    const bool whole_rows = std::size_t(bounds.size().x - box.size().x) * sample * stride.samples <= 4096;
+    const std::size_t voxel_bytes = stride.run == 1 ? sample * stride.samples : sample;
+    const bool whole_rows = std::size_t(bounds.size().x - box.size().x) * voxel_bytes <= longest_read_gap;
     Block block(whole_rows ? Box{{bounds.min.x, box.min.y, box.min.z}, {bounds.max.x, box.max.y, box.max.z}} : box,
                 type);
     const Box& read = block.box();
@@ -66,8 +83,7 @@ Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, Sample
     for (int z = read.min.z; z <= read.max.z; ++z)
         for (int y = read.min.y; y <= read.max.y; y += rows) {
             const std::uint64_t offset = offset_of({read.min.x, y, z}, bounds, type, stride);
-            if (stride.samples == 1) read_at(offset, {target, length});
-            else read_strided(read_at, offset, type, stride, buffer, {target, length});
+            read_strided(read_at, offset, type, stride, buffer, {target, length});
             target += length;
         }
     return block.reframed(box);

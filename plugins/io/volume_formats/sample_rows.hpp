@@ -13,15 +13,17 @@ using ReadAt = std::function<void(std::uint64_t, std::span<std::byte>)>;
 /// Each voxel holds `samples` stored samples, of which number `wanted` belongs to the volume.
 struct SampleStride {
     std::size_t samples = 1, wanted = 0;
+    /// The samples take turns after this many voxels, which are one voxel, one row or one slice.
+    std::size_t run = 1;
 };
 
 /// Asks for bricks of about two million voxels that hold whole rows, so that a brick takes only a few long reads.
 RecipeOptions options_for_rows(const Box& bounds);
 
-/// Returns how many bytes are stored before a voxel's first sample.
+/// Returns how many bytes are stored before a voxel's wanted sample.
 std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type, SampleStride stride);
 
-/// Reads a box from front to back, in whole voxels, and only between the box's first and last row of each slice.
+/// Reads a box from front to back, in whole samples, and only between the box's first and last row of each slice.
 Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, SampleStride stride, const Box& box);
 
 /// Reverses the order of the bytes in each sample.

@@ -59,5 +59,36 @@ TEST_CASE("raw samples") {
     check_words(faults_in(converter("a.bin", "b.raw")), {"\"size\"", ".nrrd"});
 }
 
+TEST_CASE("a spacing or a unit that leaves the unit in doubt gets a warning") {
+    const InScratchFolder here;
+    write_file("a.nrrd", "NRRD0005\ntype: uint8\ndimension: 1\nsizes: 1\nspacings: 5\nunits: um\nencoding: raw\n\na");
+    const auto check = [](const std::string& reading, const std::string& unit, bool warned) {
+        INFO(reading);
+        const Loaded volume = loaded("a.nrrd", reading);
+        check_words(volume.header, {"space units: \"" + unit});
+        CHECK(volume.warnings.empty() != warned);
+    };
+    check(", 'spacing': [5, 5, 20]", "um", false);
+    check(", 'unit': 'micron'", "um", false);
+    check(", 'spacing': 0.005, 'unit': 'mm'", "mm", false);
+    check(", 'spacing': 0.005", "um", true);
+    check(", 'unit': 'mm'", "mm", true);
+}
+
+TEST_CASE("an option that the format does not follow is not passed over in silence") {
+    const InScratchFolder here;
+    write_file("a.nrrd", oblique);
+    for (const std::string name : {"b.nrrd", "b.mha", "b.nii", "b.vdb", "b.raw"}) {
+        INFO(name);
+        run(converter("a.nrrd", name));
+        const std::string layout = name == "b.raw" ? ", 'size': [3, 2, 2], 'type': 'int16'" : "";
+        CHECK(loaded(name, layout + ", 'series': 0, 'frame': 0, 'grid': 0").warnings == "");
+        check_refusal(name, "no series 1", layout + ", 'series': 1");
+        check_words(loaded(name, layout + ", 'planes': 'slices'").warnings, {name, "\"planes\""});
+        if (name != "b.nii") check_words(loaded(name, layout + ", 'form': 'sform'").warnings, {name, "\"form\""});
+        if (name != "b.vdb") check_words(loaded(name, layout + ", 'grid': 1").warnings, {name, "\"grid\""});
+    }
+}
+
 } // namespace
 } // namespace voxflow::test

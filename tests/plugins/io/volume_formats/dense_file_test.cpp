@@ -22,33 +22,44 @@ TEST_CASE("any box of a file reads right") {
     }
 }
 
-TEST_CASE("any box of an interleaved frame reads right") {
-    const InScratchFolder here;
+/// Checks boxes of each of three frames that take turns after each voxel, row or slice, as `axis` is 0, 1 or 2.
+void check_interleaved_frames(const Box& bounds, int axis, plugins::io::Encoding encoding) {
     Random random(1);
     constexpr int frames = 3;
-    // A slice is longer than the buffer through which the samples pass.
-    const Box bounds = Box::of_size({700, 40, 3});
-    const Block stored = block_of(Box::of_size({700 * frames, 40, 3}), SampleType::int32,
-                                  [&](Index3) { return between(random, -99999, 99999); });
-    for (const auto encoding : {plugins::io::Encoding::raw, plugins::io::Encoding::gzip})
-        for (int frame = 0; frame < frames; ++frame) {
-            const Block expected = block_of(bounds, SampleType::int32, [&](Index3 voxel) {
-                return stored.at({voxel.x * frames + frame, voxel.y, voxel.z});
-            });
-            File file = File::scratch();
-            plugins::io::write_dense(Volume::resident(stored, Kind::scalar), file, encoding);
-            const Volume volume = plugins::io::read_dense(std::move(file), {.lattice = {bounds},
-                                                                            .type = SampleType::int32,
-                                                                            .encoding = encoding,
-                                                                            .frames = frames,
-                                                                            .frame = std::uint64_t(frame),
-                                                                            .sample_stride = frames});
-            CHECK(same_samples(volume.read(bounds), expected));
-            for (int round = 0; round < 20; ++round) {
-                const Box box = random_box(random, {800, 50, 20});
-                CHECK(same_samples(volume.read(box), expected.reframed(box)));
-            }
+    Index3 size = bounds.size();
+    size[axis] *= frames;
+    const Block stored =
+        block_of(Box::of_size(size), SampleType::int32, [&](Index3) { return between(random, -99999, 99999); });
+    const int run = (axis > 0 ? size.x : 1) * (axis > 1 ? size.y : 1);
+    for (int frame = 0; frame < frames; ++frame) {
+        const Block expected = block_of(bounds, SampleType::int32, [&](Index3 voxel) {
+            voxel[axis] = voxel[axis] * frames + frame;
+            return stored.at(voxel);
+        });
+        File file = File::scratch();
+        plugins::io::write_dense(Volume::resident(stored, Kind::scalar), file, encoding);
+        const Volume volume = plugins::io::read_dense(std::move(file), {.lattice = {bounds},
+                                                                        .type = SampleType::int32,
+                                                                        .encoding = encoding,
+                                                                        .frames = frames,
+                                                                        .frame = std::uint64_t(frame),
+                                                                        .sample_stride = frames,
+                                                                        .run = std::uint64_t(run)});
+        CHECK(same_samples(volume.read(bounds), expected));
+        for (int round = 0; round < 20; ++round) {
+            const Box box = random_box(random, {800, 50, 20});
+            CHECK(same_samples(volume.read(box), expected.reframed(box)));
         }
+    }
+}
+
+TEST_CASE("any box of an interleaved frame reads right") {
+    const InScratchFolder here;
+    // A slice is longer than the buffer through which the samples pass. The gaps between rows are long, or short.
+    for (int axis = 0; axis < 3; ++axis) {
+        check_interleaved_frames(Box::of_size({1500, 20, 3}), axis, plugins::io::Encoding::raw);
+        check_interleaved_frames(Box::of_size({90, 300, 2}), axis, plugins::io::Encoding::gzip);
+    }
 }
 
 TEST_CASE("gzip data are checked to their end, whichever frame is read") {

@@ -85,5 +85,50 @@ TEST_CASE("MetaImage cut at any length is refused") {
     check_every_cut("c.mhd", "c.mhd", 1);
 }
 
+TEST_CASE("of MetaImage's names for the origin, the one that MetaIO takes prevails") {
+    const InScratchFolder here;
+    std::string fields;
+    double place = 0;
+    for (const std::string key : {"Position", "Offset", "Origin", "ImagePosition"}) {
+        ++place;
+        fields.insert(0, fmt::format("{} = {} 8 9\n", key, place));
+        write_file("a.mha", three_slices + fields + "ElementDataFile = LOCAL\nabcdef");
+        CHECK(loaded("a.mha").vectors()[3] == Vec3{place, 8, 9});
+    }
+}
+
+TEST_CASE("MetaImage with more numbers than it has axes") {
+    const InScratchFolder here;
+    const std::string flat = "NDims = 2\nElementType = MET_UCHAR_ARRAY\nElementSpacing = 2 3 4\nOffset = 5 6 7 mm\n"
+                             "TransformMatrix = 0 1 0 -1 0 0 0 0 1\n";
+    write_file("a.mha", flat + "DimSize = 2 1 1\nElementDataFile = LOCAL\nab");
+    CHECK(loaded("a.mha").lies_at({{{0, 2, 0}, {-3, 0, 0}, {0, 0, 1}, {5, 6, 0}}}));
+    CHECK(loaded("a.mha").warnings == "");
+    write_file("a.mha", flat + "DimSize = 2 1 3\nElementDataFile = LOCAL\nabcdef");
+    CHECK(loaded("a.mha").samples == "ab");
+    check_words(loaded("a.mha").warnings, {"DimSize", "correct NDims"});
+}
+
+TEST_CASE("a MetaImage pattern may leave out its numbers") {
+    const InScratchFolder here;
+    for (const std::string name : {"s0", "s1", "s2", "s3", "s4"}) write_file(name, name);
+    write_file("my%20data", "abcdef");
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"s%d", "s1s2s3"}, {"s%d 0", "s0s1s2"}, {"s%d 2 4", "s2s3s4"}, {"s%d 4 0", "s4s2s0"}, {"my%20data", "abcdef"}};
+    for (const auto& one : cases) {
+        write_file("a.mhd", three_slices + "ElementDataFile = " + one.first);
+        CHECK(loaded("a.mhd").samples == one.second);
+    }
+    write_file("a.mhd", three_slices + "ElementDataFile = s%d 1 4");
+    check_refusal("a.mhd", "give the step");
+}
+
+TEST_CASE("MetaImage's function from samples to intensities gets a warning") {
+    const InScratchFolder here;
+    write_file("a.mha", three_slices + "ElementToIntensityFunctionOffset = -1024\nElementDataFile = LOCAL\nabcdef");
+    CHECK(loaded("a.mha").samples == "abcdef");
+    check_words(loaded("a.mha").warnings, {"calculate", "a * 1 + -1024"});
+}
+
 } // namespace
 } // namespace voxflow::test

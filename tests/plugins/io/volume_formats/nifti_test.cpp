@@ -153,5 +153,30 @@ TEST_CASE("NIfTI cut at any length is refused") {
     check_every_cut("b.hdr", "b.hdr", 4);
 }
 
+TEST_CASE("form chooses between the qform and the sheared sform of a tilted gantry") {
+    const InScratchFolder here;
+    nifti_1_header header = plain_nifti();
+    header.srow_x[0] = 2;
+    header.srow_y[1] = 3;
+    header.srow_y[2] = 2;
+    header.srow_z[2] = 4;
+    header.sform_code = header.qform_code = NIFTI_XFORM_SCANNER_ANAT;
+    const std::array<Vec3, 4> qform{{{-2, 0, 0}, {0, -3, 0}, {0, 0, 4}, {}}},
+        sform{{{-2, 0, 0}, {0, -3, 0}, {0, -2, 4}, {}}};
+    CHECK(loaded_nifti(header).lies_at(qform));
+    check_words(loaded("a.nii").warnings, {"sheared", "\"form\""});
+    for (const std::string form : {"qform", "sform"}) {
+        const std::string reading = ", 'form': '" + form + "'";
+        run(converter("a.nii", "b.nii", reading));
+        for (const Loaded& chosen : {loaded("a.nii", reading), loaded("b.nii")}) {
+            CHECK(chosen.lies_at(form == "qform" ? qform : sform));
+            CHECK(chosen.warnings == "");
+        }
+    }
+    check_refusal("b.nii", "no qform", ", 'form': 'qform'");
+    loaded_nifti(plain_nifti());
+    check_refusal("a.nii", "no sform", ", 'form': 'sform'");
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -167,5 +167,38 @@ TEST_CASE("interleaved NRRD frames in several data files") {
     CHECK(loaded("a.nhdr", ", 'frame': 2").samples == "cfil");
 }
 
+TEST_CASE("NRRD with bytes to skip before encoded samples") {
+    const InScratchFolder here;
+    write_file("data", "preamble abcdef");
+    REQUIRE(shell("gzip data").status == 0);
+    for (const std::string& rest :
+         {"-1\nencoding: gzip\n\n" + read_file("data.gz"), "-1\nencoding: bzip2\n\n" + bzipped("--abcdef"),
+          std::string("3\nencoding: hex\n\nxyz616263646566"),
+          std::string("3\nencoding: ascii\n\nxyz97 98 99 100 101 102")}) {
+        write_file("a.nrrd", six_bytes + "byte skip: " + rest);
+        CHECK(loaded("a.nrrd").samples == "abcdef");
+    }
+    write_file("a.nrrd", six_bytes + "byte skip: -1\nencoding: bzip2\n\n" + bzipped("abcde"));
+    check_refusal("a.nrrd", "hold 5");
+}
+
+TEST_CASE("NRRD text with numbers that are not written as their type would be") {
+    const InScratchFolder here;
+    const auto write_text = [](const std::string& type, int count, const std::string& text) {
+        write_file("a.nrrd",
+                   fmt::format("NRRD0001\ntype: {}\ndimension: 1\nsizes: {}\nencoding: text\n\n{}", type, count, text));
+    };
+    write_text("float", 7, "1e-50 -1e-50 1e-40 1e50 -1e50 -1.#INF00 3.4028235e38");
+    CHECK(loaded("a.nrrd").samples == packed<float>({0, -0.F, 1e-40F, INFINITY, -INFINITY, -INFINITY, 3.4028235e38F}));
+    write_text("double", 2, "1e-400 1e400");
+    CHECK(loaded("a.nrrd").samples == packed<double>({0, INFINITY}));
+    write_text("uint32", 3, "7.0 1e+06 -0");
+    CHECK(loaded("a.nrrd").samples == packed<std::uint32_t>({7, 1000000, 0}));
+    for (const char* text : {"7.5", "-1", "1e10", "nan", "1e"}) {
+        write_text("uint32", 1, text);
+        check_refusal("a.nrrd", "not a number of type uint32");
+    }
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "io/volume_formats/dense_file.hpp"
+#include "io/volume_formats/nrrd_header.hpp"
+
+namespace voxflow::plugins::io {
+
+/// Returns what the axes of a NRRD header say: the lattice, its unit, and how the frames lie among the voxels. Throws
+/// if an axis holds the parts of a colour, a vector or the like.
+DenseHeader axes_of(const NrrdHeader& header);
+
+} // namespace voxflow::plugins::io
