@@ -143,7 +143,7 @@ Volume from_grid(const openvdb::GridBase::ConstPtr& grid) {
     const auto volume = vdb::try_each<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid>(grid);
     if (!volume)
         throw Error("its values are of type {}, and only single numbers and masks are supported", grid->valueType());
-    return *volume;
+    return volume->with_unit(vdb::metadata::unit_of(*grid));
 }
 
 } // namespace voxflow

@@ -32,12 +32,26 @@ double background_of(const Volume& volume) {
     return std::max({0.0, -range.min, range.max}) + length(volume.lattice().map.axes[0]);
 }
 
+void set_unit(openvdb::MetaMap& entries, LengthUnit unit) {
+    entries.removeMeta(metadata::unit);
+    if (unit != LengthUnit::none)
+        entries.insertMeta(metadata::unit, openvdb::StringMetadata(std::string(name_of(unit))));
+}
+
+/// Returns a grid that shares the voxels of this one, and names another unit.
+openvdb::GridBase::ConstPtr with_unit(const openvdb::GridBase& grid, LengthUnit unit) {
+    const openvdb::MetaMap::Ptr entries = grid.deepCopyMeta();
+    set_unit(*entries, unit);
+    return grid.copyGridReplacingMetadata(*entries);
+}
+
 /// Makes grids of one type from a volume.
 template <class Grid>
 class GridBuilder {
 public:
     explicit GridBuilder(const Volume& volume)
-        : volume_(std::is_same_v<Value, bool> ? as_mask(volume) : volume), background_(Value(background_of(volume_))) {}
+        : volume_(std::is_same_v<Value, bool> ? as_mask(volume).with_unit(volume.unit()) : volume),
+          background_(Value(background_of(volume_))) {}
 
     /// Returns a grid without voxels, whose metadata gives the region as its bounds.
     std::shared_ptr<Grid> empty(const Box& region) const {
@@ -111,6 +125,7 @@ private:
         grid.insertMeta(metadata::type, openvdb::StringMetadata(std::string(name_of(volume_.type()))));
         if (lattice.space != Space::none)
             grid.insertMeta(metadata::space, openvdb::StringMetadata(lattice.space == Space::lps ? "lps" : "ras"));
+        set_unit(grid, volume_.unit());
     }
 
     /// Cuts a block into leaves. Where the block has one value throughout a leaf, that becomes a tile instead.
@@ -168,8 +183,13 @@ namespace voxflow {
 
 template <class Grid>
 std::shared_ptr<const Grid> Volume::grid() const {
-    return std::static_pointer_cast<const Grid>(
-        form(vdb::metadata::form_name<Grid>(), [&] { return grid<Grid>(bounds()); }));
+    const std::string name = vdb::metadata::form_name<Grid>();
+    auto shared = std::static_pointer_cast<const Grid>(form(name, [&] { return grid<Grid>(bounds()); }));
+    if (vdb::metadata::unit_of(*shared) == unit()) return shared;
+    // Copies of a volume that differ in their unit share their forms.
+    return std::static_pointer_cast<const Grid>(form(fmt::format("{} in {}", name, name_of(unit())), [&] {
+        return openvdb::gridConstPtrCast<Grid>(vdb::with_unit(*shared, unit()));
+    }));
 }
 
 template <class Grid>

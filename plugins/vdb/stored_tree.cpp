@@ -87,10 +87,9 @@ bool all_fit(const Volume& volume, SampleType type) {
     return fit;
 }
 
-/// Does the work of `stored_volume` if the grid is of this type.
-template <class Grid>
+/// Does the work of `stored_volume` if the grid is of this type. The file holds values of type `Value`.
+template <class Grid, class Value = typename Grid::ValueType>
 std::optional<Volume> try_stored(const openvdb::GridBase::Ptr& base, const TreePlace& place) {
-    using Value = typename Grid::ValueType;
     const auto grid = openvdb::gridPtrCast<Grid>(base);
     if (!grid) return std::nullopt;
     const auto tree = std::make_shared<const StoredTree<Value>>(place, grid->saveFloatAsHalf(),
@@ -104,15 +103,16 @@ std::optional<Volume> try_stored(const openvdb::GridBase::Ptr& base, const TreeP
         return Volume::recipe(lattice, kind, type,
                               [tree, type](const Box& box) { return read_tree(*tree, box).converted(type); },
                               {described.brick_shape(), described.background(),
-                               [tree](const Box& box) { return uniform_in_tree(*tree, box); }});
+                               [tree](const Box& box) { return uniform_in_tree(*tree, box); }})
+            .with_unit(described.unit());
     };
     // The metadata names the type that the samples once had, but some tool may have changed them since.
     constexpr SampleType stored = block_type_of<StoredTree<Value>>();
     if (described.kind() == Kind::mask || described.type() == stored ||
         all_fit(volume_as(Kind::scalar, stored), described.type()))
         return volume_as(described.kind(), described.type());
-    return volume_as(
-        described.kind() == Kind::labels && std::is_floating_point_v<Value> ? Kind::scalar : described.kind(), stored);
+    constexpr bool real = std::is_floating_point_v<typename Grid::ValueType>;
+    return volume_as(described.kind() == Kind::labels && real ? Kind::scalar : described.kind(), stored);
 }
 
 /// Tries each of these types in turn. If the grid is of none of them, `from_grid` throws the error that says so.
@@ -127,11 +127,13 @@ Volume try_each_stored(openvdb::TypeList<Grid, Others...> /*types*/, const openv
 } // namespace
 
 Volume stored_volume(const openvdb::GridBase::Ptr& grid, const TreePlace& place) {
+    if (place.half_grid) return try_stored<openvdb::FloatGrid, openvdb::math::half>(grid, place).value();
     return try_each_stored(ScalarGrids(), grid, place);
 }
 
 std::optional<std::uint64_t> end_of_tree(const openvdb::GridBase& grid, const TreePlace& place) {
     using namespace openvdb;
+    if (place.half_grid) return TreeIndex<math::half>(place, false, false).place().end;
     std::optional<std::uint64_t> end;
     grid.apply<NumericGridTypes::Append<Vec3GridTypes>::Append<MaskGrid, BoolGrid>>([&]<class Typed>(const Typed&) {
         const TreeIndex<typename Typed::ValueType> index(place, grid.saveFloatAsHalf(),

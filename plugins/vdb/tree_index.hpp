@@ -20,7 +20,9 @@ using LeafMask = openvdb::util::NodeMask<3>;
 template <class Value>
 class TreeIndex {
 public:
-    using Sample = std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t, Value>;
+    static constexpr bool is_half_grid = std::is_same_v<Value, openvdb::math::half>;
+    using Sample =
+        std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t, std::conditional_t<is_half_grid, float, Value>>;
 
     /// Holds the slots of an upper or a lower node.
     struct Node {
@@ -82,7 +84,7 @@ public:
             for (openvdb::Index index = 0; index < LeafMask::SIZE; ++index) samples[index] = mask.isOn(index) ? 1 : 0;
         } else {
             skip_old_header(stream);
-            openvdb::io::readCompressedValues(stream, samples.data(), LeafMask::SIZE, mask, half_);
+            read_values(stream, samples.data(), LeafMask::SIZE, mask);
         }
     }
 
@@ -133,6 +135,18 @@ private:
 
     void skip_old_header(TreeStream<Value>& stream) const {
         if (is_old()) stream.skip(sizeof(Index3) + 1);
+    }
+
+    /// Reads the `count` values of a node or a leaf.
+    template <class Mask>
+    void read_values(TreeStream<Value>& stream, Sample* samples, openvdb::Index count, const Mask& active) const {
+        if constexpr (is_half_grid) {
+            std::vector<Value> values(count);
+            openvdb::io::readCompressedValues(stream, values.data(), count, active, false);
+            std::ranges::copy(values, samples);
+        } else {
+            openvdb::io::readCompressedValues(stream, reinterpret_cast<Value*>(samples), count, active, half_);
+        }
     }
 
     /// Steps over the `count` values of a node or a leaf. It checks their stated lengths, which OpenVDB's decoder and
@@ -230,8 +244,7 @@ private:
         children.load(stream);
         active.load(stream);
         Node node{std::vector<Sample>(Mask::SIZE), std::vector<std::uint32_t>(Mask::SIZE + 1), {}};
-        openvdb::io::readCompressedValues(stream, reinterpret_cast<Value*>(node.tiles.data()), tile_count(children),
-                                          active, half_);
+        read_values(stream, node.tiles.data(), tile_count(children), active);
         if (is_old()) {
             // The values came without gaps for the children, so each is moved up to its slot, the last one first.
             openvdb::Index left = tile_count(children);

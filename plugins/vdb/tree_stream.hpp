@@ -17,6 +17,8 @@ struct TreePlace {
     /// The values of the leaves lie between these two bytes. Both are 0 if the file does not say where.
     std::uint64_t leaves = 0, end = 0;
     std::uint32_t file_version = 0, compression = 0;
+    /// All values of the tree are half floats, its background and its tiles too.
+    bool half_grid = false;
 };
 
 /// Reads a tree's file, and carries the settings that OpenVDB's decoders look for in a stream. It keeps a pointer to

@@ -5,31 +5,28 @@
 #include "vdb/stored_tree.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/unused_options.hpp>
 
-#include <openvdb/io/Archive.h>
+#include <openvdb/io/Compression.h>
 #include <openvdb/io/GridDescriptor.h>
 
 namespace voxflow::plugins::vdb {
 namespace {
 
-/// Lists the grids of a file, and makes a volume of one of them. OpenVDB's own readers do not notice a short file, and
-/// allocate whatever length a file states. So this class drives OpenVDB's archive directly, and never lets it read a
-/// tree.
-class Reader : public openvdb::io::Archive {
+/// OpenVDB 13 writes this version of the format, which adds grids of this type and changes nothing else.
+constexpr std::uint32_t newest_version = 225;
+constexpr std::string_view half_grid_type = "Tree_half_5_4_3";
+
+/// Lists the grids of a file, and makes a volume of one of them. OpenVDB's own readers do not notice a short file,
+/// allocate whatever length a file states, and print on standard output when a file is newer than they are. So this
+/// class leaves only descriptors and transforms to OpenVDB.
+class Reader {
 public:
     explicit Reader(std::shared_ptr<const File> file) : file_(std::move(file)), buffer_(*file_), stream_(&buffer_) {
         stream_.exceptions(std::ios::badbit | std::ios::failbit);
-        openvdb::io::setStreamMetadataPtr(stream_, metadata_, false);
-        readHeader(stream_);
-        if (fileVersion() < openvdb::OPENVDB_FILE_VERSION_FLOAT_FRUSTUM_BBOX)
-            throw Error(
-                "its format is version {}, and 221 is the oldest that is read; have OpenVDB 12 or older save it again",
-                fileVersion());
-        setFormatVersion(stream_);
-        setLibraryVersion(stream_);
-        setDataCompression(stream_);
+        read_header();
         read_metadata();
-        unseen_ = readGridCount(stream_);
+        unseen_ = read_plain<std::int32_t>();
         while (unseen_ > 0) {
             Entry& entry = entries_.emplace_back(read_entry());
             --unseen_;
@@ -37,13 +34,14 @@ public:
         }
     }
 
+    std::uint32_t version() const { return version_; }
+
     /// Lists the grids for a message, as in `0 "density" (float), 1 "v" (vec3s)`.
     std::string listing() const {
         std::string text;
         for (std::size_t index = 0; index < entries_.size(); ++index)
             text += fmt::format("{}{} \"{}\" ({})", index > 0 ? ", " : "", index, name(index),
-                                entries_[index].grid ? entries_[index].grid->valueType()
-                                                     : entries_[index].descriptor.gridType());
+                                entries_[index].value_type());
         if (unseen_ > 0)
             text += fmt::format(" and {} more, out of reach behind it as the file was written to a pipe", unseen_);
         return text;
@@ -85,10 +83,42 @@ public:
 private:
     struct Entry {
         openvdb::io::GridDescriptor descriptor;
-        /// The grid has no voxels. It is null if its type is one that OpenVDB does not know.
+        /// The grid has no voxels. A float grid stands in for a half grid. It is null for another type that OpenVDB
+        /// does not know.
         openvdb::GridBase::Ptr grid;
         bool frustum = false;
+
+        bool is_half_grid() const { return descriptor.gridType() == half_grid_type; }
+        std::string value_type() const {
+            return is_half_grid() ? "half" : grid ? grid->valueType() : descriptor.gridType();
+        }
     };
+
+    template <class T>
+    T read_plain() {
+        T value{};
+        stream_.read(reinterpret_cast<char*>(&value), sizeof value);
+        return value;
+    }
+
+    /// Reads the file's header, and tells the stream the versions that it states.
+    void read_header() {
+        using namespace openvdb;
+        if (read_plain<std::int64_t>() != OPENVDB_MAGIC) throw Error("not a VDB file");
+        version_ = read_plain<std::uint32_t>();
+        if (version_ < OPENVDB_FILE_VERSION_FLOAT_FRUSTUM_BBOX)
+            throw Error(
+                "its format is version {}, and 221 is the oldest that is read; have OpenVDB 12 or older save it again",
+                version_);
+        const auto library = read_plain<std::array<std::uint32_t, 2>>();
+        openvdb::io::setVersion(stream_, {library[0], library[1]}, version_);
+        has_offsets_ = read_plain<char>() != 0;
+        if (!compresses_by_grid() && read_plain<char>() != 0) compression_ = openvdb::io::COMPRESS_ZIP;
+        read_plain<std::array<char, 36>>(); // This is the UUID.
+    }
+
+    /// Tells whether each grid says how it is compressed. Otherwise the file's header does.
+    bool compresses_by_grid() const { return version_ >= openvdb::OPENVDB_FILE_VERSION_NODE_MASK_COMPRESSION; }
 
     const std::string& name(std::size_t index) const { return entries_[index].descriptor.gridName(); }
 
@@ -114,18 +144,19 @@ private:
         } catch (const openvdb::LookupError&) {
             // A grid of an unknown type need not spoil the others. Its descriptor ends with the positions of the grid,
             // of its values and of its end.
-            std::array<std::int64_t, 3> offsets{};
-            stream_.read(reinterpret_cast<char*>(offsets.data()), sizeof offsets);
-            entry.descriptor.setEndPos(offsets.back());
+            entry.descriptor.setGridPos(read_plain<std::int64_t>());
+            entry.descriptor.setBlockPos(read_plain<std::int64_t>());
+            entry.descriptor.setEndPos(read_plain<std::int64_t>());
         }
-        if (!inputHasGridOffsets()) entry.descriptor.setGridPos(stream_.tellg());
+        if (entry.is_half_grid()) entry.grid = openvdb::GridBase::createGrid(openvdb::FloatGrid::gridType());
+        if (!has_offsets_) entry.descriptor.setGridPos(stream_.tellg());
         return entry;
     }
 
     /// Moves to the next entry, and returns whether that could be found. A file that was written to a pipe does not say
     /// where it is, so the tree before it must be stepped over.
     bool step_over(Entry& entry) {
-        if (inputHasGridOffsets()) {
+        if (has_offsets_) {
             if (entry.descriptor.getEndPos() < stream_.tellg())
                 throw Error("the file is damaged: a grid ends before it starts");
             entry.descriptor.seekToEnd(stream_);
@@ -141,7 +172,7 @@ private:
     /// Reads all that a grid has before its tree: the compression, the metadata and the transform.
     TreePlace read_description(Entry& entry) {
         entry.descriptor.seekToGrid(stream_);
-        readGridCompression(stream_);
+        if (compresses_by_grid()) compression_ = read_plain<std::uint32_t>();
         entry.grid->insertMeta(read_metadata());
         while (peek_texts(1) == openvdb::math::NonlinearFrustumMap::mapType()) {
             entry.frustum = true;
@@ -154,14 +185,14 @@ private:
                 buffer_.position(),
                 std::uint64_t(entry.descriptor.getBlockPos()),
                 std::uint64_t(entry.descriptor.getEndPos()),
-                fileVersion(),
-                openvdb::io::getDataCompression(stream_)};
+                version_,
+                compression_,
+                entry.is_half_grid()};
     }
 
     /// Reads a string that is stored as its length and its bytes.
     std::string read_text() {
-        std::uint32_t length = 0;
-        stream_.read(reinterpret_cast<char*>(&length), sizeof length);
+        const auto length = read_plain<std::uint32_t>();
         // Seeking to its end and back throws if the length is past the file's, before any memory is taken for it.
         stream_.seekg(length, std::ios::cur).seekg(-std::streamoff(length), std::ios::cur);
         std::string text(length, 0);
@@ -182,9 +213,7 @@ private:
     /// Reads a list of metadata. It keeps only strings and integer vectors, the two types that describe a volume.
     openvdb::MetaMap read_metadata() {
         openvdb::MetaMap metadata;
-        std::uint32_t count = 0;
-        stream_.read(reinterpret_cast<char*>(&count), sizeof count);
-        for (; count > 0; --count) {
+        for (auto count = read_plain<std::uint32_t>(); count > 0; --count) {
             const std::string name = read_text(), type = read_text(), value = read_text();
             // The descriptor has said already whether reals are stored in 16 bits.
             if (name.empty() || name == openvdb::GridBase::META_SAVE_HALF_FLOAT) continue;
@@ -198,8 +227,10 @@ private:
 
     std::shared_ptr<const File> file_;
     FileBuffer buffer_;
-    openvdb::io::StreamMetadata::Ptr metadata_ = std::make_shared<openvdb::io::StreamMetadata>();
     std::istream stream_;
+    std::uint32_t version_ = 0, compression_ = openvdb::io::COMPRESS_NONE;
+    /// The descriptors say where their grids are, as they do unless the file was written to a pipe.
+    bool has_offsets_ = false;
     std::vector<Entry> entries_;
     /// The file has this many more grids than there are entries.
     std::int32_t unseen_ = 0;
@@ -212,9 +243,14 @@ Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& opti
     const auto file = std::make_shared<const File>(File::open(path));
     return blaming_file(*file, [&] {
         if (options.frame > 0) throw Error("there is no frame {}; choose a grid with \"grid\"", *options.frame);
+        for (const std::string& warning : unused_options(path, options, {.grid = true, .frame = true}))
+            context.warn(warning);
+        const auto warn = [&](const std::string& text) { context.warn(path.string() + ": " + text); };
         Reader reader(file);
-        return reader.volume(
-            reader.find(options.grid, [&](const std::string& text) { context.warn(path.string() + ": " + text); }));
+        if (reader.version() > newest_version)
+            warn(fmt::format("its format is version {}, and is read as {}, the newest that is known; check the result",
+                             reader.version(), newest_version));
+        return reader.volume(reader.find(options.grid, warn));
     });
 }
 

@@ -1,5 +1,7 @@
 #include "vdb/vdb_file.hpp"
 
+#include "vdb/digesting_buffer.hpp"
+
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/vdb/tree_blocks.hpp>
 #include <voxflow/vdb/vdb.hpp>
@@ -8,10 +10,8 @@
 #include <openvdb/io/Archive.h>
 #include <openvdb/io/GridDescriptor.h>
 
-#include <unistd.h>
+#include <fcntl.h>
 
-#include <cstring>
-#include <fstream>
 #include <sstream>
 
 /// The tree is made one lower node (128³ voxels) at a time, and OpenVDB encodes each. The encoded nodes wait in a
@@ -24,6 +24,16 @@ constexpr std::uint32_t encoding = openvdb::io::COMPRESS_BLOSC | openvdb::io::CO
 
 /// Writes a value as its bytes in memory.
 void put(std::ostream& stream, const auto& value) { stream.write(reinterpret_cast<const char*>(&value), sizeof value); }
+
+/// Returns a scratch file whose errors name the output, as does a failure to make it.
+File scratch_for(const std::string& output) {
+    try {
+        const File scratch = File::scratch();
+        return {fcntl(scratch.descriptor(), F_DUPFD_CLOEXEC, 0), fmt::format("{}: {}", output, scratch.name())};
+    } catch (const Error& error) {
+        throw Error("{}: {}", output, error.what());
+    }
+}
 
 /// Holds a tree of any type whose lower nodes and leaves are encoded. Its upper nodes are encoded as it is written.
 class EncodedTree {
@@ -41,8 +51,7 @@ template <class Grid>
 class EncodedGrid final : public EncodedTree {
 public:
     EncodedGrid(const Volume& source, const Grid& description, const std::string& name)
-        : background_(description.background()),
-          scratch_(dup(File::scratch().descriptor()), name + ": its scratch file") {
+        : background_(description.background()), scratch_(scratch_for(name)) {
         RecipeOptions options = source.options();
         options.background = double(background_); // The source may be an sdf without a band, but the grid has one.
         const Volume volume = Volume::recipe(
@@ -190,9 +199,13 @@ std::string usual_name(Kind kind) {
 /// Writes a file of one grid. It derives from OpenVDB's archive to reach the functions that write the headers.
 class GridArchive : public openvdb::io::Archive {
 public:
-    void write_one(std::ostream& stream, const openvdb::GridBase& description, const EncodedTree& tree) {
+    void write_one(File& file, const openvdb::GridBase& description, const EncodedTree& tree) {
+        DigestingBuffer buffer(file);
+        std::ostream stream(&buffer);
+        stream.exceptions(std::ios::badbit | std::ios::failbit);
         setCompression(encoding);
-        writeHeader(stream, true);
+        const std::string header = header_before_uuid();
+        stream << header << std::string(uuid_length, '0');
         openvdb::MetaMap().writeMeta(stream);
         put(stream, std::int32_t{1}); // The file has one grid.
         openvdb::io::GridDescriptor descriptor(description.getName(), description.type());
@@ -208,7 +221,21 @@ public:
         descriptor.setBlockPos(stream.tellp());
         tree.write_leaves(stream);
         descriptor.setEndPos(stream.tellp());
-        descriptor.writeStreamPos(stream.seekp(offsets));
+        // Readers tell files apart by their UUIDs, so it follows from all other bytes.
+        file.write_at(header.size(), buffer.finish());
+        std::ostringstream positions;
+        descriptor.writeStreamPos(positions);
+        file.write_at(std::uint64_t(offsets), positions.view());
+    }
+
+private:
+    static constexpr std::size_t uuid_length = 36;
+
+    /// Returns OpenVDB's header without the random UUID that it ends in.
+    std::string header_before_uuid() const {
+        std::ostringstream header;
+        writeHeader(header, true);
+        return header.str().substr(0, header.view().size() - uuid_length);
     }
 };
 
@@ -225,15 +252,7 @@ void write_vdb(const Volume& volume, const std::filesystem::path& path, const Vo
     grid->insertMeta(GridBase::META_FILE_BBOX_MIN, Vec3IMetadata(tree->active_box.min().asVec3i()));
     grid->insertMeta(GridBase::META_FILE_BBOX_MAX, Vec3IMetadata(tree->active_box.max().asVec3i()));
     grid->insertMeta(GridBase::META_FILE_VOXEL_COUNT, Int64Metadata(tree->active_voxels));
-    std::ofstream stream;
-    stream.exceptions(std::ios::badbit | std::ios::failbit);
-    try {
-        stream.open(context.create(path).path(), std::ios::binary);
-        GridArchive().write_one(stream, *grid, *tree);
-        stream.close();
-    } catch (const std::ios::failure&) {
-        throw Error("{}: cannot be written: {}", path.string(), std::strerror(errno));
-    }
+    GridArchive().write_one(context.create(path), *grid, *tree);
 }
 
 } // namespace voxflow::plugins::vdb

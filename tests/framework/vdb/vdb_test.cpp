@@ -55,5 +55,18 @@ TEST_CASE("uniform regions become tiles, and stay whole") {
     CHECK(!volume.uniform(Box::of_size(Index3::all(4097))));
 }
 
+TEST_CASE("a grid names the unit of its volume, though copies with other units share its voxels") {
+    const Block block = block_of(Box::of_size({9, 2, 2}), SampleType::float32, [](Index3 at) { return at.x; });
+    const Volume volume = Volume::resident(block, Kind::scalar).with_unit(LengthUnit::um);
+    const auto grid = volume.grid<openvdb::FloatGrid>();
+    CHECK(grid->metaValue<std::string>("voxflow_unit") == "um");
+    CHECK(from_grid(volume.grid<openvdb::MaskGrid>()).unit() == LengthUnit::um);
+    for (const LengthUnit unit : {LengthUnit::none, LengthUnit::mm, LengthUnit::um}) {
+        const auto other = volume.with_unit(unit).grid<openvdb::FloatGrid>();
+        CHECK(from_grid(other).unit() == unit);
+        CHECK(&other->tree() == &grid->tree());
+    }
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -81,5 +81,67 @@ TEST_CASE("a file of version 221 is read as OpenVDB reads it, and an older one i
     check_words(attempt(measuring("'path': 'a.vdb'")).error, {"a.vdb", "version 220", "save it again"});
 }
 
+/// This tree has the layout of a half grid, which the library lacks. Its values are the bits of half floats.
+using HalfBits = openvdb::tree::Tree4<std::uint16_t, 5, 4, 3>::Type::RootNodeType;
+
+/// Returns a file with a half grid, as OpenVDB 13 writes it to a disk or to a pipe, and an empty float grid after it.
+std::string half_grid_file(const HalfBits& root, std::uint32_t compression, bool has_offsets) {
+    using namespace openvdb;
+    std::stringstream bytes;
+    const auto put = [&](auto... values) { (bytes.write(reinterpret_cast<const char*>(&values), sizeof values), ...); };
+    put(std::int64_t{OPENVDB_MAGIC}, 225, 13, 0, has_offsets);
+    bytes << "12345678-1234-1234-1234-123456789012";
+    put(0, 2); // The file has no metadata, and two grids.
+    openvdb::io::setDataCompression(bytes, compression);
+    const auto put_grid = [&](const std::string& type, const auto& topology, const auto& leaves) {
+        openvdb::io::GridDescriptor descriptor(type, type);
+        descriptor.writeHeader(bytes);
+        const auto offsets = bytes.tellp();
+        descriptor.writeStreamPos(bytes);
+        descriptor.setGridPos(bytes.tellp());
+        put(compression, 0); // The grid has no metadata.
+        math::Transform::createLinearTransform()->write(bytes);
+        put(1); // Each leaf has one buffer.
+        topology();
+        descriptor.setBlockPos(bytes.tellp());
+        leaves();
+        descriptor.setEndPos(bytes.tellp());
+        if (has_offsets) descriptor.writeStreamPos(bytes.seekp(offsets));
+        bytes.seekp(0, std::ios::end);
+    };
+    put_grid(
+        "Tree_half_5_4_3", [&] { root.writeTopology(bytes); }, [&] { root.writeBuffers(bytes); });
+    put_grid(
+        FloatGrid::gridType(), [&] { put(0.F, 0, 0); }, [] {});
+    return bytes.str();
+}
+
+TEST_CASE("a half grid is read as floats") {
+    const InScratchFolder here;
+    openvdb::initialize();
+    const auto bits = [](float value) { return openvdb::math::half(value).bits(); };
+    const Box box = Box::of_size({24, 8, 8}, {-8, 0, 0});
+    HalfBits root(bits(0.5));
+    root.addTile(1, {-8, 0, 0}, bits(-2.25), true);
+    const Block expected = block_of(box, SampleType::float32, [&](Index3 at) {
+        if (at.x < 0) return -2.25F;
+        const float value = at.y == 3 ? 0.5F : at.y == 4 ? 7 : float(at.x - at.z) / 4;
+        root.setValueOn({at.x, at.y, at.z}, bits(value));
+        if (at.y == 3 || at.y == 4) root.setValueOff({at.x, at.y, at.z});
+        return value;
+    });
+    for (const bool has_offsets : {false, true})
+        for (const std::uint32_t compression : vdb_compressions) {
+            write_file("a.vdb", half_grid_file(root, compression, has_offsets));
+            const auto report = Runner().run_operator("read_volume", {.parameters = {{"path", "a.vdb"}}});
+            const Volume volume = report.outputs.at("volume").as<Volume>();
+            CHECK(volume.bounds() == box);
+            CHECK(volume.background() == 0.5);
+            CHECK(same_samples(volume.read(box), expected));
+            CHECK(fact(run(measuring("'path': 'a.vdb', 'grid': 1")), "m.size").json() == "[0, 0, 0]");
+        }
+    check_words(attempt(measuring("'path': 'a.vdb', 'grid': 2")).error, {"(half)"});
+}
+
 } // namespace
 } // namespace voxflow::test

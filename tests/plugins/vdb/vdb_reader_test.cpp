@@ -124,5 +124,21 @@ TEST_CASE("each scalar type is read, also after a grid of a type that OpenVDB do
     check_words(attempt(measuring("'path': 'a.vdb', 'grid': 0")).error, {"a.vdb", "Tree_other", "not supported"});
 }
 
+TEST_CASE("a file that is newer than the library adds nothing to standard output") {
+    const InScratchFolder here;
+    run(graph("'a': {'op': 'noise', 'size': 9}, 'out': {'op': 'write_volume', 'in': 'a', 'path': 'a.vdb'}"));
+    write_file("a.json", measuring("'path': 'a.vdb'"));
+    const std::string printed = shell("voxflow run a.json").out;
+    check_words(printed, {"729"});
+    std::string bytes = read_file("a.vdb");
+    for (const int version : {225, 226}) {
+        bytes[8] = char(version);
+        bytes[21] = '\0'; // OpenVDB 11 and later leave the UUID blank if they find no random numbers.
+        write_file("a.vdb", bytes);
+        CHECK(shell("voxflow run a.json").out == printed);
+        CHECK(run(measuring("'path': 'a.vdb'")).node("in").warnings.size() == (version == 225 ? 0 : 1));
+    }
+}
+
 } // namespace
 } // namespace voxflow::test

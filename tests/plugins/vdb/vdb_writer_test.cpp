@@ -67,5 +67,31 @@ TEST_CASE("a grid is written under the name that is given") {
     CHECK(fact(run(measuring("'path': 'a.vdb', 'grid': 'température 2'")), "m.size").json() == "[9, 9, 9]");
 }
 
+TEST_CASE("the UUID of a file follows from its content") {
+    const InScratchFolder here;
+    const auto written = [](const std::string& expression, int threads, const std::string& name = "density") {
+        run(graph(fmt::format("'a': {{'op': 'formula', 'expression': '{}', 'min': 0, 'max': [300, 9, 9], "
+                              "'voxel_size': 1}}, 'out': {{'op': 'write_volume', 'in': 'a', 'path': 'a.vdb', "
+                              "'grid': '{}'}}",
+                              expression, name)),
+            {}, threads);
+        openvdb::io::File file("a.vdb");
+        file.open(false);
+        return std::pair(file.getUniqueTag(), read_file("a.vdb"));
+    };
+    const auto first = written("x + 1", 1);
+    CHECK(first == written("x + 1", 4));
+    CHECK(first.second.find(first.first) == 21);
+    CHECK(first.first != written("x + 1 + (x == 200) * (y == 3) * (z == 3)", 1).first);
+    CHECK(first.first != written("x + 1", 1, "dencity").first);
+}
+
+TEST_CASE("an error of the scratch file names the output") {
+    const InScratchFolder here;
+    write_file("a.json",
+               graph("'a': {'op': 'noise', 'size': 9}, 'out': {'op': 'write_volume', 'in': 'a', 'path': 'a.vdb'}"));
+    check_words(shell("TMPDIR=missing voxflow run a.json").err, {"a.vdb: ", "scratch file"});
+}
+
 } // namespace
 } // namespace voxflow::test
