@@ -18,4 +18,5 @@
 #include <voxflow/volume/formula.hpp>
 #include <voxflow/volume/masks.hpp>
 #include <voxflow/volume/resample.hpp>
+#include <voxflow/volume/unused_options.hpp>
 #include <voxflow/volume/volume_format.hpp>

@@ -56,7 +56,8 @@ void read_strided(const ReadAt& read_at, std::uint64_t offset, SampleType type, 
 } // namespace
 
 RecipeOptions options_for_rows(const Box& bounds) {
-    const int width = std::clamp(bounds.size().x, 1, 4096);
+    // With a narrower shape, a brick would count as small on purpose, and not be made longer for a thin volume.
+    const int width = std::clamp(bounds.size().x, 4, 4096);
     const int rows = int(std::bit_floor(unsigned((2 << 20) / width)));
     const int height = std::clamp(int(std::bit_floor(unsigned(std::sqrt(2 * rows)))), 32, 128);
     return {.brick_shape = {width, height, std::clamp(rows / height, 16, 128)}, .margin = {}};
@@ -77,10 +78,12 @@ Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, Sample
                 type);
     const Box& read = block.box();
     const int rows = whole_rows ? read.size().y : 1;
-    const std::size_t length = std::size_t(read.size().x) * std::size_t(rows) * sample;
+    const bool whole_slices = whole_rows && rows == bounds.size().y;
+    const int slices = whole_slices ? read.size().z : 1;
+    const std::size_t length = std::size_t(read.size().x) * std::size_t(rows) * std::size_t(slices) * sample;
     std::byte* target = block.writable_bytes().data();
     std::vector<std::byte> buffer;
-    for (int z = read.min.z; z <= read.max.z; ++z)
+    for (int z = read.min.z; z <= read.max.z; z += slices)
         for (int y = read.min.y; y <= read.max.y; y += rows) {
             const std::uint64_t offset = offset_of({read.min.x, y, z}, bounds, type, stride);
             read_strided(read_at, offset, type, stride, buffer, {target, length});

@@ -55,5 +55,26 @@ TEST_CASE("check finds a bad formula, and says where") {
     CHECK(faults("noise(x, y, z)").empty());
 }
 
+TEST_CASE("a formula of many inputs reads them in portions") {
+    const Box bounds = Box::of_size({256, 64, 64});
+    std::int64_t largest = 0;
+    std::vector<Volume> inputs;
+    std::string sum = "0";
+    for (std::size_t input = 0; input < max_formula_inputs; ++input) {
+        const auto make = [&largest, bounds, input](const Box& box) {
+            largest = std::max(largest, box.count());
+            Block block = Block::filled(box, SampleType::float64, 1).dense();
+            block.fill({bounds.max, bounds.max}, double(input));
+            return block;
+        };
+        inputs.push_back(Volume::recipe({bounds}, Kind::scalar, SampleType::float64, make));
+        sum += fmt::format(" + {}", char('a' + input));
+    }
+    const Block found = from_formula(sum, {bounds}, inputs, {}).read(bounds);
+    CHECK(largest * 8 * std::int64_t(max_formula_inputs) <= 32 << 20);
+    CHECK(found.at(bounds.min) == 23);
+    CHECK(found.at(bounds.max) == 22 * 23 / 2);
+}
+
 } // namespace
 } // namespace voxflow::test
