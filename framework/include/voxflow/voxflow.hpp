@@ -7,6 +7,7 @@
 #include <voxflow/geometry/topology.hpp>
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/mesh/attributes.hpp>
+#include <voxflow/mesh/chunks.hpp>
 #include <voxflow/mesh/mesh.hpp>
 #include <voxflow/mesh/mesh_format.hpp>
 #include <voxflow/runtime/context.hpp>
