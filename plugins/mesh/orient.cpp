@@ -1,62 +1,107 @@
 #include "mesh/orient.hpp"
 
-#include <voxflow/core/random.hpp>
-#include <voxflow/core/work.hpp>
-#include <voxflow/geometry/column_grid.hpp>
+#include "mesh/cavities.hpp"
+
+#include <voxflow/core/disjoint_sets.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
-#include <voxflow/geometry/topology.hpp>
+#include <voxflow/geometry/triangulation.hpp>
 
 #include <map>
-#include <numeric>
+#include <set>
 
 namespace voxflow::plugins::mesh {
 namespace {
 
-/// A shell is a set of faces that are joined by edges with exactly two faces.
-struct Shell {
-    std::vector<std::size_t> faces;
-    Extent extent = {};
-    bool closed = true;
-    int winding_step = 1; ///< Entering the shell adds this to the winding number: -1 for a cavity.
-};
-
-bool could_contain(const Shell& outer, const Shell& inner) {
-    return outer.closed && lowest(outer.extent.min, inner.extent.min) == outer.extent.min &&
-           highest(outer.extent.max, inner.extent.max) == outer.extent.max;
-}
-
-/// Decides which faces to turn over. It makes the faces of each shell agree, turns each shell outwards, and then turns
-/// the cavities inwards.
-class Orienter {
+/// Makes the mesh in which closed shells share no edge with anything, and all faces are turned as the shells say.
+class ShellBuilder {
 public:
-    explicit Orienter(const MeshData& mesh)
-        : mesh_(mesh), edges_(mesh), shell_of_(mesh.face_count(), none), turned_(mesh.face_count()) {
-        find_shells();
-        for (const Shell& shell : shells_) face_outwards(shell);
-        if (std::ranges::count(shells_, true, &Shell::closed) > 1) find_cavities();
-    }
+    explicit ShellBuilder(const Shells& shells)
+        : shells_(shells), mesh_(shells.mesh), edges_(shells.edges), builder_(mesh_), vertex_at_(mesh_.corners) {}
 
-    MeshData result() const {
-        MeshBuilder builder(mesh_);
-        for (std::size_t vertex = 0; vertex < mesh_.points.size(); ++vertex) builder.copy_vertex(vertex);
-        std::map<std::pair<VertexIndex, std::size_t>, VertexIndex> copies;
-        for (std::size_t face = 0; face < mesh_.face_count(); ++face)
-            builder.copy_face(face, [&](VertexIndex vertex) {
-                const auto owner = owner_of_.find(vertex);
-                if (owner == owner_of_.end() || owner->second == shell_of_[face] || !shells_[shell_of_[face]].closed)
-                    return vertex;
-                const auto [copy, is_new] = copies.try_emplace({vertex, shell_of_[face]});
-                if (is_new) copy->second = builder.copy_vertex(vertex);
-                return copy->second;
-            });
-        MeshData mesh = std::move(builder).finish();
+    MeshData build() && {
+        builder_.reserve(mesh_.points.size(), mesh_.corners.size());
+        for (std::size_t vertex = 0; vertex < mesh_.points.size(); ++vertex) builder_.copy_vertex(vertex);
+        if (!shells_.crowded_edges.empty()) part_vertices();
+        for (const auto& sides : shells_.crowded_edges) part_edge(sides);
+        for (std::size_t face = 0; face < mesh_.face_count(); ++face) add_face(face);
+        MeshData mesh = std::move(builder_).finish();
         turn_normals(mesh);
         reverse_faces(mesh, [&](std::size_t face) { return turned_[face]; });
         return mesh;
     }
 
 private:
-    static constexpr std::size_t none = SIZE_MAX;
+    /// Returns the fans: the sets of corners that partners lead to round a vertex.
+    DisjointSets<std::size_t> find_fans() const {
+        DisjointSets<std::size_t> fans(mesh_.corners.size());
+        for (std::size_t side = 0; side < mesh_.corners.size(); ++side) {
+            const std::size_t other = shells_.partner[side];
+            if (other == Shells::none) continue;
+            const bool same_way = edges_.from(side) == edges_.from(other);
+            fans.join(side, same_way ? other : edges_.next(other));
+            fans.join(edges_.next(side), same_way ? edges_.next(other) : other);
+        }
+        return fans;
+    }
+
+    /// At the ends of the crowded edges, each fan of a closed shell gets its own vertex. Open shells keep the old one.
+    void part_vertices() {
+        std::vector<bool> is_crowded(mesh_.points.size()), is_taken(mesh_.points.size());
+        for (const auto& sides : shells_.crowded_edges) {
+            is_crowded[edges_.from(sides[0])] = true;
+            is_crowded[edges_.to(sides[0])] = true;
+        }
+        for (std::size_t corner = 0; corner < vertex_at_.size(); ++corner)
+            if (!shells_.at_side(corner).closed) is_taken[vertex_at_[corner]] = true;
+        DisjointSets<std::size_t> fans = find_fans();
+        for (std::size_t corner = 0; corner < vertex_at_.size(); ++corner) {
+            const VertexIndex vertex = vertex_at_[corner];
+            if (!is_crowded[vertex] || !shells_.at_side(corner).closed) continue;
+            if (fans.root(corner) != corner) vertex_at_[corner] = vertex_at_[fans.root(corner)];
+            else if (is_taken[vertex]) vertex_at_[corner] = builder_.copy_vertex(vertex);
+            is_taken[vertex] = true;
+        }
+    }
+
+    /// Where a shell touches itself, one fan can pass the edge twice at each end. Each further pair of sides then gets
+    /// a vertex of its own in the middle of the edge.
+    void part_edge(std::span<const std::size_t> sides) {
+        std::set<std::pair<VertexIndex, VertexIndex>> seen;
+        for (const std::size_t side : sides) {
+            const std::size_t other = shells_.partner[side];
+            if (other == Shells::none || other < side || !shells_.at_side(side).closed) continue;
+            if (seen.insert(std::minmax(vertex_at_[side], vertex_at_[edges_.next(side)])).second) continue;
+            const VertexIndex from = edges_.from(side), to = edges_.to(side);
+            middle_of_[side] =
+                builder_.add_vertex((mesh_.points[from] + mesh_.points[to]) / 2, Origin::between(from, to, 0.5));
+            middle_of_[other] = middle_of_[side];
+        }
+    }
+
+    void add_face(std::size_t face) {
+        corners_.clear();
+        std::size_t middle = 0;
+        for (std::size_t side = mesh_.first_corner(face); side < mesh_.first_corner(face + 1); ++side) {
+            corners_.emplace_back(vertex_at_[side], Origin::at(side));
+            const auto found = middle_of_.find(side);
+            if (found == middle_of_.end()) continue;
+            middle = corners_.size();
+            corners_.emplace_back(found->second, Origin::between(side, edges_.next(side), 0.5));
+        }
+        const auto add = [&](std::span<const Corner> corners) {
+            for (const auto& [vertex, origin] : corners) builder_.add_corner(vertex, origin);
+            builder_.end_face(Origin::at(face));
+            turned_.push_back(shells_.turned[face]);
+        };
+        if (middle == 0 || mesh_.face(face).size() > 3) {
+            add(corners_);
+            return;
+        }
+        // A triangle becomes a fan of triangles round a new vertex.
+        std::ranges::rotate(corners_, corners_.begin() + std::ptrdiff_t(middle));
+        for (std::size_t last = 2; last < corners_.size(); ++last)
+            add(std::array{corners_[0], corners_[last - 1], corners_[last]});
+    }
 
     /// Negates the stored normals that would point into their face once it has been turned over.
     void turn_normals(MeshData& mesh) const {
@@ -71,131 +116,24 @@ private:
         }
     }
 
-    void find_shells() {
-        std::vector<std::size_t> partner(mesh_.corners.size(), none);
-        std::vector<std::vector<std::size_t>> odd_edges;
-        for_each_edge(mesh_, [&](std::span<const std::size_t> sides) {
-            if (sides.size() != 2) {
-                odd_edges.emplace_back(sides.begin(), sides.end());
-                return;
-            }
-            partner[sides[0]] = sides[1];
-            partner[sides[1]] = sides[0];
-        });
-        for (std::size_t seed = 0; seed < shell_of_.size(); ++seed)
-            if (shell_of_[seed] == none) grow_shell(seed, partner);
-        // A shell stays closed at an edge without exactly two faces if its own sides there cancel.
-        for (const auto& sides : odd_edges) {
-            std::map<std::size_t, int> balance;
-            for (const std::size_t side : sides)
-                balance[shell_of_[edges_.face(side)]] +=
-                    (edges_.from(side) < edges_.to(side)) != turned_[edges_.face(side)] ? 1 : -1;
-            for (const auto& [shell, sum] : balance) shells_[shell].closed = shells_[shell].closed && sum == 0;
-            if (sides.size() <= 2) continue;
-            for (const std::size_t side : sides) owner_of_.emplace(edges_.from(side), shell_of_[edges_.face(side)]);
-        }
-    }
+    using Corner = std::pair<VertexIndex, Origin>;
 
-    /// Adds the shell that spreads from a face, and marks the faces that must turn over to agree with it. A shell whose
-    /// faces cannot all agree is not closed.
-    void grow_shell(std::size_t seed, const std::vector<std::size_t>& partner) {
-        shell_of_[seed] = shells_.size();
-        Shell& shell = shells_.emplace_back(Shell{{seed}});
-        for (std::size_t next = 0; next < shell.faces.size(); ++next) {
-            const std::size_t face = shell.faces[next];
-            for (std::size_t side = mesh_.first_corner(face); side < mesh_.first_corner(face + 1); ++side) {
-                shell.extent.add(mesh_.points[edges_.from(side)]);
-                if (partner[side] == none) continue;
-                const std::size_t other = edges_.face(partner[side]);
-                const bool turn = turned_[face] != (edges_.from(side) == edges_.from(partner[side]));
-                if (shell_of_[other] != none) {
-                    shell.closed = shell.closed && turned_[other] == turn;
-                    continue;
-                }
-                shell_of_[other] = shell_of_[seed];
-                turned_[other] = turn;
-                shell.faces.push_back(other);
-            }
-        }
-    }
-
-    void turn(const Shell& shell) {
-        for (const std::size_t face : shell.faces) turned_[face] = !turned_[face];
-    }
-
-    /// Turns a shell over if it encloses a negative volume. An open shell that hardly encloses anything has no outside,
-    /// and faces the way that most of its area did.
-    void face_outwards(const Shell& shell) {
-        double volume = 0, area = 0, agreeing = 0;
-        for (const std::size_t face : shell.faces) {
-            const Vec3 normal = area_vector(mesh_.points, mesh_.face(face)) * (turned_[face] ? -0.5 : 0.5);
-            volume += dot(normal, mesh_.points[mesh_.face(face)[0]] - shell.extent.center()) / 3;
-            area += length(normal);
-            agreeing += turned_[face] ? 0 : length(normal);
-        }
-        const bool encloses = shell.closed || std::abs(volume) > 0.01 * area * std::sqrt(area);
-        if (encloses ? volume < 0 : agreeing < area / 2) turn(shell);
-    }
-
-    /// Returns the closed shells that hold all of a sample of points on this shell's edges. Vertices alone would not
-    /// do: all the vertices of a wheel's spoke can lie inside the rim.
-    std::vector<std::size_t> containers_of(std::size_t index, const Triangles& triangles,
-                                           const ColumnGrid& columns) const {
-        constexpr std::size_t samples = 64;
-        const Shell& shell = shells_[index];
-        std::vector<std::size_t> containers;
-        std::vector<ColumnGrid::Crossing> crossings;
-        for (std::size_t sample = 0; sample < samples; ++sample) {
-            const auto face = mesh_.face(shell.faces[sample * shell.faces.size() / samples]);
-            const Vec3 from = mesh_.points[face[sample % face.size()]],
-                       to = mesh_.points[face[(sample + 1) % face.size()]];
-            const Vec3 point = from + (to - from) * (sample % 3 == 0 ? 0 : Random(sample).uniform());
-            columns.crossings(point, crossings);
-            std::map<std::size_t, bool> inside;
-            for (const auto& crossing : crossings)
-                if (crossing.height < point.z) inside[shell_of_[triangles.face(crossing.triangle)]] ^= true;
-            // The first point gives the candidates, and each point strikes out those that do not hold it.
-            if (sample == 0)
-                for (const auto& [other, holds] : inside)
-                    if (other != index && could_contain(shells_[other], shell)) containers.push_back(other);
-            std::erase_if(containers, [&](std::size_t other) { return !inside[other]; });
-            if (containers.empty()) break;
-        }
-        return containers;
-    }
-
-    /// Turns inwards each closed shell that lies within a solid. Large shells go first, so that a shell's containers
-    /// have been judged before it is.
-    void find_cavities() {
-        const Triangles triangles(mesh_);
-        const ColumnGrid columns(triangles, 2);
-        std::vector<std::size_t> order(shells_.size());
-        std::iota(order.begin(), order.end(), std::size_t{0});
-        std::ranges::stable_sort(order, std::greater{},
-                                 [&](std::size_t shell) { return shells_[shell].extent.diagonal(); });
-        for (const std::size_t index : order) {
-            check_cancelled();
-            if (!shells_[index].closed) continue;
-            int winding = 0;
-            for (const std::size_t container : containers_of(index, triangles, columns))
-                winding += shells_[container].winding_step;
-            if (winding <= 0) continue;
-            shells_[index].winding_step = -1;
-            turn(shells_[index]);
-        }
-    }
-
+    const Shells& shells_;
     const MeshData& mesh_;
-    HalfEdges edges_;
-    std::vector<std::size_t> shell_of_;
-    std::vector<bool> turned_;
-    std::vector<Shell> shells_;
-    /// One shell keeps each vertex of an edge with more than two faces, and the other closed shells get copies.
-    std::map<VertexIndex, std::size_t> owner_of_;
+    const HalfEdges& edges_;
+    MeshBuilder builder_;
+    std::vector<VertexIndex> vertex_at_;           ///< Each old corner has a new vertex.
+    std::map<std::size_t, VertexIndex> middle_of_; ///< These sides get a vertex in their middle.
+    std::vector<bool> turned_;                     ///< Each new face has a flag.
+    std::vector<Corner> corners_;                  ///< These are the corners of the face that is being added.
 };
 
 } // namespace
 
-MeshData oriented(const MeshData& mesh) { return Orienter(mesh).result(); }
+MeshData oriented(const MeshData& mesh) {
+    Shells shells(mesh);
+    for (const Shell* cavity : find_cavities(shells)) shells.turn(*cavity);
+    return ShellBuilder(shells).build();
+}
 
 } // namespace voxflow::plugins::mesh

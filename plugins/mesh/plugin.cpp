@@ -1,11 +1,11 @@
 #include "mesh/edits.hpp"
 #include "mesh/merge.hpp"
 #include "mesh/repair.hpp"
+#include "mesh/transform.hpp"
 
-#include <voxflow/geometry/mesh_builder.hpp>
 #include <voxflow/geometry/topology.hpp>
 #include <voxflow/loader/plugin.hpp>
-#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/mesh/chunks.hpp>
 #include <voxflow/runtime/context.hpp>
 
 namespace voxflow::plugins::mesh {
@@ -17,16 +17,19 @@ void declare_transform(Operator& op) {
     auto scale = op.param<Vec3>("scale", "a factor for each axis").or_default(1);
     auto rotate = op.param<Vec3>("rotate", "degrees about x, y and z in turn").or_default(0);
     auto translate = op.param<Vec3>("translate", "in world units").or_default(0);
+    auto unit =
+        op.param<std::string>("unit", "of the result, such as mm; it changes no number. By default the input's, "
+                                      "or the larger unit that an even scale converts it to")
+            .or_default("");
     auto result = op.output<Mesh>("mesh", "the placed mesh");
+    op.check([=](const Arguments& arguments) {
+        if (!arguments[unit].empty() && checked_length_unit(arguments[unit]) == LengthUnit::none)
+            throw Error("a unit cannot be taken away; give \"unit\" a length, such as mm, or leave it out");
+    });
     op.run([=](Context& context) {
-        const Affine map = placement(context[scale], context[rotate], context[translate]);
-        if (map == Affine{}) {
-            context.set(result, context[mesh]);
-            return;
-        }
-        MeshData data = context[mesh].whole();
-        transform_mesh(data, map);
-        context.set(result, Mesh(std::move(data)));
+        const Mesh placed = transformed(context[mesh], placement(context[scale], context[rotate], context[translate]));
+        context.set(result, placed.with_unit(context[unit].empty() ? unit_after(context[mesh].unit(), context[scale])
+                                                                   : checked_length_unit(context[unit])));
     });
 }
 
@@ -34,7 +37,34 @@ void declare_merge(Operator& op) {
     op.help("Put meshes together into one, without welding them.");
     auto meshes = op.input<std::vector<Mesh>>("meshes", "meshes or point clouds");
     auto result = op.output<Mesh>("mesh", "all of them, in order");
-    op.run([=](Context& context) { context.set(result, Mesh(merge(context[meshes]))); });
+    op.run([=](Context& context) { context.set(result, merge(context[meshes])); });
+}
+
+/// Returns the first few names, in quotes.
+std::string listed(const std::vector<std::string>& names) {
+    constexpr std::size_t most = 5;
+    std::string text;
+    for (std::size_t index = 0; index < std::min(names.size(), most); ++index)
+        text += fmt::format("{}\"{}\"", index == 0 ? "" : ", ", names[index]);
+    return names.size() > most ? fmt::format("{} and {} more", text, names.size() - most) : text;
+}
+
+void warn_of_losses(Context& context, const Repaired& repaired) {
+    if (repaired.faces_without_thickness > 0)
+        context.warn(fmt::format("{} faces lay back to back in fins or flakes without thickness, and were dropped; to "
+                                 "keep them, give them a thickness, or `select` them first and `merge` them back",
+                                 repaired.faces_without_thickness));
+    if (repaired.loose_vertices > 0)
+        context.warn(fmt::format("{} vertices that no face uses were dropped; `merge` points after the repair",
+                                 repaired.loose_vertices));
+    if (!repaired.welded_attributes.empty())
+        context.warn(fmt::format("vertices that were welded differed in {}, and keep the values of the first; values "
+                                 "on corners or faces are all kept",
+                                 listed(repaired.welded_attributes)));
+    if (!repaired.emptied_groups.empty())
+        context.warn(fmt::format("all members of {} were dropped, as copies or for having no area; to keep such a "
+                                 "group, `select` it first",
+                                 listed(repaired.emptied_groups)));
 }
 
 void declare_repair(Operator& op) {
@@ -43,10 +73,11 @@ void declare_repair(Operator& op) {
     auto tolerance = op.param<double>("tolerance", "weld vertices this near, in world units").at_least(0).or_default(0);
     auto result = op.output<Mesh>("mesh", "the repaired mesh");
     op.run([=](Context& context) {
-        const Mesh repaired(repair(context[mesh].whole(), context[tolerance]));
-        if (const std::size_t open = unmatched_sides(repaired.whole()).size(); open > 0)
+        Repaired repaired = repair(whole_to_work_on(context[mesh], 2, 32), context[tolerance]);
+        warn_of_losses(context, repaired);
+        if (const std::size_t open = unmatched_sides(repaired.mesh).size(); open > 0)
             context.warn(fmt::format("{} edges are still open; a larger tolerance closes cracks, but no holes", open));
-        context.set(result, repaired);
+        context.set(result, Mesh(std::move(repaired.mesh)));
     });
 }
 
@@ -61,7 +92,8 @@ void declare_normals(Operator& op) {
     op.run([=](Context& context) {
         if (context[mesh].counts().faces == 0 && context[mesh].counts().vertices > 0)
             throw Error("normals come from faces, and this is a point cloud");
-        context.set(result, Mesh(with_normals(context[mesh].whole(), context[angle])));
+        const double bytes_per_corner = context[angle] < 180 ? 80 : 32;
+        context.set(result, Mesh(with_normals(whole_to_work_on(context[mesh], 1, bytes_per_corner), context[angle])));
     });
 }
 
@@ -72,7 +104,12 @@ void declare_box_uv(Operator& op) {
     auto group = op.param<std::optional<std::string>>("group", "change only the faces of this group");
     auto result = op.output<Mesh>("mesh", "the mesh with the attribute \"uv\"");
     op.run([=](Context& context) {
-        context.set(result, Mesh(with_box_uv(context[mesh].whole(), context[scale], context[group])));
+        if (context[mesh].counts().faces == 0 && context[mesh].counts().vertices > 0) {
+            context.warn("UVs come from faces, so this point cloud stays as it is; use box_uv before sampling");
+            context.set(result, context[mesh]);
+            return;
+        }
+        context.set(result, Mesh(with_box_uv(whole_to_work_on(context[mesh], 1, 16), context[scale], context[group])));
     });
 }
 

@@ -1,5 +1,6 @@
 #include "mesh/repair.hpp"
 
+#include "mesh/duplicates.hpp"
 #include "mesh/orient.hpp"
 
 #include <voxflow/core/disjoint_sets.hpp>
@@ -9,15 +10,44 @@
 #include <voxflow/mesh/attributes.hpp>
 
 #include <map>
-#include <numeric>
 
 namespace voxflow::plugins::mesh {
 namespace {
 
-/// Welds the vertices within `tolerance` of each other. It also takes out the corners that this makes needless, which
+/// Returns the names of the attributes in which some vertex differs from the one that stands for it.
+std::vector<std::string> differing_attributes(const MeshData& mesh, std::span<const VertexIndex> kept) {
+    const auto is_near = [](double a, double b) { return !(std::abs(a - b) > 1e-5 * (std::abs(a) + std::abs(b))); };
+    std::vector<std::string> names;
+    for (const Attribute& attribute : mesh.attributes) {
+        bool differs = false;
+        for (std::size_t vertex = 0; attribute.domain == Domain::vertex && vertex < kept.size() && !differs; ++vertex)
+            differs = !std::ranges::equal(attribute[vertex], attribute[kept[vertex]], is_near);
+        if (differs) names.push_back(attribute.name);
+    }
+    return names;
+}
+
+/// Gives each vertex's places in groups to the vertex that stands for it.
+void pass_on_memberships(MeshData& mesh, std::span<const VertexIndex> kept) {
+    for (Group& group : mesh.groups) {
+        if (group.domain != Domain::vertex) continue;
+        for (std::size_t& member : group.members) member = kept[member];
+        std::ranges::sort(group.members);
+        group.members.erase(std::unique(group.members.begin(), group.members.end()), group.members.end());
+    }
+}
+
+/// Counts the vertices that stand for themselves, and for none that a face uses.
+std::size_t count_loose_vertices(const MeshData& mesh, std::span<const VertexIndex> kept) {
+    std::vector<bool> loose(kept.size());
+    for (const VertexIndex vertex : kept) loose[vertex] = true;
+    for (const VertexIndex vertex : mesh.corners) loose[kept[vertex]] = false;
+    return std::size_t(std::count(loose.begin(), loose.end(), true));
+}
+
+/// Welds each vertex to the one that is `kept` for it. It also takes out the corners that this makes needless, which
 /// are repeats and the tips of spikes, and the faces that are left with fewer than three.
-MeshData welded(const MeshData& mesh, double tolerance) {
-    std::vector<VertexIndex> kept = weld_points(mesh.points, tolerance);
+MeshData welded(const MeshData& mesh, std::vector<VertexIndex> kept) {
     MeshBuilder builder(mesh);
     // Each entry becomes the vertex's new number. A welded vertex names an earlier one, which has its number already.
     for (std::size_t vertex = 0; vertex < kept.size(); ++vertex)
@@ -113,73 +143,32 @@ MeshData without_flat_faces(const MeshData& mesh) {
     return std::move(builder).finish();
 }
 
-/// Returns for each face how many later faces have the same vertices, and clears `kept` for those later ones.
-std::vector<std::size_t> count_copies(const MeshData& mesh, std::vector<bool>& kept) {
-    MeshData sorted{{}, mesh.corners, mesh.face_starts, {}, {}};
-    for (std::size_t face = 0; face < mesh.face_count(); ++face)
-        std::sort(&sorted.corners[mesh.first_corner(face)], sorted.corners.data() + mesh.first_corner(face + 1));
-    std::vector<std::size_t> order(mesh.face_count());
-    std::iota(order.begin(), order.end(), std::size_t{0});
-    std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
-        return std::ranges::lexicographical_compare(sorted.face(a), sorted.face(b));
-    });
-    std::vector<std::size_t> copies(order.size());
-    for (std::size_t index = 1, first = 0; index < order.size(); ++index) {
-        if (std::ranges::equal(sorted.face(order[index]), sorted.face(order[first]))) {
-            kept[order[index]] = false;
-            ++copies[order[first]];
-        } else {
-            first = index;
-        }
-    }
-    return copies;
-}
-
-/// Returns which faces to keep. Of faces with the same vertices, the first stays. None does where they are a wall
-/// between two solids that were welded face to face.
-std::vector<bool> distinct_faces(const MeshData& mesh) {
-    std::vector<bool> kept(mesh.face_count(), true), doubled(mesh.face_count());
-    const std::vector<std::size_t> copies = count_copies(mesh, kept);
-    // If the whole mesh is there twice, all faces have copies. Only those with more than the fewest can be walls.
-    std::size_t fewest = SIZE_MAX;
-    for (std::size_t face = 0; face < kept.size(); ++face)
-        if (kept[face]) fewest = std::min(fewest, copies[face]);
-    for (std::size_t face = 0; face < kept.size(); ++face) doubled[face] = copies[face] > fewest;
-    if (std::find(doubled.begin(), doubled.end(), true) == doubled.end()) return kept;
-
-    // A sheet of doubled faces is a wall if the other faces are complete without it all along its rim.
-    const HalfEdges edges(mesh);
-    DisjointSets<std::size_t> sheets(mesh.face_count());
-    std::vector<std::pair<std::size_t, bool>> rims;
-    for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
-        std::vector<std::size_t> of_sheet;
-        std::size_t others = 0;
-        for (const std::size_t side : sides) {
-            if (doubled[edges.face(side)]) of_sheet.push_back(edges.face(side));
-            else if (kept[edges.face(side)]) ++others;
-        }
-        for (const std::size_t face : of_sheet) {
-            if (others == 0) sheets.join(face, of_sheet.front());
-            else rims.emplace_back(face, others % 2 == 0);
-        }
-    });
-    std::map<std::size_t, bool> is_wall;
-    for (const auto& [face, complete] : rims) {
-        bool& wall = is_wall.try_emplace(sheets.root(face), true).first->second;
-        wall = wall && complete;
-    }
-    for (std::size_t face = 0; face < kept.size(); ++face)
-        if (doubled[face] && is_wall[sheets.root(face)]) kept[face] = false;
-    return kept;
-}
-
 } // namespace
 
-MeshData repair(MeshData mesh, double tolerance) {
-    if (mesh.corners.empty()) return welded(mesh, tolerance);
+Repaired repair(MeshData mesh, double tolerance) {
+    const bool has_faces = !mesh.corners.empty();
+    std::vector<bool> had_members;
+    for (const Group& group : mesh.groups) had_members.push_back(!group.members.empty());
     move_shading_to_corners(mesh);
-    mesh = without_flat_faces(welded(mesh, tolerance));
-    return oriented(with_faces(mesh, distinct_faces(mesh)));
+
+    Repaired result;
+    std::vector<VertexIndex> kept = weld_points(mesh.points, tolerance);
+    result.welded_attributes = differing_attributes(mesh, kept);
+    result.loose_vertices = has_faces ? count_loose_vertices(mesh, kept) : 0;
+    pass_on_memberships(mesh, kept);
+    mesh = welded(mesh, std::move(kept));
+    if (has_faces) {
+        mesh = without_flat_faces(mesh);
+        const DistinctFaces distinct = distinct_faces(mesh);
+        result.faces_without_thickness = distinct.without_thickness;
+        mesh = with_faces(mesh, distinct.kept);
+        mesh = oriented(mesh);
+    }
+    for (std::size_t group = 0; group < had_members.size(); ++group)
+        if (had_members[group] && mesh.groups[group].members.empty())
+            result.emptied_groups.push_back(mesh.groups[group].name);
+    result.mesh = std::move(mesh);
+    return result;
 }
 
 } // namespace voxflow::plugins::mesh

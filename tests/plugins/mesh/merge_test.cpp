@@ -1,8 +1,11 @@
 #include "mesh/edits.hpp"
 #include "mesh/merge.hpp"
+#include "plugins/mesh/chunked_meshes.hpp"
 #include "plugins/mesh/vector_at.hpp"
 #include "shapes/solids.hpp"
 #include "support/support.hpp"
+
+#include <voxflow/mesh/chunks.hpp>
 
 namespace voxflow::test {
 namespace {
@@ -15,7 +18,7 @@ TEST_CASE("merging unlike meshes, and selecting") {
     ball.groups.push_back({"g", Domain::face, {0}});
     box.groups.push_back({"g", Domain::face, {1, 5}});
     box.attributes.push_back({"color", Domain::face, 3, SampleType::uint8, std::vector<double>(18, 0.5)});
-    const MeshData all = merge({Mesh(ball), Mesh(with_normals(box, 10)), Mesh(box)});
+    const MeshData all = merge({Mesh(ball), Mesh(with_normals(box, 10)), Mesh(box)}).whole();
     all.validate();
     CHECK(volume_in(all) == Approx(volume_in(ball) + 2));
     CHECK(all.groups[0].members == std::vector<std::size_t>{0, 33, 37, 39, 43});
@@ -28,6 +31,15 @@ TEST_CASE("merging unlike meshes, and selecting") {
     const MeshData textured = with_box_uv(all, 2, "g");
     CHECK(textured.attribute("uv", Domain::corner)->values[9] == all.attribute("uv", Domain::corner)->values[9]);
     CHECK(textured.attribute("uv", Domain::corner)->values.back() == 1);
+}
+
+TEST_CASE("large chunked meshes stay chunked, and are merged as whole ones are") {
+    const Mesh surface = large_surface(), whole(surface.whole());
+    MeshData ball = plugins::shapes::sphere(1, 8);
+    ball.groups.push_back({"g", Domain::face, {1, 5}});
+    const Mesh merged = merge({Mesh(ball), surface, Mesh(), Mesh(ball), surface});
+    CHECK(is_chunked(merged));
+    CHECK(same_meshes(merged, merge({Mesh(ball), whole, Mesh(), Mesh(ball), whole})));
 }
 
 } // namespace
