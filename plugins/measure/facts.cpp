@@ -14,35 +14,43 @@ Column column_of(std::string name, const Datum& value) {
     return {std::move(name), Column::Texts{value.is_null() ? "" : value.text()}};
 }
 
+/// The unit comes last, so that the other facts have the same columns with and without one.
+Datum::Object with_unit(Datum::Object facts, LengthUnit unit) {
+    if (unit != LengthUnit::none) facts.push_back({"unit", name_of(unit)});
+    return facts;
+}
+
 } // namespace
 
 Datum::Object facts_of(const Mesh& mesh) {
     const MeshMeasures measures = measure(mesh);
     const MeshCounts& counts = mesh.counts();
     const Extent extent = mesh.extent().empty() ? Extent{{}, {}} : mesh.extent();
-    return {{"vertices", counts.vertices},
-            {"faces", counts.faces},
-            {"triangles", counts.triangles()},
-            {"area", measures.area},
-            {"volume", measures.volume},
-            {"closed", measures.closed},
-            {"components", measures.components},
-            {"min", extent.min},
-            {"max", extent.max},
-            {"center", extent.center()}};
+    Datum::Object facts{{"vertices", counts.vertices},
+                        {"faces", counts.faces},
+                        {"triangles", counts.triangles()},
+                        {"area", measures.area},
+                        {"volume", measures.volume},
+                        {"closed", measures.closed},
+                        {"components", measures.components},
+                        {"min", extent.min},
+                        {"max", extent.max},
+                        {"center", extent.center()}};
+    return with_unit(std::move(facts), mesh.unit());
 }
 
 Datum::Object facts_of(const Volume& volume) {
     const VolumeMeasures measures = measure(volume);
     const auto on = double(measures.voxels);
     const ValueRange values = measures.values.empty() ? ValueRange{NAN, NAN} : measures.values;
-    return {{"kind", name_of(volume.kind())},
-            {"size", volume.bounds().size()},
-            {"voxels", measures.voxels},
-            {"fraction", on > 0 ? on / double(volume.bounds().count()) : 0.0},
-            {"volume", on * volume.lattice().map.voxel_volume()},
-            {"min", values.min},
-            {"max", values.max}};
+    Datum::Object facts{{"kind", name_of(volume.kind())},
+                        {"size", volume.bounds().size()},
+                        {"voxels", measures.voxels},
+                        {"fraction", on > 0 ? on / double(volume.bounds().count()) : 0.0},
+                        {"volume", on * volume.lattice().map.voxel_volume()},
+                        {"min", values.min},
+                        {"max", values.max}};
+    return with_unit(std::move(facts), volume.unit());
 }
 
 Table table_of(const Datum::Object& facts) {

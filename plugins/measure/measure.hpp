@@ -15,6 +15,7 @@ struct MeshMeasures {
     std::size_t components = 0;
 };
 
+/// A chunked mesh is read twice, and never held whole.
 MeshMeasures measure(const Mesh& mesh);
 
 struct VolumeMeasures {

@@ -30,6 +30,7 @@ void declare_measure(Operator& op) {
     op.fact("size", "a volume's voxels along each axis");
     op.fact("voxels", "how many are on: inside for an sdf, else non-zero");
     op.fact("fraction", "the share of the voxels within the bounds that are on");
+    op.fact("unit", "of length, such as mm; absent if nothing has named one");
     op.run([=](Context& context) {
         const Datum::Object facts = std::visit([](const auto& value) { return facts_of(value); }, context[subject]);
         for (const Member& fact : facts) {
