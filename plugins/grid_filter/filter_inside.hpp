@@ -14,9 +14,19 @@ struct FilterOptions {
     bool keep_inside = true;
     double margin = 0; ///< A kept point is at least this far from the surface, in world units.
     Method method = Method::exact;
+    std::string group = {}; ///< Unless this is empty, all kept points are in the group of this name.
 };
 
-/// Returns the vertices on the wanted side, in their order, as a point cloud with their attributes and groups.
-MeshData filter_inside(const Mesh& points, const InsideTest& solid, const FilterOptions& options);
+/// Holds a mesh together with its inside test.
+struct Solid {
+    explicit Solid(Mesh source) : mesh(std::move(source)), test(mesh.whole()) {}
+
+    Mesh mesh;
+    InsideTest test;
+};
+
+/// Returns the vertices on the wanted side, in their order, as a chunked point cloud with their attributes and groups.
+/// The points wait in a `Store`, so there may be more than the memory holds.
+Mesh filter_inside(const Mesh& points, const std::shared_ptr<const Solid>& solid, const FilterOptions& options);
 
 } // namespace voxflow::plugins::grid_filter

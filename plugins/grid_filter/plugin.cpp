@@ -2,9 +2,8 @@
 #include "grid_filter/point_grid.hpp"
 
 #include <voxflow/loader/plugin.hpp>
+#include <voxflow/mesh/chunks.hpp>
 #include <voxflow/runtime/context.hpp>
-
-#include <numeric>
 
 namespace voxflow::plugins::grid_filter {
 namespace {
@@ -15,6 +14,15 @@ void declare_point_grid(Operator& op) {
     auto spacing = op.param<Vec3>("spacing", "between the rows along each axis, in world units").above(0);
     auto points = op.output<Mesh>("points", "the grid, x fastest");
     op.run([=](Context& context) { context.set(points, point_grid(context[mesh].extent(), context[spacing])); });
+}
+
+/// Normals and UVs only shade the faces, so they go with those unremarked.
+void warn_of_lost_attributes(Context& context, const MeshData& layout) {
+    for (const Attribute& attribute : layout.attributes)
+        if (attribute.domain != Domain::vertex && attribute.name != "normal" && attribute.name != "uv")
+            context.warn(fmt::format("the attribute \"{}\" is not on the vertices, so it is dropped with the faces; "
+                                     "the points of `sample_surface` carry it",
+                                     attribute.name));
 }
 
 void declare_filter_inside(Operator& op) {
@@ -34,22 +42,20 @@ void declare_filter_inside(Operator& op) {
             .or_default("exact");
     auto result = op.output<Mesh>("points", "those kept, in order");
     op.run([=](Context& context) {
-        const InsideTest solid(context[mesh].whole());
+        whole_to_work_on(context[mesh], 0, 16);
+        const auto solid = std::make_shared<const Solid>(context[mesh]);
         const FilterOptions options{context[keep] == "inside", context[margin],
-                                    context[method] == "exact" ? Method::exact : Method::normal};
-        if (!solid.warning().empty())
-            context.warn(options.method == Method::exact ? solid.warning()
+                                    context[method] == "exact" ? Method::exact : Method::normal,
+                                    context[group].value_or("")};
+        if (!solid->test.warning().empty())
+            context.warn(options.method == Method::exact ? solid->test.warning()
                                                          : "the mesh is not closed, so its inside is uncertain");
-        MeshData kept = filter_inside(context[points], solid, options);
-        if (kept.points.empty())
+        warn_of_lost_attributes(context, context[points].layout());
+        const Mesh kept = filter_inside(context[points], solid, options);
+        if (kept.counts().vertices == 0)
             context.warn(fmt::format("none of the {} points is {} the mesh{}", context[points].counts().vertices,
                                      context[keep], options.margin > 0 ? " by the margin" : ""));
-        if (const auto name = context[group]; name && !name->empty()) {
-            auto& members = kept.ensure_group(*name, Domain::vertex).members;
-            members.resize(kept.points.size());
-            std::iota(members.begin(), members.end(), std::size_t{0});
-        }
-        context.set(result, Mesh(std::move(kept)));
+        context.set(result, kept);
     });
 }
 
