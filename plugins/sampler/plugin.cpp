@@ -1,7 +1,7 @@
 #include "sampler/sampler.hpp"
 
 #include <voxflow/loader/plugin.hpp>
-#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/mesh/chunks.hpp>
 #include <voxflow/runtime/context.hpp>
 
 namespace voxflow::plugins::sampler {
@@ -26,7 +26,7 @@ void declare_sample_inside(Operator& op) {
             .or_default("uniform");
     auto points = op.output<Mesh>("points", "exactly that many, all inside");
     op.run([=](Context& context) {
-        const InsideTest solid(context[mesh].whole());
+        const InsideTest solid(whole_to_work_on(context[mesh], 0, 16));
         if (!solid.warning().empty()) context.warn(solid.warning());
         const auto sample = context[method] == "ray" ? sample_rays : sample_uniform;
         context.set(points, Mesh(sample(solid, options(context))));
@@ -37,9 +37,10 @@ void declare_sample_surface(Operator& op) {
     op.help("Put random points on a mesh, uniformly by area.");
     auto mesh = op.input<Mesh>("mesh", "a mesh with faces");
     auto options = sample_parameters(op);
-    auto points = op.output<Mesh>("points", "with normals, and the surface's attributes and face groups");
-    op.run(
-        [=](Context& context) { context.set(points, Mesh(sample_surface(context[mesh].whole(), options(context)))); });
+    auto points = op.output<Mesh>("points", "with normals, and the surface's attributes and groups");
+    op.run([=](Context& context) {
+        context.set(points, Mesh(sample_surface(whole_to_work_on(context[mesh], 0, 26), options(context))));
+    });
 }
 
 } // namespace

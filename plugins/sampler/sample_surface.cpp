@@ -4,12 +4,31 @@
 #include <voxflow/core/work.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
 #include <voxflow/mesh/attributes.hpp>
+#include <voxflow/mesh/chunks.hpp>
+
+#include <set>
 
 namespace voxflow::plugins::sampler {
 namespace {
 
+/// Puts each corner into the groups of its vertex. A group of faces keeps its name, if one of vertices has it too.
+void add_vertex_groups(const MeshData& mesh, MeshData& cloud) {
+    std::set<std::string> taken;
+    for (const Group& group : cloud.groups) taken.insert(group.name);
+    std::vector<std::vector<std::size_t>> places_at;
+    for (const Group& group : mesh.groups) {
+        if (group.domain != Domain::vertex || taken.contains(group.name)) continue;
+        places_at.resize(mesh.points.size());
+        for (const std::size_t vertex : group.members) places_at[vertex].push_back(cloud.groups.size());
+        cloud.groups.push_back({group.name, Domain::vertex});
+    }
+    for (std::size_t corner = 0; !places_at.empty() && corner < mesh.corners.size(); ++corner)
+        for (const std::size_t place : places_at[mesh.corners[corner]]) cloud.groups[place].members.push_back(corner);
+}
+
 /// Returns the mesh's corners as a point cloud, from which the samples blend their values. Each point has the
-/// attributes of its corner, its vertex and its face, except for normals, and the groups of its face.
+/// attributes of its corner, its vertex and its face, except for normals, and the groups of its face and
+/// its vertex.
 MeshData corner_cloud(const MeshData& mesh) {
     MeshData cloud;
     cloud.points.resize(mesh.corners.size());
@@ -28,6 +47,7 @@ MeshData corner_cloud(const MeshData& mesh) {
             for (std::size_t corner = mesh.first_corner(face); corner < mesh.first_corner(face + 1); ++corner)
                 members.push_back(corner);
     }
+    add_vertex_groups(mesh, cloud);
     return cloud;
 }
 
@@ -39,7 +59,6 @@ MeshData sample_surface(const MeshData& mesh, const SampleOptions& options) {
     for (std::size_t triangle = 0; triangle < triangles.size(); ++triangle)
         areas.add(length(triangles.area_vector(triangle)));
     if (options.count > 0 && !(areas.total() > 0)) throw Error("the mesh has no area to put points on");
-    require_memory(double(options.count) * 2 * sizeof(Vec3), "this count of points");
 
     struct Sample {
         Vec3 point, normal;
@@ -47,6 +66,8 @@ MeshData sample_surface(const MeshData& mesh, const SampleOptions& options) {
     };
     constexpr std::size_t batch_size = 4096;
     const MeshData corners = corner_cloud(mesh);
+    require_memory(whole_bytes({options.count}, corners) + double(options.count) * sizeof(Vec3),
+                   "this count of points");
     MeshBuilder builder(corners);
     builder.reserve(options.count, 0);
     Attribute normals{"normal", Domain::vertex, 3};

@@ -3,6 +3,7 @@
 #include <voxflow/core/work.hpp>
 #include <voxflow/geometry/topology.hpp>
 #include <voxflow/geometry/triangulation.hpp>
+#include <voxflow/mesh/chunks.hpp>
 
 #include <numbers>
 #include <numeric>
@@ -14,6 +15,17 @@ namespace {
 Vec3 round_z(double turns, double radius, double z = 0) {
     const auto [cosine, sine] = cosine_and_sine(360 * turns);
     return {radius * cosine, radius * sine, z};
+}
+
+/// Returns a mesh without elements that has room for these, or throws if the memory limit has none.
+MeshData with_room_for(const MeshCounts& counts, MeshData layout = {}) {
+    require_memory(whole_bytes(counts, layout), "a mesh of this many segments");
+    layout.points.reserve(counts.vertices);
+    layout.corners.reserve(counts.corners);
+    layout.face_starts.reserve(counts.faces + 1);
+    for (Attribute& attribute : layout.attributes)
+        attribute.values.reserve(counts[attribute.domain] * std::size_t(attribute.width));
+    return layout;
 }
 
 MeshData icosahedron() {
@@ -38,6 +50,8 @@ void split_on_unit_sphere(MeshData& mesh) {
     for_each_edge(mesh, [&](std::span<const std::size_t> sides) {
         for (const std::size_t side : sides) middle_of[side] = VertexIndex(sides[0]);
     });
+    mesh.points.reserve(mesh.points.size() + mesh.corners.size() / 2);
+    corners.reserve(4 * mesh.corners.size());
     for_each_side(mesh, [&](std::size_t side, VertexIndex a, VertexIndex b) {
         if (middle_of[side] != side) {
             middle_of[side] = middle_of[middle_of[side]];
@@ -90,9 +104,10 @@ MeshData box(Vec3 size, Vec3 center) {
 
 MeshData sphere(double radius, int segments) {
     const int rings = std::max(2, segments / 2);
-    MeshData mesh;
-    Attribute uv{"uv", Domain::corner, 2};
-    mesh.points = {{0, 0, -radius}, {0, 0, radius}};
+    const std::size_t faces = std::size_t(rings) * std::size_t(segments);
+    MeshData mesh = with_room_for({faces, faces, 4 * faces}, {{}, {}, {}, {{"uv", Domain::corner, 2}}, {}});
+    Attribute& uv = mesh.attributes.front();
+    mesh.points.insert(mesh.points.end(), {{0, 0, -radius}, {0, 0, radius}});
     for (int ring = 1; ring < rings; ++ring) {
         const auto [down, out] = cosine_and_sine(180.0 * ring / rings);
         for (int step = 0; step < segments; ++step)
@@ -114,14 +129,13 @@ MeshData sphere(double radius, int segments) {
         }
         check_cancelled();
     }
-    mesh.attributes.push_back(std::move(uv));
     return mesh;
 }
 
 MeshData cylinder(double radius, Vec3 from, Vec3 to, int segments) {
     const auto tangents = tangents_of(normalized(to - from));
     const auto count = VertexIndex(segments);
-    MeshData mesh;
+    MeshData mesh = with_room_for({2 * std::size_t{count}, count + std::size_t{2}, 6 * std::size_t{count}});
     for (const Vec3 end : {from, to})
         for (int step = 0; step < segments; ++step) {
             const Vec3 spoke = round_z(double(step) / segments, radius);
@@ -138,6 +152,9 @@ MeshData cylinder(double radius, Vec3 from, Vec3 to, int segments) {
 }
 
 MeshData geodesic(double radius, int subdivisions, bool dome) {
+    // The last split holds the old triangles beside the new ones, and a dome is cut from a whole ball.
+    const double bytes_per_triangle = dome ? 44 : 30;
+    require_memory(bytes_per_triangle * 20 * std::pow(4.0, subdivisions), "a mesh of this many subdivisions");
     MeshData mesh = icosahedron();
     for (int round = 0; round < subdivisions; ++round) split_on_unit_sphere(mesh);
     if (dome) mesh = upper_half(mesh);
@@ -148,7 +165,8 @@ MeshData geodesic(double radius, int subdivisions, bool dome) {
 MeshData torus(double radius, double tube, int segments) {
     const int sides = std::max(3, segments / 2);
     const auto at = [&](int step, int side) { return VertexIndex(step % segments * sides + side % sides); };
-    MeshData mesh;
+    const std::size_t faces = std::size_t(segments) * std::size_t(sides);
+    MeshData mesh = with_room_for({faces, faces, 4 * faces});
     for (int step = 0; step < segments; ++step) {
         for (int side = 0; side < sides; ++side) {
             const Vec3 section = round_z(double(side) / sides, tube);

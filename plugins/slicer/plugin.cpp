@@ -1,7 +1,7 @@
 #include "slicer/slice.hpp"
 
 #include <voxflow/loader/plugin.hpp>
-#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/mesh/chunks.hpp>
 #include <voxflow/runtime/context.hpp>
 
 namespace voxflow::plugins::slicer {
@@ -40,7 +40,9 @@ void declare_slice(Operator& op) {
                                    .uv = context[uv],
                                    .wants_below = context.wants(below),
                                    .wants_above = context.wants(above)};
-        Slices slices = slice(context[mesh].whole(), options);
+        // The two halves make one copy of the mesh, and a single half may be next to nothing.
+        const double copies = options.wants_below && options.wants_above ? 1 : 0;
+        Slices slices = slice(whole_to_work_on(context[mesh], copies, 2), options);
         if (slices.open_edges > 0 && (options.cap != Cap::none || context.wants(section)))
             context.warn(fmt::format("the section is open, so {} of its edges got no cap; `repair` may close the mesh",
                                      slices.open_edges));

@@ -22,5 +22,17 @@ TEST_CASE("surface samples are even, and carry normals, UVs and groups") {
     CHECK((*top.attribute("uv", Domain::vertex))[7][1] == Approx(top.points[7].y));
 }
 
+TEST_CASE("a point is in a group of vertices if all three of its triangle are") {
+    MeshData square;
+    square.points = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
+    square.corners = {0, 1, 2, 0, 2, 3};
+    square.groups.push_back({"low", Domain::vertex, {0, 1, 2}});
+    const MeshData cloud = sample_surface(square, {200, 1});
+    std::vector<std::size_t> low;
+    for (std::size_t index = 0; index < cloud.points.size(); ++index)
+        if (cloud.points[index].x > cloud.points[index].y) low.push_back(index);
+    CHECK(cloud.group("low", Domain::vertex)->members == low);
+}
+
 } // namespace
 } // namespace voxflow::test
