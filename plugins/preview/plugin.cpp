@@ -1,4 +1,5 @@
 #include "preview/page/page.hpp"
+#include "preview/snapshot/png_writer.hpp"
 #include "preview/snapshot/render.hpp"
 #include "preview/snapshot/slices.hpp"
 #include "preview/subjects.hpp"
@@ -84,11 +85,10 @@ void declare_snapshot(Operator& op) {
     op.run([=](Context& context) {
         const ImageSize pixels{int(context[size][0]), int(context[size][1])};
         const Subjects subjects = subjects_of(context, values);
-        const Image image = subjects.volume ? draw_slices(*subjects.volume, pixels, context[at])
-                                            : render(reported_scene(context, subjects.meshes, options(context)), pixels,
-                                                     int(context[samples]));
-        const std::string png = image.png();
-        context.create(context[path]).append(png);
+        PngWriter png(context.create(context[path]), pixels);
+        const auto write = [&](std::span<const Color> row) { png.add_row(row); };
+        if (subjects.volume) draw_slices(*subjects.volume, pixels, context[at]).for_each_row(write);
+        else render(reported_scene(context, subjects.meshes, options(context)), pixels, int(context[samples]), write);
     });
 }
 

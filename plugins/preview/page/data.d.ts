@@ -17,6 +17,8 @@ interface AttributeData {
 
 interface FigureData {
   name: string;
+  /** The unit of length is empty if the input has none. */
+  unit: string;
   input_vertices: number;
   input_triangles: number;
   thinned: boolean;
@@ -61,7 +63,7 @@ interface ColoringData {
   /** Holds one paint for each figure. */
   paints: PaintData[];
   swatches: { name: string; color: string }[];
-  range: { low: number; high: number; ramp: string[] } | null;
+  range: { low: number; high: number; unit: string; ramp: string[] } | null;
 }
 
 interface SceneData {

@@ -52,10 +52,11 @@ export async function describe({ figure, triangle, vertices }) {
   });
   const face = triangle !== null && data.input_face ? `, in face ${numberAt(details.faces, triangle)}` : "";
   const merged = data.thinned && data.input_triangles > 0 ? "; thinned, so each corner is the mean of several" : "";
+  const axes = ["x", "y", "z"].map((axis) => (data.unit ? `${axis} (${data.unit})` : axis));
   return {
     title: triangle === null ? `Point ${rows[0][0]}` : `Triangle ${numberAt(details.triangles, triangle)}${face}`,
     note: `of ${data.name}${merged}`,
-    rows: [["vertex", "x", "y", "z", ...(uv ? ["u", "v"] : [])], ...rows],
+    rows: [["vertex", ...axes, ...(uv ? ["u", "v"] : [])], ...rows],
   };
 }
 

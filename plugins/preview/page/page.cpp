@@ -68,6 +68,7 @@ Datum describe_figure(const Figure& figure, Arrays& arrays) {
         for (int axis = 0; axis < 3; ++axis) positions.push_back(bits_of(frame.local(point)[axis]));
     const bool all_triangles = figure.input.faces == figure.input.triangles();
     return Datum::Object{{"name", figure.name},
+                         {"unit", voxflow::name_of(figure.unit)},
                          {"input_vertices", figure.input.vertices},
                          {"input_triangles", figure.input.triangles()},
                          {"thinned", figure.thinned},
@@ -99,7 +100,10 @@ Datum describe_coloring(const Scene& scene, const std::string& name, Arrays& arr
     for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) ramp.emplace_back(css_color(ramp_color(share)));
     Datum range;
     if (coloring.range)
-        range = Datum::Object{{"low", coloring.range->first}, {"high", coloring.range->second}, {"ramp", ramp}};
+        range = Datum::Object{{"low", coloring.range->first},
+                              {"high", coloring.range->second},
+                              {"unit", voxflow::name_of(coloring.unit)},
+                              {"ramp", ramp}};
     return Datum::Object{{"name", name}, {"paints", paints}, {"swatches", swatches}, {"range", range}};
 }
 

@@ -27,7 +27,8 @@ function legendOf({ swatches, range }) {
   if (range) {
     const bar = element("div", [], "ramp");
     bar.style.background = `linear-gradient(to right, ${range.ramp.join(", ")})`;
-    const ends = [range.low, range.high].map((value) => element("span", [String(Number(value.toPrecision(5)))]));
+    const ends = [range.low, range.high].map(
+      (value) => element("span", [`${Number(value.toPrecision(5))} ${range.unit}`.trim()]));
     return [bar, element("div", ends, "ends")];
   }
   const items = swatches.slice(0, mostSwatches).map(({ name, color }) => element("li", [swatch(color), name]));

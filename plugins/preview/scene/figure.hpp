@@ -9,6 +9,7 @@ struct Figure {
     static constexpr std::size_t max_attributes = 16;
 
     std::string name;
+    LengthUnit unit = LengthUnit::none;
     /// These are the counts of the input, before any thinning.
     MeshCounts input;
 

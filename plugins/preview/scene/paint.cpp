@@ -70,6 +70,13 @@ std::vector<double> sizes_of(const Figure& figure) {
     return sizes;
 }
 
+/// Returns the unit that all figures have, or `none` if they differ.
+LengthUnit common_unit(const Scene& scene) {
+    const bool differ =
+        std::ranges::adjacent_find(scene.figures, std::not_equal_to{}, &Figure::unit) != scene.figures.end();
+    return differ || scene.figures.empty() ? LengthUnit::none : scene.figures.front().unit;
+}
+
 /// Colours the values of each figure on one ramp, which spans the finite values of all figures.
 void paint_ramp(const std::vector<std::vector<double>>& values, Coloring& coloring) {
     double low = std::numeric_limits<double>::infinity(), high = -low;
@@ -172,6 +179,7 @@ Coloring coloring_of(const Scene& scene, const std::string& name) {
     } else if (name == "part") {
         paint_parts(scene, coloring);
     } else if (name == "size") {
+        coloring.unit = common_unit(scene);
         std::vector<std::vector<double>> sizes;
         // A container would take the top of the ramp, and leave one shade for all that it holds.
         for (const Figure& figure : scene.figures)

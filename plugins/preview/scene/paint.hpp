@@ -28,6 +28,8 @@ struct Coloring {
     /// The legend has either named swatches or the range of values between the two ends of the ramp.
     std::vector<std::pair<std::string, Color>> swatches = {};
     std::optional<std::pair<double, double>> range = {};
+    /// This is the unit of the range, if its values are lengths.
+    LengthUnit unit = LengthUnit::none;
 };
 
 /// Returns the names of a scene's colourings: input, group if it has any groups, part, size, random, and then its

@@ -1,14 +1,16 @@
 #include "preview/snapshot/image.hpp"
 
-#include <voxflow/core/error.hpp>
-
-#include <png.h>
+#include <voxflow/core/work.hpp>
 
 namespace voxflow::plugins::preview {
 
-Image::Image(ImageSize size) : size_(size), bytes_(offset(0, size.height)) {
+Color backdrop_of_row(int y, ImageSize size) { return color_of(backdrop((y + 0.5) / size.height)); }
+
+Image::Image(ImageSize size) : size_(size) {
+    require_memory(double(offset(0, size.height)), "a picture of this size");
+    bytes_.resize(offset(0, size.height));
     for (int y = 0; y < size.height; ++y) {
-        const Color color = color_of(backdrop((y + 0.5) / size.height));
+        const Color color = backdrop_of_row(y, size);
         for (int x = 0; x < size.width; ++x) set(x, y, color);
     }
 }
@@ -28,18 +30,13 @@ void Image::blend(int x, int y, Color color, double cover) {
         set(x, y, color_of(mixed(channels_of(at(x, y)), channels_of(color), cover)));
 }
 
-std::string Image::png() const {
-    png_image image{};
-    image.version = PNG_IMAGE_VERSION;
-    image.width = png_uint_32(size_.width);
-    image.height = png_uint_32(size_.height);
-    image.format = PNG_FORMAT_RGB;
-    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
-    std::string file(length, '\0');
-    if (png_image_write_to_memory(&image, file.data(), &length, 0, bytes_.data(), 0, nullptr) == 0)
-        throw Error("the picture cannot be encoded: {}", std::string_view(image.message));
-    file.resize(length);
-    return file;
+void Image::for_each_row(const RowSink& take) const {
+    std::vector<Color> row(std::size_t(size_.width));
+    for (int y = 0; y < size_.height; ++y) {
+        check_cancelled();
+        for (int x = 0; x < size_.width; ++x) row[std::size_t(x)] = at(x, y);
+        take(row);
+    }
 }
 
 } // namespace voxflow::plugins::preview

@@ -83,22 +83,45 @@ private:
     std::vector<Sample> pixels_;
 };
 
+/// Holds the finished pixels of one window, in rows from the top.
+struct DrawnWindow {
+    int left, width, height;
+    std::vector<Color> colors = {};
+};
+
+DrawnWindow draw_window(const Studio& studio, ImageSize size, int left, int top, int samples) {
+    DrawnWindow drawn{left, std::min(window_side, size.width - left), std::min(window_side, size.height - top)};
+    const Window window(studio, left, top, drawn.width, drawn.height, samples);
+    for (int y = top; y < top + drawn.height; ++y)
+        for (int x = left; x < left + drawn.width; ++x) drawn.colors.push_back(window.color_at(x, y));
+    return drawn;
+}
+
 } // namespace
 
-Image render(const Scene& scene, ImageSize size, int samples) {
+void render(const Scene& scene, ImageSize size, int samples, const RowSink& take) {
+    const auto width = std::size_t(size.width);
+    if (extent_of(scene).empty()) {
+        for (int y = 0; y < size.height; ++y) take(std::vector(width, backdrop_of_row(y, size)));
+        return;
+    }
     const Studio studio(scene, size, std::size_t(period * period * samples));
-    Image image(size);
-    if (extent_of(scene).empty()) return image;
     const int columns = (size.width + window_side - 1) / window_side;
     const int rows = (size.height + window_side - 1) / window_side;
-    parallel_for(std::size_t(columns * rows), [&](std::size_t index) {
-        const int left = int(index) % columns * window_side, top = int(index) / columns * window_side;
-        const int width = std::min(window_side, size.width - left), height = std::min(window_side, size.height - top);
-        const Window window(studio, left, top, width, height, samples);
-        for (int y = top; y < top + height; ++y)
-            for (int x = left; x < left + width; ++x) image.set(x, y, window.color_at(x, y));
-    });
-    return image;
+    std::vector<Color> strip(width * window_side);
+    in_order(
+        std::size_t(columns) * std::size_t(rows),
+        [&](std::size_t index) {
+            return draw_window(studio, size, int(index) % columns * window_side, int(index) / columns * window_side,
+                               samples);
+        },
+        [&](const DrawnWindow& drawn) {
+            for (int y = 0; y < drawn.height; ++y) {
+                const auto row = std::span(strip).subspan(std::size_t(y) * width, width);
+                std::copy_n(drawn.colors.begin() + y * drawn.width, drawn.width, row.begin() + drawn.left);
+                if (drawn.left + drawn.width == size.width) take(row);
+            }
+        });
 }
 
 } // namespace voxflow::plugins::preview

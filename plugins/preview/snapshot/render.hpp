@@ -5,8 +5,8 @@
 
 namespace voxflow::plugins::preview {
 
-/// Returns a shaded picture of a scene, framed to fit. `samples` is the number of rays for each pixel, and the time
-/// follows it.
-Image render(const Scene& scene, ImageSize size, int samples = 4);
+/// Draws a shaded picture of a scene, framed to fit, and holds only a strip of its rows at a time. `samples` is the
+/// number of rays for each pixel, and the time follows it.
+void render(const Scene& scene, ImageSize size, int samples, const RowSink& take);
 
 } // namespace voxflow::plugins::preview

@@ -136,6 +136,11 @@ class PageTest(unittest.TestCase):
         marked = viewer.picture()
         self.assertEqual([marked.hue(*place) for place in places[-3:]], ["gb", "gb", "r"])
 
+    def test_coordinates_show_their_unit(self) -> None:
+        viewer = self.show({"cube": CUBE, "small": {"op": "transform", "in": "cube", "unit": "um"}}, view=[1, 0, 0])
+        viewer.browser.evaluate("document.querySelector('#inputs input').click()")
+        self.assertEqual(viewer.pick(MIDDLE)[2].split("\t"), ["vertex", "x (um)", "y (um)", "z (um)"])
+
     def test_a_click_finds_the_near_face_after_a_turn(self) -> None:
         viewer = self.show({"cube": CUBE}, view=[1, 1, 1])
         viewer.drag((50, 300), (230, 300))

@@ -9,8 +9,19 @@ using namespace plugins::preview;
 
 constexpr Vec3 from_above{0, 0, 1}, from_below{0, 0, -1};
 
+Image rendered(const Scene& scene, ImageSize size, int samples = 4) {
+    Image image(size);
+    int y = 0;
+    render(scene, size, samples, [&](std::span<const Color> row) {
+        for (int x = 0; x < size.width; ++x) image.set(x, y, row[std::size_t(x)]);
+        ++y;
+    });
+    CHECK(y == size.height);
+    return image;
+}
+
 Image picture_of(const std::vector<MeshData>& meshes, const SceneOptions& options = {}) {
-    return render(scene_with(meshes, options), thumbnail);
+    return rendered(scene_with(meshes, options), thumbnail);
 }
 
 TEST_CASE("a mesh fills the frame, however large, small or far off") {
@@ -49,12 +60,22 @@ TEST_CASE("edges are anti-aliased") {
     const auto scene = scene_with({sheet_of(1)}, {.view = from_above, .up = {1, 3, 0}});
     const auto blended = [&](int samples) {
         int pixels = 0;
-        for (const auto& [color, count] : census_of(render(scene, thumbnail, samples)))
+        for (const auto& [color, count] : census_of(rendered(scene, thumbnail, samples)))
             if (redness(color) < -0.06 && redness(color) > -0.3) pixels += count;
         return pixels;
     };
     CHECK(blended(1) == 0);
     CHECK(blended(4) > 50);
+}
+
+TEST_CASE("the windows of several strips join without a seam") {
+    const Image image = rendered(scene_with({sheet_of(1)}, {.view = from_above}), {300, 270}, 1);
+    const Extent box = covered_in(image);
+    CHECK((box.min.x < 60 && box.min.y < 40 && box.max.x > 256 && box.max.y > 230));
+    int gaps = 0;
+    for (int y = int(box.min.y); y <= box.max.y; ++y)
+        for (int x = int(box.min.x); x <= box.max.x; ++x) gaps += redness(image.at(x, y)) < -0.1 ? 0 : 1;
+    CHECK(gaps == 0);
 }
 
 } // namespace
