@@ -8,6 +8,7 @@
 #include <voxflow/geometry/mesh_builder.hpp>
 #include <voxflow/mesh/attributes.hpp>
 
+#include <map>
 #include <unordered_map>
 
 namespace voxflow::plugins::bevel {
@@ -16,13 +17,14 @@ namespace {
 /// Makes the new mesh: the old faces, moved back, a strip for each sharp edge, and a patch for each corner.
 class BevelBuilder {
 public:
-    BevelBuilder(const Creases& creases, const Inset& inset, std::size_t segments)
-        : creases_(creases), edges_(creases.edges), mesh_(creases.mesh), inset_(inset), segments_(segments),
-          builder_(mesh_), has_normals_(mesh_.attribute("normal", Domain::corner) != nullptr),
+    BevelBuilder(const Creases& creases, const Inset& inset, OldSolid& solid, std::size_t segments)
+        : creases_(creases), edges_(creases.edges), mesh_(creases.mesh), inset_(inset), solid_(solid),
+          segments_(segments), builder_(mesh_), has_normals_(mesh_.attribute("normal", Domain::corner) != nullptr),
           has_corner_data_(std::ranges::any_of(mesh_.attributes,
                                                [](const Attribute& one) { return one.domain == Domain::corner; })) {}
 
     MeshData build(const std::vector<Flat>& flats) && {
+        for (const Hub& hub : creases_.hubs) is_convex_.push_back(segments_ > 1 && solid_.is_convex(hub));
         add_vertices();
         add_old_faces(flats);
         const std::size_t first_new = builder_.mesh().corners.size();
@@ -42,6 +44,8 @@ private:
         VertexIndex vertex;
         Vec3 normal;
     };
+
+    static std::uint64_t key_of(VertexIndex from, VertexIndex to) { return std::uint64_t{from} << 32 | to; }
 
     Vec3 position(VertexIndex vertex) const { return builder_.mesh().points[vertex]; }
 
@@ -95,6 +99,7 @@ private:
         for (const Flat& flat : flats)
             if (flat.faces.size() > 1 && !inset_.keeps_its_faces(flat))
                 for (const std::size_t face : flat.faces) recut[face] = &flat;
+        count_sides_round(recut);
         for (std::size_t face = 0; face < mesh_.face_count(); ++face) {
             if (recut[face] != nullptr) {
                 if (recut[face]->faces.front() == face) add_recut(*recut[face]);
@@ -106,6 +111,35 @@ private:
         }
     }
 
+    /// Counts the sides of old faces and strips that a new diagonal could fall on.
+    void count_sides_round(const std::vector<const Flat*>& recut) {
+        std::vector<bool> in_recut(builder_.mesh().points.size());
+        for (std::size_t side = 0; side < mesh_.corners.size(); ++side)
+            if (recut[edges_.face(side)] != nullptr) in_recut[vertex_at(side)] = true;
+        for (std::size_t side = 0; side < mesh_.corners.size(); ++side) {
+            const VertexIndex from = vertex_at(side);
+            if (!in_recut[from]) continue;
+            const VertexIndex to = vertex_at(edges_.next(side));
+            if (!in_recut[to]) continue;
+            if (recut[edges_.face(side)] == nullptr) ++side_uses_[key_of(from, to)];
+            if (creases_.sharp[side]) ++side_uses_[key_of(to, from)];
+        }
+    }
+
+    /// A diagonal of a flat may fall on an edge that has its two faces already, as that of a sliver beside the flat.
+    /// Each further pair of faces then gets a vertex of its own in the middle of the edge.
+    void add_middle_if_taken(std::size_t corner, std::size_t next_corner) {
+        const VertexIndex from = vertex_at(corner), to = vertex_at(next_corner);
+        const std::uint32_t earlier = side_uses_[key_of(from, to)]++;
+        if (earlier == 0) return;
+        const Vec3 middle = (position(from) + position(to)) / 2;
+        const auto [place, is_new] = middles_.try_emplace({std::minmax(from, to), earlier});
+        if (is_new)
+            place->second =
+                builder_.add_vertex(middle, Origin::between(mesh_.corners[corner], mesh_.corners[next_corner], 0.5));
+        builder_.add_corner(place->second, Origin::between(corner, next_corner, 0.5));
+    }
+
     /// Adds new triangles that fill the moved outline of a flat.
     void add_recut(const Flat& flat) {
         check_cancelled();
@@ -113,10 +147,24 @@ private:
         for (const std::size_t side : flat.outline) vertices.push_back(vertex_at(side));
         for (const CornerTriangle& triangle :
              triangulate_rings(builder_.mesh().points, vertices, flat.ring_starts, flat.normal)) {
-            for (const std::size_t corner : triangle)
-                builder_.add_corner(vertices[corner], moved_corner(flat.outline[corner]));
+            for (std::size_t step = 0; step < 3; ++step) {
+                const std::size_t corner = flat.outline[triangle[step]];
+                builder_.add_corner(vertex_at(corner), moved_corner(corner));
+                add_middle_if_taken(corner, flat.outline[triangle[(step + 1) % 3]]);
+            }
             builder_.end_face(Origin::at(flat.faces.front()));
         }
+    }
+
+    /// Returns the step from the start of a sharp side to the point that its arc bulges towards, which is some way
+    /// along the edge's line. The arc lies between that point and its ends, so at a convex hub the point must not be in
+    /// the air.
+    Vec3 apex_at(std::size_t side, Vec3 way, double distance) {
+        const Vec3 start = creases_.position(side), step = way * distance;
+        const bool is_on_edge = distance >= 0 && distance <= length(creases_.along(side));
+        if (is_on_edge || !is_convex_[creases_.sectors[creases_.sector_of[side]].hub]) return step;
+        const Vec3 settled = solid_.on_surface(start + step);
+        return settled == start + step ? step : settled - start;
     }
 
     /// Returns the arc across a sharp edge at the start of one of its sides, from that side's face to the other face.
@@ -134,7 +182,7 @@ private:
         const Vec3 a = inset_.move_of(side), b = inset_.move_of(across), start = creases_.position(side);
         const Vec3 way =
             normalized(normalized(creases_.along(side)) - (shared ? normalized(creases_.along(right.first)) : Vec3{}));
-        const Vec3 apex = shared && !inset_.slides(side) ? Vec3{} : way * dot((a + b) / 2, way);
+        const Vec3 apex = shared && !inset_.slides(side) ? Vec3{} : apex_at(side, way, dot((a + b) / 2, way));
         const Vec3 from = shared ? left.normal : creases_.normals[edges_.face(side)],
                    to = shared ? right.normal : creases_.normals[edges_.face(across)];
         const double bend =
@@ -187,8 +235,10 @@ private:
         }
         std::vector<SurfacePoint> rim;
         for (const Point& point : points) rim.push_back({position(point.vertex), point.normal});
-        const CornerPatch patch = corner_patch(std::move(rim), segments_);
-        for (const SurfacePoint& point : std::span(patch.points).subspan(points.size()))
+        CornerPatch patch = corner_patch(std::move(rim), segments_);
+        const auto inner_points = std::span(patch.points).subspan(points.size());
+        if (is_convex_[sectors.front().hub]) solid_.keep_inside(hub, inner_points);
+        for (const SurfacePoint& point : inner_points)
             points.push_back({builder_.add_vertex(point.position, Origin::at(hub.vertex)), point.normal});
         for (const auto& face : patch.faces) {
             std::vector<Point> corners;
@@ -206,13 +256,20 @@ private:
     const HalfEdges& edges_;
     const MeshData& mesh_;
     const Inset& inset_;
+    OldSolid& solid_;
     std::size_t segments_;
     MeshBuilder builder_;
     bool has_normals_, has_corner_data_;
+    /// Each hub has a flag, which is set if it is convex and has round profiles.
+    std::vector<bool> is_convex_;
     /// The profile at the start of each side is made once, since a strip shares it with a patch or another strip.
     std::unordered_map<std::size_t, std::vector<Point>> profiles_;
     /// This remembers the `spanning_corners` of each old face.
     std::unordered_map<std::size_t, std::array<std::size_t, 3>> spanning_;
+    /// This counts the sides that lead from one vertex of a flat that is cut up afresh to another.
+    std::unordered_map<std::uint64_t, std::uint32_t> side_uses_;
+    /// An edge has a vertex in its middle for each number of earlier uses.
+    std::map<std::pair<std::pair<VertexIndex, VertexIndex>, std::uint32_t>, VertexIndex> middles_;
     /// Each corner of a new face has its normal here.
     std::vector<Vec3> new_normals_;
 };
@@ -235,8 +292,9 @@ Bevelled bevel(const MeshData& mesh, const BevelOptions& options) {
     require_memory(200 * faces, "this many segments");
 
     const std::vector<Flat> flats = find_flats(creases);
-    const Inset inset(creases, flats, options.offset);
-    Bevelled result{BevelBuilder(creases, inset, segments).build(flats), edges, 0, options.offset};
+    OldSolid solid(creases);
+    const Inset inset(creases, flats, options.offset, solid);
+    Bevelled result{BevelBuilder(creases, inset, solid, segments).build(flats), edges, 0, options.offset};
     for (std::size_t hub = 0; hub < creases.hubs.size(); ++hub) {
         if (inset.offset_at(hub) < options.offset) ++result.clamped;
         result.least_offset = std::min(result.least_offset, inset.offset_at(hub));

@@ -18,7 +18,8 @@ struct Bevelled {
 };
 
 /// Replaces sharp edges, convex and concave, by strips with a round profile, and their corners by round patches.
-/// The offset shrinks where the faces have no room for it. A closed mesh stays closed.
+/// The offset shrinks where the faces have no room for it. A closed mesh stays closed, and the result
+/// of a convex one stays within it.
 Bevelled bevel(const MeshData& mesh, const BevelOptions& options);
 
 } // namespace voxflow::plugins::bevel

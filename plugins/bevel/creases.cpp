@@ -14,7 +14,7 @@ constexpr double longest_mitre = 4;
 } // namespace
 
 Creases::Creases(const MeshData& source, double degrees)
-    : mesh(source), edges(source), normals(face_normals(source)), sharp(source.corners.size()),
+    : mesh(source), edges(source), planes(source, edges), normals(planes.normals), sharp(source.corners.size()),
       sector_of(source.corners.size(), none) {
     mark_sharp_edges(degrees);
     for (std::size_t side = 0; side < sharp.size(); ++side)
@@ -64,25 +64,43 @@ void Creases::add_hub(std::size_t corner) {
     hubs.push_back(hub);
 }
 
+/// Each face is a wedge of its own. The angles of strays mean nothing, though, so in a sector that has one, the faces
+/// of each plane make one wedge, which is measured between its outer sides.
+std::vector<Creases::Wedge> Creases::wedges_of(const Sector& sector) const {
+    bool has_stray = planes.is_stray(edges.face(sector.last));
+    for (std::size_t corner = sector.first; corner != sector.last; corner = turned(corner))
+        has_stray = has_stray || planes.is_stray(edges.face(corner));
+    std::vector<Wedge> wedges;
+    double start = 0;
+    for (std::size_t first = sector.first, last = none; last != sector.last; first = turned(last)) {
+        const Vec3 normal = normals[edges.face(first)];
+        last = first;
+        while (has_stray && last != sector.last && planes.share_plane(edges.face(last), edges.face(turned(last))))
+            last = turned(last);
+        double angle = edges.angle(first, normal);
+        if (has_stray) {
+            const Vec3 ahead = along(first), back = -along(edges.previous(last));
+            angle = std::atan2(dot(cross(ahead, back), normal), dot(ahead, back));
+            // Rounding may give a needle an angle just below zero, which is no full turn.
+            angle = angle < -1e-3 ? angle + 2 * pi : std::max(angle, 0.0);
+        }
+        wedges.push_back({first, start, angle});
+        start += angle;
+    }
+    return wedges;
+}
+
 /// Sets a sector's normal, shift and home. The shifted point is where the two offset lines meet when the sector is laid
 /// flat.
 void Creases::find_shift(Sector& sector) const {
-    /// A wedge is one face's part of the sector. It starts at an angle from the sector's first side.
-    struct Wedge {
-        std::size_t corner;
-        double start, angle;
-    };
-    std::vector<Wedge> wedges;
+    const std::vector<Wedge> wedges = wedges_of(sector);
+    const double total = wedges.back().start + wedges.back().angle;
     std::vector<std::size_t> folds;
-    double total = 0;
-    for (std::size_t corner = sector.first;; corner = turned(corner)) {
-        const Vec3 normal = normals[edges.face(corner)];
-        if (!wedges.empty() && is_sharper(normals[edges.face(wedges.back().corner)], normal, 0.05))
-            folds.push_back(wedges.size());
-        wedges.push_back({corner, total, edges.angle(corner, normal)});
-        total += wedges.back().angle;
-        sector.normal += normal * wedges.back().angle;
-        if (corner == sector.last) break;
+    for (std::size_t index = 0; index < wedges.size(); ++index) {
+        const Vec3 normal = normals[edges.face(wedges[index].corner)];
+        if (index > 0 && is_sharper(normals[edges.face(wedges[index - 1].corner)], normal, 0.05))
+            folds.push_back(index);
+        sector.normal += normal * wedges[index].angle;
     }
     sector.normal = normalized(sector.normal);
     sector.home = edges.face(sector.first);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/geometry/topology.hpp>
+#include "bevel/planes.hpp"
 
 namespace voxflow::plugins::bevel {
 
@@ -35,8 +35,9 @@ public:
 
     const MeshData& mesh;
     const HalfEdges edges;
-    const std::vector<Vec3> normals;
-    std::vector<bool> sharp; ///< Each side has a flag.
+    const Planes planes;
+    const std::vector<Vec3>& normals; ///< These are the normals of `planes`.
+    std::vector<bool> sharp;          ///< Each side has a flag.
     std::vector<Hub> hubs;
     std::vector<Sector> sectors;
     std::vector<std::size_t> sector_of; ///< Each corner has a sector, or `none` if it is in no hub.
@@ -47,8 +48,15 @@ public:
     std::size_t turned(std::size_t corner) const { return edges.opposite(edges.previous(corner)); }
 
 private:
+    /// A wedge is a flat part of a sector, from one corner on. It starts at an angle from the sector's first side.
+    struct Wedge {
+        std::size_t corner;
+        double start, angle;
+    };
+
     void mark_sharp_edges(double degrees);
     void add_hub(std::size_t corner);
+    std::vector<Wedge> wedges_of(const Sector& sector) const;
     void find_shift(Sector& sector) const;
 };
 

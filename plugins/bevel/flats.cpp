@@ -9,13 +9,8 @@ namespace {
 class FlatFinder {
 public:
     explicit FlatFinder(const Creases& creases)
-        : creases_(creases), mesh_(creases.mesh), groups_(mesh_, Domain::face), flat_of_(mesh_.face_count(), none),
-          traced_(mesh_.corners.size()) {
-        Extent extent;
-        for (const Vec3& point : mesh_.points) extent.add(point);
-        // The tolerance allows for coordinates that were rounded to floats, but stays a tiny part of the mesh's size.
-        tolerance_ = std::min(4e-7 * length(highest(-extent.min, extent.max)), 1e-5 * extent.diagonal());
-    }
+        : creases_(creases), mesh_(creases.mesh), groups_(mesh_, Domain::face), tolerance_(plane_tolerance(mesh_)),
+          flat_of_(mesh_.face_count(), none), traced_(mesh_.corners.size()) {}
 
     std::vector<Flat> find() && {
         // Large faces go first, since their planes are the surest.
@@ -49,10 +44,10 @@ private:
                 const std::size_t opposite = creases_.edges.opposite(side);
                 if (opposite == none || creases_.sharp[side]) continue;
                 const std::size_t face = creases_.edges.face(opposite);
-                if (flat_of_[face] != none || !(dot(creases_.normals[face], flat.normal) > 0.9999) ||
-                    !std::ranges::all_of(mesh_.face(face), in_plane) ||
-                    !look_like_one_face(mesh_, groups_, std::array{seed, face}))
+                if (flat_of_[face] != none || !(dot(creases_.normals[face], flat.normal) > least_agreement)) continue;
+                if (!creases_.planes.share_plane(seed, face) && !std::ranges::all_of(mesh_.face(face), in_plane))
                     continue;
+                if (!look_like_one_face(mesh_, groups_, std::array{seed, face})) continue;
                 flat_of_[face] = flat_of_[seed];
                 flat.faces.push_back(face);
             }

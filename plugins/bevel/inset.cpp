@@ -2,6 +2,8 @@
 
 #include <voxflow/core/work.hpp>
 
+#include <numeric>
+
 namespace voxflow::plugins::bevel {
 namespace {
 
@@ -27,7 +29,7 @@ struct Segment {
 
 } // namespace
 
-Inset::Inset(const Creases& creases, const std::vector<Flat>& flats, double offset)
+Inset::Inset(const Creases& creases, const std::vector<Flat>& flats, double offset, OldSolid& solid)
     : creases_(creases), flat_of_(creases.mesh.face_count(), none), offsets_(creases.hubs.size(), offset),
       followers_(creases.sectors.size()) {
     for (std::size_t flat = 0; flat < flats.size(); ++flat)
@@ -66,6 +68,7 @@ Inset::Inset(const Creases& creases, const std::vector<Flat>& flats, double offs
             offsets_[hub] *= factors_[hub];
         }
     }
+    settle(flats, solid);
 }
 
 double Inset::offset_at(std::size_t hub) const {
@@ -82,6 +85,7 @@ Vec3 Inset::sector_move(std::size_t sector) const {
 Vec3 Inset::move_of(std::size_t corner) const {
     const std::size_t sector = creases_.sector_of[corner];
     if (sector == none) return {};
+    if (!moves_.empty()) return moves_[sector];
     const Follower& follower = followers_[sector];
     return follower.from == none
                ? sector_move(sector)
@@ -195,6 +199,51 @@ void Inset::limit_by_crossings(const Flat& flat) {
         area += dot(cross(position(side) - base, position(creases_.edges.next(side)) - base), flat.normal);
     if (!crossed && (area <= 0 || flat.outline.size() == 3))
         for (const std::size_t side : flat.outline) limit(side, step_back);
+}
+
+/// Returns whether a point lies within some rings of sides, or on one of them but for rounding, seen along `normal`.
+bool Inset::lies_within(std::span<const std::size_t> sides, Vec3 normal, Vec3 point) const {
+    bool inside = false;
+    for (const std::size_t side : sides) {
+        const Vec3 from = creases_.position(side) - point, to = creases_.position(creases_.edges.next(side)) - point;
+        const Vec3 way = to - from;
+        if (dot(from, to) <= 0 && length(cross(from, way)) <= 1e-11 * dot(way, way)) return true;
+        const Vec2 a = seen_from(normal, from), b = seen_from(normal, to);
+        if ((a.y > 0) != (b.y > 0) && (a.x * b.y > a.y * b.x) == (b.y > 0)) inside = !inside;
+    }
+    return inside;
+}
+
+/// Fixes the moves. A sector moves in the plane of its home face, so where it passes a gentle edge of that, it leaves
+/// the surface and must be brought back.
+void Inset::settle(const std::vector<Flat>& flats, OldSolid& solid) {
+    constexpr std::size_t longest_search = 64;
+    const double tolerance = plane_tolerance(creases_.mesh);
+    // No sector can leave a flat that has sharp edges all round, since their bevels are held apart.
+    std::vector<bool> is_fenced;
+    for (const Flat& flat : flats)
+        is_fenced.push_back(std::ranges::all_of(flat.outline, [&](std::size_t side) { return creases_.sharp[side]; }));
+    std::vector<std::size_t> sides;
+    const auto stays_at_home = [&](std::size_t home, Vec3 point) {
+        const Flat& flat = flats[flat_of_[home]];
+        const Vec3 base = creases_.position(creases_.mesh.first_corner(flat.faces.front()));
+        if (flat.faces.size() > 1 && std::abs(dot(point - base, flat.normal)) > tolerance) return false;
+        if (flat.outline.size() <= longest_search) return lies_within(flat.outline, flat.normal, point);
+        if (is_fenced[flat_of_[home]]) return true;
+        sides.resize(creases_.mesh.face(home).size());
+        if (sides.size() > longest_search) return false;
+        std::iota(sides.begin(), sides.end(), creases_.mesh.first_corner(home));
+        return lies_within(sides, flat.normal, point);
+    };
+    std::vector<Vec3> moves;
+    moves.reserve(creases_.sectors.size());
+    for (const Sector& sector : creases_.sectors) {
+        if (moves.size() % 1024 == 0) check_cancelled();
+        const Vec3 start = creases_.position(sector.first), move = move_of(sector.first), point = start + move;
+        const Vec3 settled = move == Vec3{} || stays_at_home(sector.home, point) ? point : solid.on_surface(point);
+        moves.push_back(settled == point ? move : settled - start);
+    }
+    moves_ = std::move(moves);
 }
 
 } // namespace voxflow::plugins::bevel

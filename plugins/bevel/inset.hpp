@@ -1,15 +1,16 @@
 #pragma once
 
 #include "bevel/flats.hpp"
+#include "bevel/old_solid.hpp"
 
 namespace voxflow::plugins::bevel {
 
 /// Decides how far the sectors of each hub move. That is the whole offset, or less where the outline of a flat would
-/// turn over or cross itself.
+/// turn over or cross itself. Each sector ends up on the old surface.
 class Inset {
 public:
     /// The creases must outlive this object.
-    Inset(const Creases& creases, const std::vector<Flat>& flats, double offset);
+    Inset(const Creases& creases, const std::vector<Flat>& flats, double offset, OldSolid& solid);
 
     /// Returns the offset that a hub has been left with.
     double offset_at(std::size_t hub) const;
@@ -38,12 +39,15 @@ private:
     void limit(std::size_t corner, double factor);
     void limit_by_sides(const Flat& flat);
     void limit_by_crossings(const Flat& flat);
+    bool lies_within(std::span<const std::size_t> sides, Vec3 normal, Vec3 point) const;
+    void settle(const std::vector<Flat>& flats, OldSolid& solid);
 
     const Creases& creases_;
     std::vector<std::size_t> flat_of_; ///< Each face has a flat, or `none`.
     std::vector<double> offsets_;      ///< Each hub has an offset.
     std::vector<double> factors_;      ///< The current round shrinks each hub's offset by its factor.
     std::vector<Follower> followers_;  ///< Each sector has an entry, whether it follows or not.
+    std::vector<Vec3> moves_;          ///< Once the offsets are settled, each sector has its move here.
 };
 
 } // namespace voxflow::plugins::bevel

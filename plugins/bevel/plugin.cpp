@@ -3,7 +3,7 @@
 
 #include <voxflow/geometry/topology.hpp>
 #include <voxflow/loader/plugin.hpp>
-#include <voxflow/mesh/mesh.hpp>
+#include <voxflow/mesh/chunks.hpp>
 #include <voxflow/runtime/context.hpp>
 
 namespace voxflow::plugins::bevel {
@@ -15,9 +15,16 @@ void declare_triangulate(Operator& op) {
     auto result = op.output<Mesh>("mesh", "the same vertices, in triangles");
     op.run([=](Context& context) {
         const MeshCounts counts = context[mesh].counts();
-        context.set(result,
-                    counts.triangles() == counts.faces ? context[mesh] : Mesh(triangulate(context[mesh].whole())));
+        context.set(result, counts.triangles() == counts.faces
+                                ? context[mesh]
+                                : Mesh(triangulate(whole_to_work_on(context[mesh], 1, 40))));
     });
+}
+
+std::size_t count_loose_vertices(const MeshData& mesh) {
+    std::vector<bool> used(mesh.points.size());
+    for (const VertexIndex vertex : mesh.corners) used[vertex] = true;
+    return std::size_t(std::count(used.begin(), used.end(), false));
 }
 
 void declare_bevel(Operator& op) {
@@ -38,11 +45,15 @@ void declare_bevel(Operator& op) {
     auto result = op.output<Mesh>("mesh", "the bevelled mesh");
     op.fact("edges", "how many edges were bevelled");
     op.run([=](Context& context) {
-        Bevelled done = bevel(context[mesh].whole(), {context[offset], int(context[segments]), context[angle]});
+        Bevelled done =
+            bevel(whole_to_work_on(context[mesh], 1, 32), {context[offset], int(context[segments]), context[angle]});
         context.fact("edges", done.edges);
         if (!is_closed(context[mesh].whole()))
             context.warn("the mesh is not closed: its open and misdirected edges are not bevelled, and may come apart; "
                          "`repair` may help");
+        if (const std::size_t loose = count_loose_vertices(context[mesh].whole()); loose > 0 && done.edges > 0)
+            context.warn(
+                fmt::format("{} vertices that no face uses were dropped; `merge` points after the bevel", loose));
         if (done.clamped > 0)
             context.warn(
                 fmt::format("the offset of {} would overlap, so it shrinks at {} vertices, to {:.3g} at the least",

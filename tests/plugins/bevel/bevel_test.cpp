@@ -2,6 +2,7 @@
 #include "bevel/triangulate.hpp"
 #include "mesh/edits.hpp"
 #include "shapes/solids.hpp"
+#include "slicer/slice.hpp"
 #include "support/support.hpp"
 
 #include <voxflow/geometry/mesh_builder.hpp>
@@ -40,6 +41,100 @@ int self_crossings(const MeshData& mesh) {
 /// Returns the volume of a cube whose edges have been chamfered.
 double chamfered_cube(double side, double offset) {
     return std::pow(side, 3) - 6 * offset * offset * side + 16.0 / 3 * std::pow(offset, 3);
+}
+
+/// Returns a box, a prism or a ball in triangles, from which planes have cut parts away. Some cuts are nearly parallel
+/// to a face, and leave edges that are almost flat.
+MeshData random_convex_solid(Random& random, int round) {
+    MeshData mesh = round % 3 == 0   ? plugins::shapes::box(Vec3::all(2) + random_vector(random), {})
+                    : round % 3 == 1 ? plugins::shapes::cylinder(1, {0, 0, -1}, {0, 0, 1}, between(random, 3, 40))
+                                     : plugins::shapes::geodesic(1, between(random, 0, 2), false);
+    for (int cuts = between(random, 0, 4); cuts > 0; --cuts) {
+        plugins::slicer::SliceOptions cut;
+        cut.normal = normalized(random_vector(random));
+        cut.origin = cut.normal * (0.2 + 0.7 * random.uniform());
+        if (random.uniform() < 0.5) {
+            const auto face = mesh.face(random.bits() % mesh.face_count());
+            cut.origin = (mesh.points[face[0]] + mesh.points[face[1]] + mesh.points[face[2]]) / 3;
+            cut.normal =
+                normalized(area_vector(mesh.points, face)) + cut.normal * std::pow(10, -3 * random.uniform()) / 2;
+        }
+        mesh = plugins::slicer::slice(mesh, cut).below;
+    }
+    return triangulate(mesh);
+}
+
+/// Cuts up some triangles round a new vertex or two in their planes, which leaves the shape as it is. The new triangles
+/// are needles, caps, slivers without area, and slivers that are folded over.
+MeshData with_slivers(MeshData mesh, Random& random) {
+    for (int left = between(random, 1, 8); left > 0; --left) {
+        const std::size_t first = 3 * (random.bits() % mesh.face_count());
+        const VertexIndex a = mesh.corners[first], b = mesh.corners[first + 1], c = mesh.corners[first + 2];
+        const Vec3 base = mesh.points[a], to_b = mesh.points[b] - base, to_c = mesh.points[c] - base;
+        const auto at = [&](double u, double v) { return base + to_b * u + to_c * v; };
+        const double tiny = random.uniform() < 0.1 ? 0 : std::pow(10, -1 - 9 * random.uniform());
+        const auto p = VertexIndex(mesh.points.size()), q = p + 1;
+        mesh.corners[first + 2] = p;
+        switch (between(random, 0, 2)) {
+        case 0: mesh.points.push_back(at(tiny, tiny)); break;
+        case 1: mesh.points.push_back(at(0.4, tiny)); break;
+        default: // The vertex q belongs on the side of p that c is on, but lies on the other.
+            mesh.points.insert(mesh.points.end(), {at(0.3, 0.3), at(0.3, 0.3 - tiny)});
+            mesh.corners.insert(mesh.corners.end(), {b, c, q, c, a, q, a, p, q, b, q, p});
+            continue;
+        }
+        mesh.corners.insert(mesh.corners.end(), {b, c, p, c, a, p});
+    }
+    return mesh;
+}
+
+/// Returns how far a point of one mesh lies at most beyond a face of a convex mesh.
+double farthest_beyond(const MeshData& convex, const MeshData& mesh) {
+    double farthest = 0;
+    for (std::size_t face = 0; face < convex.face_count(); ++face) {
+        const Vec3 area = area_vector(convex.points, convex.face(face)), base = convex.points[convex.face(face)[0]];
+        if (length(area) < 1e-6) continue;
+        for (const Vec3& point : mesh.points) farthest = std::max(farthest, dot(point - base, area) / length(area));
+    }
+    return farthest;
+}
+
+void round_to_floats(MeshData& mesh) {
+    for (Vec3& point : mesh.points)
+        for (int axis = 0; axis < 3; ++axis) point[axis] = std::round(point[axis] * 0x1p23) * 0x1p-23;
+}
+
+TEST_CASE("the bevel of a convex solid stays within it, whatever slivers it has") {
+    Random random(5);
+    for (int round = 0; round < 600; ++round) {
+        INFO("round ", round);
+        MeshData solid = random_convex_solid(random, round);
+        if (round % 2 == 0)
+            transform_mesh(solid, plugins::mesh::placement(Vec3::all(1), random_vector(random) * 180, {}));
+        MeshData mesh = round % 5 == 0 ? solid : with_slivers(solid, random);
+        if (round % 4 == 0) round_to_floats(mesh);
+        const BevelOptions options{std::array{0.003, 0.05, 0.3, 50.0}[random.bits() % 4], between(random, 1, 5),
+                                   std::array{0.0, 10.0, 30.0, 60.0}[random.bits() % 4]};
+        const MeshData result = bevel(mesh, options).mesh;
+        CHECK(pairs_up(result));
+        CHECK(farthest_beyond(solid, result) < (round % 4 == 0 ? 1e-5 : 1e-6));
+    }
+}
+
+TEST_CASE("slivers within the sides of a box change nothing of its bevel") {
+    Random random(6);
+    for (int round = 0; round < 200; ++round) {
+        INFO("round ", round);
+        MeshData mesh = with_slivers(triangulate(plugins::shapes::box(Vec3::all(2), {})), random);
+        if (round % 2 == 0)
+            transform_mesh(mesh, plugins::mesh::placement(Vec3::all(1), random_vector(random) * 180, {}));
+        if (round % 4 == 0) round_to_floats(mesh);
+        const Bevelled result = bevel(mesh, {0.2});
+        CHECK(pairs_up(result.mesh));
+        // Rounding can leave a true jog in an edge, where the offset shrinks.
+        if (round % 4 != 0) CHECK(result.clamped == 0);
+        if (result.clamped == 0) CHECK(volume_in(result.mesh) == Approx(chamfered_cube(2, 0.2)));
+    }
 }
 
 TEST_CASE("a rounded box lies on its spheres and cylinders, for any number of segments") {
