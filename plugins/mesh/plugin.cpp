@@ -19,7 +19,7 @@ void declare_transform(Operator& op) {
     auto translate = op.param<Vec3>("translate", "in world units").or_default(0);
     auto unit =
         op.param<std::string>("unit", "of the result, such as mm; it changes no number. By default the input's, "
-                                      "or the larger unit that an even scale converts it to")
+                                      "or mm or m if an even scale shrinks it to that")
             .or_default("");
     auto result = op.output<Mesh>("mesh", "the placed mesh");
     op.check([=](const Arguments& arguments) {

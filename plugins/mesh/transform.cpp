@@ -52,10 +52,10 @@ Mesh transformed(const Mesh& mesh, const Affine& map) {
 LengthUnit unit_after(LengthUnit unit, Vec3 scale) {
     const Vec3 size = highest(scale, -scale);
     if (size != Vec3::all(size.x)) return unit;
-    for (int index = int(LengthUnit::pm); index <= int(LengthUnit::foot); ++index) {
-        // The slack allows for the rounding of a factor such as 1 / 25.4.
-        const double factor = conversion_factor(unit, LengthUnit(index));
-        if (factor < 1 && std::abs(size.x - factor) <= 1e-14 * factor) return LengthUnit(index);
+    for (const LengthUnit target : {LengthUnit::mm, LengthUnit::m}) {
+        // The slack allows for the rounding of a factor that an expression has worked out.
+        const double factor = conversion_factor(unit, target);
+        if (factor < 1 && std::abs(size.x - factor) <= 1e-14 * factor) return target;
     }
     return unit;
 }

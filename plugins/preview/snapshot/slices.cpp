@@ -158,14 +158,15 @@ void draw_panel(Image& image, const Panel& panel, const Scale& scale) {
 }
 
 /// Draws a bar of the scale's colours, with the values at its two ends.
-void draw_key(Image& image, const Scale& scale, double top, double height) {
+void draw_key(Image& image, const Scale& scale, LengthUnit unit, double top, double height) {
     const int width = image.size().width / 4, left = (image.size().width - width) / 2;
     for (int x = 0; x < width; ++x) {
         const double share = (x + 0.5) / width;
         for (int y = 0; y < int(height); ++y)
             image.blend(left + x, int(top) + y, scale(scale.low * (1 - share) + scale.high * share), 1);
     }
-    const std::string low = fmt::format("{:.5g}", scale.low), high = fmt::format("{:.5g}", scale.high);
+    const std::string low = fmt::format("{:.5g}", scale.low),
+                      high = fmt::format("{:.5g} {}", scale.high, name_of(unit));
     draw_text(image, low, left - height - text_width(low, height), top, height, ink);
     draw_text(image, high, left + width + height, top, height, ink);
 }
@@ -198,7 +199,8 @@ Image draw_slices(const Volume& volume, ImageSize size, std::optional<Index3> th
             draw_text(image, fmt::format("{} = {}", "xyz"[panel.axis], voxel[panel.axis]), panel.left + 1,
                       panel.top - 1.6 * letter, letter, ink);
     }
-    if (has_key) draw_key(image, scale, size.height - 2.2 * letter, letter);
+    const LengthUnit unit_of_values = volume.kind() == Kind::sdf ? volume.unit() : LengthUnit::none;
+    if (has_key) draw_key(image, scale, unit_of_values, size.height - 2.2 * letter, letter);
     return image;
 }
 

@@ -20,10 +20,10 @@ TEST_CASE("a large chunked mesh stays chunked, and is placed as a whole one is")
     }
 }
 
-TEST_CASE("only an even scale to a larger unit is a conversion") {
+TEST_CASE("only an even scale down to millimetres or metres is a conversion") {
     CHECK(unit_after(LengthUnit::mm, Vec3::all(0.001)) == LengthUnit::m);
     CHECK(unit_after(LengthUnit::um, {-0.001, 0.001, 0.001}) == LengthUnit::mm);
-    CHECK(unit_after(LengthUnit::mm, Vec3::all(1 / 25.4)) == LengthUnit::inch);
+    CHECK(unit_after(LengthUnit::mm, Vec3::all(0.1)) == LengthUnit::mm);
     for (const Vec3 scale : {Vec3::all(1), Vec3::all(1000), Vec3::all(0.002), Vec3::all(0), {0.001, 0.001, 1}})
         CHECK(unit_after(LengthUnit::mm, scale) == LengthUnit::mm);
     CHECK(unit_after(LengthUnit::none, Vec3::all(0.001)) == LengthUnit::none);
