@@ -12,12 +12,19 @@ namespace voxflow::plugins::io {
 /// Returns all bytes of a file.
 std::string read_bytes(const File& file);
 
-/// These return the number that a word spells, with or without a sign, or nothing if it spells anything else.
+/// These return the number that a word spells, with or without a sign, or nothing if it spells anything else. NaN and
+/// infinity may be spelled as Microsoft's C library does, as in 1.#QNAN.
 std::optional<double> parse_number(std::string_view word);
 std::optional<std::int64_t> parse_integer(std::string_view word);
 
 /// Compares two words without regard to letter case.
 bool same_word(std::string_view a, std::string_view b);
+
+/// Returns a text without these characters at its ends.
+std::string_view stripped(std::string_view text, std::string_view blanks = " \t\f\v");
+
+/// Returns the start of a file's text as it can stand in a message.
+std::string printable(std::string_view text);
 
 /// Reads text as lines of words. It skips a byte-order mark and blank lines, and takes LF, CRLF or CR as a line's end.
 class TextReader {
@@ -27,8 +34,6 @@ public:
         bool comments = true;
         /// A line that ends in a backslash goes on in the next.
         bool continuations = false;
-        /// These characters separate words, as blanks do.
-        std::string_view separators = {};
     };
 
     /// The text must outlive the reader. `first_line` is the number of its first line in the file.
@@ -47,6 +52,8 @@ public:
     /// Returns the rest of the line too, but takes a # as a comment only between blanks, so that the name "Material
     /// #25" stays whole.
     std::string_view rest_as_name();
+    /// Returns all of this line as it stands, and moves to its end. A backslash there does not continue it.
+    std::string_view whole_line();
     /// Moves to the next word, in this line or a later one. Returns false at the end of the text.
     bool has_more() { return (started_ && !line_is_over()) || next_line(); }
     /// Returns the next word, in this line or a later one. Throws at the end of the text.
@@ -79,12 +86,14 @@ private:
     }
     /// Returns whether there is a backslash at this place that continues the line in the next.
     bool continues_at(std::size_t at) const;
+    /// Returns whether the # at this place is that of a number such as 1.#QNAN, and so starts no comment.
+    bool is_within_number(std::size_t at) const;
     void skip_line_end();
 
     std::string_view text_;
     std::string name_;
     std::array<Class, 256> classes_{};
-    std::size_t at_ = 0, line_;
+    std::size_t at_ = 0, line_start_ = 0, line_;
     bool started_ = false;
 };
 

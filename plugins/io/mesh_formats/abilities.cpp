@@ -12,10 +12,17 @@ namespace fs = std::filesystem;
 using Positions = MeshAbilities::Positions;
 using Precision = MeshWriteOptions::Precision;
 
+/// Tells whether an attribute has as many numbers as its name leads a format to expect.
+bool has_usual_width(const Attribute& attribute) {
+    if (attribute.name == "color") return attribute.width == 3 || attribute.width == 4;
+    return attribute.width == (attribute.name == "uv" ? 2 : 3);
+}
+
 bool holds(const MeshAbilities& abilities, const Attribute& attribute) {
     if (!abilities.attributes) return true;
     return std::ranges::any_of(*abilities.attributes, [&](const MeshAbilities::HeldAttribute& held) {
-        return held.name == attribute.name && std::ranges::count(held.domains, attribute.domain) > 0;
+        return held.name == attribute.name && has_usual_width(attribute) &&
+               std::ranges::count(held.domains, attribute.domain) > 0;
     });
 }
 
@@ -28,13 +35,14 @@ bool holds_doubles(const MeshAbilities& abilities, bool as_text) {
 Mesh suited_to(const MeshAbilities& abilities, const Mesh& mesh) {
     const auto is_awkward = [&](const Attribute& attribute) {
         return attribute.domain == Domain::corner &&
+               holds(abilities, {attribute.name, Domain::vertex, attribute.width}) &&
                (!holds(abilities, attribute) || std::ranges::count(abilities.expected_on_vertices, attribute.name) > 0);
     };
     if (std::ranges::none_of(mesh.layout().attributes, is_awkward)) return mesh;
     MeshData data = mesh.whole();
     for (const Attribute& attribute : mesh.layout().attributes)
         if (is_awkward(attribute)) move_to_vertices(data, attribute.name);
-    return Mesh(std::move(data));
+    return Mesh(std::move(data)).with_unit(mesh.unit());
 }
 
 MeshEncoding encoding_for(const MeshAbilities& abilities, const Mesh& mesh, const MeshWriteOptions& options) {
@@ -64,11 +72,13 @@ bool overflows_floats(const Extent& box) {
 
 Mesh read_with(const MeshAbilities& abilities, const fs::path& path, Context& context) {
     const File file = File::open(path);
+    LengthUnit unit = LengthUnit::none;
     MeshData data = abilities.read({file, [&](std::string text) { context.warn(std::move(text)); },
-                                    [&](const fs::path& other) { context.depends_on(other); }});
+                                    [&](const fs::path& other) { context.depends_on(other); },
+                                    [&](LengthUnit found) { unit = found; }});
     if (data.points.empty()) context.warn(fmt::format("{}: the file holds no vertex", file.name()));
     try {
-        return Mesh(std::move(data));
+        return Mesh(std::move(data)).with_unit(unit);
     } catch (const Error& error) {
         throw Error("{}: {}", file.name(), error.what());
     }
@@ -76,7 +86,8 @@ Mesh read_with(const MeshAbilities& abilities, const fs::path& path, Context& co
 
 void write_with(const MeshAbilities& abilities, const Mesh& mesh, const fs::path& path, const MeshWriteOptions& options,
                 Context& context) {
-    const MeshEncoding encoding = encoding_for(abilities, mesh, options);
+    MeshEncoding encoding = encoding_for(abilities, mesh, options);
+    encoding.warn = [&](std::string text) { context.warn(std::move(text)); };
     const Mesh suited = suited_to(abilities, mesh);
     warn_of_losses(abilities, suited, encoding, path, context);
     const bool as_floats = !encoding.doubles || !holds_doubles(abilities, encoding.ascii);

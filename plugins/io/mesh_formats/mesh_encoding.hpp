@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <string>
+
 namespace voxflow::plugins::io {
 
 /// Tells a writer how to store its numbers, once the user's options have been applied to the mesh at hand.
@@ -8,6 +11,8 @@ struct MeshEncoding {
     bool ascii = false;
     /// Positions are written as doubles, if the format has doubles.
     bool doubles = false;
+    /// The writer reports here what it has found that it cannot store.
+    std::function<void(std::string)> warn = [](const std::string&) {};
 };
 
 } // namespace voxflow::plugins::io

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <voxflow/core/files.hpp>
+#include <voxflow/core/length_unit.hpp>
 
 #include <functional>
 
 namespace voxflow::plugins::io {
 
-/// A mesh reader takes its file from here, and reports its warnings and the other files that it opens.
+/// A mesh reader takes its file from here, and reports its warnings, the other files that it opens, and the unit of
+/// length if the file has one.
 ///
 /// Every reader keeps polygons, attributes and the order of vertices. Its errors name the file, and the line or the
 /// offset. It believes no count in a header before it has seen that the file is long enough for that count.
@@ -14,6 +16,7 @@ struct MeshSource {
     const File& file;
     std::function<void(std::string)> warn = [](const std::string&) {};
     std::function<void(const std::filesystem::path&)> depends_on = [](const std::filesystem::path&) {};
+    std::function<void(LengthUnit)> set_unit = [](LengthUnit) {};
 };
 
 } // namespace voxflow::plugins::io

@@ -1,6 +1,7 @@
 #include "io/mesh_formats/obj.hpp"
 
 #include "io/codecs/text_reader.hpp"
+#include "io/mesh_formats/unit_comment.hpp"
 
 #include <voxflow/geometry/triangulation.hpp>
 
@@ -47,16 +48,22 @@ struct Pool {
 class ObjReader {
 public:
     ObjReader(std::string_view text, const MeshSource& source)
-        : source_(source), text_(text, source.file.name(), {.continuations = true}) {}
+        : source_(source), text_(text, source.file.name(), {.continuations = true}) {
+        source.set_unit(unit_in_outer_comments(text));
+    }
 
     MeshData read() && {
         while (text_.next_line()) read_statement(text_.word());
+        report_stray_lines();
         check_uses(position_list, mesh_.points.size(), "vertex");
         check_uses(uv_list, uvs_.size(), "texture coordinate");
         check_uses(normal_list, normals_.size(), "normal");
         if (ignored_ > 0)
-            source_.warn(fmt::format("{}: {} lines, curves or faces of fewer than 3 corners were left out",
+            source_.warn(fmt::format("{}: {} lines, curves, patches or faces of fewer than 3 corners were left out",
                                      source_.file.name(), ignored_));
+        if (calls_ > 0)
+            source_.warn(fmt::format("{}: the {} files that it names with \"call\" were left out; read and merge them",
+                                     source_.file.name(), calls_));
         uvs_.add_to(mesh_);
         normals_.add_to(mesh_);
         add_colors();
@@ -96,8 +103,31 @@ private:
         else if (is("g")) name_groups(group_names);
         else if (is("o")) name_groups(object_name);
         else if (is("usemtl")) name_groups(material_name);
-        else if (is("l") || is("curv") || is("curv2") || is("surf")) ++ignored_;
-        else if (!std::ranges::any_of(harmless, is)) text_.expected("an OBJ statement such as v or f", keyword);
+        else if (is("call")) ++calls_;
+        else if (std::ranges::any_of(other_geometry, is)) ++ignored_;
+        else if (!std::ranges::any_of(harmless, is)) skip_stray_line(keyword);
+    }
+
+    /// Passes over a line of no known kind. A damaged `v`, `vt` or `vn` line is an error, since without it all later
+    /// entries would get wrong numbers.
+    void skip_stray_line(std::string_view keyword) {
+        std::string letters;
+        for (const unsigned char letter : keyword)
+            if (std::isalpha(letter) != 0 && letter != 'e' && letter != 'E') letters += char(std::tolower(letter));
+        const bool has_others = std::ranges::any_of(keyword, [](unsigned char one) { return std::isalpha(one) == 0; });
+        if (has_others && (letters == "v" || letters == "vt" || letters == "vn")) text_.expected(statement, keyword);
+        if (stray_lines_++ == 0) first_stray_ = {text_, keyword};
+        text_.whole_line();
+    }
+
+    /// Warns of stray lines, or throws if the file has no vertex, and so is no OBJ at all.
+    void report_stray_lines() const {
+        if (!first_stray_) return;
+        const auto& [place, keyword] = *first_stray_;
+        if (mesh_.points.empty()) place.expected(statement, keyword);
+        source_.warn(fmt::format("{}:{}: this line is no OBJ statement and was left out{}; a comment starts with #",
+                                 source_.file.name(), place.line_number(),
+                                 stray_lines_ > 1 ? fmt::format(", as were {} more", stray_lines_ - 1) : ""));
     }
 
     void read_points() {
@@ -120,8 +150,8 @@ private:
     void read_into(Pool& pool, int required) {
         for (int part = 0; part < pool.entries.width; ++part) {
             const std::string_view word = text_.word();
-            // Exporters write nan for the normals of faces without area.
-            const bool undefined = word.empty() ? part >= required : std::isnan(parse_number(word).value_or(0));
+            // Exporters write nan or inf for the normals of faces without area.
+            const bool undefined = word.empty() ? part >= required : !std::isfinite(parse_number(word).value_or(0));
             pool.entries.values.push_back(undefined ? 0 : text_.number(word));
         }
     }
@@ -193,12 +223,15 @@ private:
         mesh_.attributes.push_back({"color", Domain::vertex, 3, SampleType::uint8, std::move(colors_)});
     }
 
+    static constexpr std::string_view statement = "an OBJ statement such as v or f";
+    /// These statements make lines, curves and patches.
+    static constexpr std::array<std::string_view, 8> other_geometry{"l",   "curv", "curv2", "surf",
+                                                                    "bsp", "bzp",  "cdc",   "cdp"};
     /// These are the format's other statements, which do not change a polygon mesh.
-    static constexpr std::array<std::string_view, 31> harmless{
-        "s",     "mtllib",   "vp",       "vc",   "mg",     "cstype", "deg",        "bmat",
-        "step",  "parm",     "trim",     "hole", "scrv",   "sp",     "end",        "con",
-        "bevel", "c_interp", "d_interp", "lod",  "maplib", "usemap", "shadow_obj", "trace_obj",
-        "ctech", "stech",    "call",     "csh",  "res",    "bsp",    "bzp"};
+    static constexpr std::array<std::string_view, 28> harmless{
+        "s",      "mtllib", "vp",         "vc",        "mg",    "cstype", "deg",   "bmat",     "step",     "parm",
+        "trim",   "hole",   "scrv",       "sp",        "end",   "con",    "bevel", "c_interp", "d_interp", "lod",
+        "maplib", "usemap", "shadow_obj", "trace_obj", "ctech", "stech",  "csh",   "res"};
 
     const MeshSource& source_;
     TextReader text_;
@@ -210,7 +243,9 @@ private:
     std::array<Use, 3> furthest_use_;
     std::array<std::vector<std::string_view>, 3> names_;
     std::map<std::pair<std::string_view, Domain>, std::size_t> group_index_;
-    std::size_t ignored_ = 0;
+    std::size_t ignored_ = 0, calls_ = 0, stray_lines_ = 0;
+    /// This holds the reader as it stood at the first stray line, and that line's first word.
+    std::optional<std::pair<TextReader, std::string_view>> first_stray_;
 };
 
 } // namespace

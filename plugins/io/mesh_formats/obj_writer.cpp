@@ -1,6 +1,8 @@
 #include "io/mesh_formats/obj.hpp"
 
 #include "io/codecs/text.hpp"
+#include "io/mesh_formats/finite_shading.hpp"
+#include "io/mesh_formats/unit_comment.hpp"
 
 #include <voxflow/mesh/attributes.hpp>
 
@@ -18,28 +20,30 @@ const Attribute* find_attribute(const MeshData& data, std::string_view name, int
 }
 
 /// Appends the `vt` and `vn` lines of a chunk, for those of the two attributes that are in this domain.
-void append_attributes(std::string& text, const MeshChunk& chunk, Domain domain) {
+void append_attributes(std::string& text, const MeshChunk& chunk, Domain domain, FiniteShading& shading) {
     for (const auto& [keyword, attribute] : {std::pair("vt", find_attribute(chunk.data(), "uv", 2)),
                                              std::pair("vn", find_attribute(chunk.data(), "normal", 3))})
         for (std::size_t index = chunk.begin[domain];
              attribute != nullptr && attribute->domain == domain && index < chunk.end[domain]; ++index) {
             text += keyword;
-            append_numbers(text, (*attribute)[index], attribute->stored_as == SampleType::float64);
+            const bool doubles = attribute->stored_as == SampleType::float64;
+            if (attribute->width == 2) append_numbers(text, shading.values<2>(*attribute, index), doubles);
+            else append_numbers(text, shading.values<3>(*attribute, index), doubles);
             text += '\n';
         }
 }
 
-std::string vertex_lines(const MeshChunk& chunk, bool doubles) {
+std::string vertex_lines(const MeshChunk& chunk, bool doubles, FiniteShading& shading) {
     const MeshData& data = chunk.data();
     const Attribute* color = data.attribute("color", Domain::vertex);
     std::string text;
     for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
         text += 'v';
         append_numbers(text, data.points[vertex], doubles);
-        if (color != nullptr && color->width >= 3) append_numbers(text, (*color)[vertex].first(3), false);
+        if (color != nullptr && color->width >= 3) append_numbers(text, shading.values<3>(*color, vertex), false);
         text += '\n';
     }
-    append_attributes(text, chunk, Domain::vertex);
+    append_attributes(text, chunk, Domain::vertex, shading);
     return text;
 }
 
@@ -65,10 +69,10 @@ private:
     std::optional<std::uint32_t> current_;
 };
 
-std::string element_lines(const MeshChunk& chunk) {
+std::string element_lines(const MeshChunk& chunk, FiniteShading& shading) {
     const MeshData& data = chunk.data();
     std::string text;
-    append_attributes(text, chunk, Domain::corner);
+    append_attributes(text, chunk, Domain::corner, shading);
     const Attribute *uv = find_attribute(data, "uv", 2), *normal = find_attribute(data, "normal", 3);
     GroupLines faces(chunk, Domain::face), points(chunk, Domain::vertex);
     for (std::size_t face = chunk.begin.faces; face < chunk.end.faces; ++face) {
@@ -99,9 +103,13 @@ std::string element_lines(const MeshChunk& chunk) {
 } // namespace
 
 void write_obj(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
+    file.append(unit_comment("#", mesh.unit()));
+    FiniteShading shading;
     append_in_order(file, mesh.chunk_count(),
-                    [&](std::size_t index) { return vertex_lines(mesh.chunk(index), encoding.doubles); });
-    append_in_order(file, mesh.chunk_count(), [&](std::size_t index) { return element_lines(mesh.chunk(index)); });
+                    [&](std::size_t index) { return vertex_lines(mesh.chunk(index), encoding.doubles, shading); });
+    append_in_order(file, mesh.chunk_count(),
+                    [&](std::size_t index) { return element_lines(mesh.chunk(index), shading); });
+    shading.warn_if_replaced(file, encoding);
 }
 
 MeshFormat obj_format() {

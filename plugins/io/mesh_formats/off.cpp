@@ -2,6 +2,8 @@
 
 #include "io/codecs/text.hpp"
 #include "io/codecs/text_reader.hpp"
+#include "io/mesh_formats/finite_shading.hpp"
+#include "io/mesh_formats/unit_comment.hpp"
 
 namespace voxflow::plugins::io {
 namespace {
@@ -34,7 +36,9 @@ private:
 class OffReader {
 public:
     OffReader(std::string_view bytes, const MeshSource& source)
-        : source_(source), text_(bytes, source.file.name(), {}) {}
+        : source_(source), text_(bytes, source.file.name(), {}) {
+        source.set_unit(unit_in_outer_comments(bytes));
+    }
 
     MeshData read() && {
         const std::int64_t vertices = text_.integer(read_keyword()), faces = text_.integer(text_.any_word());
@@ -128,10 +132,10 @@ const Attribute* writable_attribute(const MeshData& data, std::string_view name,
     return found != nullptr && found->width >= least_width ? found : nullptr;
 }
 
-void append_color(std::string& text, const Attribute* color, std::size_t element) {
+void append_color(std::string& text, const Attribute* color, std::size_t element, FiniteShading& shading) {
     for (std::size_t part = 0; color != nullptr && part < 4; ++part) {
         text += ' ';
-        append_number(text, color_byte(part < std::size_t(color->width) ? (*color)[element][part] : 1));
+        append_number(text, color_byte(part < std::size_t(color->width) ? shading.value(*color, element, part) : 1));
     }
 }
 
@@ -145,6 +149,7 @@ void write_off(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
     };
     file.append(fmt::format("{}{}{}OFF\n{} {} 0\n", letter("uv", 2, "ST"), letter("color", 3, "C"),
                             letter("normal", 3, "N"), mesh.counts().vertices, mesh.counts().faces));
+    FiniteShading shading;
     append_in_order(file, mesh.chunk_count(), [&](std::size_t index) {
         const MeshChunk chunk = mesh.chunk(index);
         const MeshData& data = chunk.data();
@@ -155,9 +160,9 @@ void write_off(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
         for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
             line.clear();
             append_numbers(line, data.points[vertex], encoding.doubles);
-            if (normal != nullptr) append_numbers(line, (*normal)[vertex].first(3), false);
-            append_color(line, color, vertex);
-            if (uv != nullptr) append_numbers(line, (*uv)[vertex].first(2), false);
+            if (normal != nullptr) append_numbers(line, shading.values<3>(*normal, vertex), false);
+            append_color(line, color, vertex, shading);
+            if (uv != nullptr) append_numbers(line, shading.values<2>(*uv, vertex), false);
             text.append(line, 1); // This drops the space before the first number.
             text += '\n';
         }
@@ -173,11 +178,14 @@ void write_off(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
                 text += ' ';
                 append_number(text, chunk.global(vertex));
             }
-            append_color(text, color, face);
+            append_color(text, color, face, shading);
             text += '\n';
         }
         return text;
     });
+    // Some readers know no comments, but stop when they have what the header counts.
+    file.append(unit_comment("#", mesh.unit()));
+    shading.warn_if_replaced(file, encoding);
 }
 
 MeshFormat off_format() {

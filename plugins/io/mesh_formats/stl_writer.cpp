@@ -38,9 +38,11 @@ void write_stl(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
     if (!encoding.ascii && triangles > UINT32_MAX)
         throw Error("{}: binary STL cannot hold {} triangles; write PLY", file.name(), triangles);
     const auto count = std::uint32_t(triangles);
+    const std::string title =
+        mesh.unit() == LengthUnit::none ? "voxflow" : fmt::format("voxflow UNITS={}", name_of(mesh.unit()));
     file.append(encoding.ascii
-                    ? "solid voxflow\n"
-                    : fmt::format("{:80}", "voxflow").append(reinterpret_cast<const char*>(&count), sizeof count));
+                    ? fmt::format("solid {}\n", title)
+                    : fmt::format("{:80}", title).append(reinterpret_cast<const char*>(&count), sizeof count));
     append_in_order(file, mesh.chunk_count(), [&](std::size_t index) {
         const MeshChunk chunk = mesh.chunk(index);
         const MeshData& data = chunk.data();
@@ -58,7 +60,7 @@ void write_stl(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
             chunk.begin.faces, chunk.end.faces);
         return bytes;
     });
-    if (encoding.ascii) file.append("endsolid voxflow\n");
+    if (encoding.ascii) file.append(fmt::format("endsolid {}\n", title));
 }
 
 MeshFormat stl_format() {

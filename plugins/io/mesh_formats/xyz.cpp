@@ -3,35 +3,18 @@
 #include "io/codecs/text.hpp"
 #include "io/codecs/text_reader.hpp"
 #include "io/mesh_formats/columns.hpp"
-#include "io/mesh_formats/xyz_heading.hpp"
+#include "io/mesh_formats/unit_comment.hpp"
+#include "io/mesh_formats/xyz_table.hpp"
 
 namespace voxflow::plugins::io {
 namespace {
 
-/// Skips the lines above the first point, and returns the words of that point. Sets `has_heading` if one of the skipped
-/// lines has several words.
-std::vector<std::string_view> skip_headings(TextReader& text, bool& has_heading) {
-    constexpr int most_headings = 20;
-    std::vector<std::vector<std::string_view>> headings;
-    while (text.next_line()) {
-        std::vector<std::string_view> words;
-        while (!text.line_is_over()) words.push_back(text.word());
-        if (words.size() >= 3 && (parse_number(words[0].substr(0, words[0].find(','))) ||
-                                  (parse_number(words[1]) && parse_number(words[2]))))
-            return words;
-        has_heading = has_heading || words.size() > 1;
-        if (headings.size() == most_headings || (words.size() == 2 && parse_number(words[0])))
-            text.expected("a line of x, y and z", words[0]);
-        headings.push_back(std::move(words));
-    }
-    if (!headings.empty() && !(headings.back().size() >= 3 && same_word(headings.back()[0], "x")))
-        text.expected("a line of x, y and z", headings[0][0]);
-    return {};
-}
+/// These are the positions of x, y and z among a table's columns.
+using Axes = std::array<std::size_t, 3>;
 
 /// Guesses names for the columns after x, y and z. Three numbers of length one are a normal, and three whole ones up to
-/// 255 are a colour. Any other column is named by its number.
-void guess_names(std::vector<NamedColumn>& columns) {
+/// 255 are a colour. Any other column keeps its name.
+void guess_names(std::span<NamedColumn> columns) {
     const auto all_rows = [&](std::size_t first, const auto& test) {
         for (std::size_t row = 0; row < columns[first].values.size(); ++row)
             if (!test(Vec3{columns[first].values[row], columns[first + 1].values[row], columns[first + 2].values[row]}))
@@ -39,7 +22,7 @@ void guess_names(std::vector<NamedColumn>& columns) {
         return true;
     };
     const auto is_byte = [](double value) { return value >= 0 && value <= 255 && value == std::trunc(value); };
-    for (std::size_t first = 3; first < columns.size(); ++first) {
+    for (std::size_t first = 0; first < columns.size(); ++first) {
         const bool three = first + 3 <= columns.size();
         const bool normal =
             three && all_rows(first, [](Vec3 row) { return std::abs(length(row) - 1) < 0.01 || row == Vec3{}; }) &&
@@ -49,7 +32,6 @@ void guess_names(std::vector<NamedColumn>& columns) {
         const bool color = three && (has_alpha || (columns.size() - first) % 3 == 0) && all_rows(first, [&](Vec3 row) {
                                return is_byte(row.x) && is_byte(row.y) && is_byte(row.z);
                            });
-        columns[first].name = fmt::format("column{}", first + 1);
         if (!normal && !color) continue;
         for (std::size_t part = 0; part < 3; ++part)
             columns[first + part].name =
@@ -62,69 +44,91 @@ void guess_names(std::vector<NamedColumn>& columns) {
     }
 }
 
-/// Returns the characters that separate columns, beside blanks. A semicolon always does. A comma does too, unless the
-/// first line of numbers shows that it stands within numbers, or that the columns are separated without it.
-std::string_view separators_in(std::string_view bytes, const std::string& name) {
-    TextReader text(bytes, name, {.separators = ";"});
-    while (text.next_line()) {
-        const std::string_view first = text.word(), second = text.word();
-        if (!parse_number(first.substr(0, first.find(',')))) continue;
-        const auto has_inner_comma = [](std::string_view word) {
-            return word.find(',') > 0 && word.find(',') < word.size() - 1;
-        };
-        if (!second.empty() && (has_inner_comma(first) || has_inner_comma(second))) return ";";
-        if (!second.empty() && !first.ends_with(',') && !second.starts_with(',')) return ";";
-        if (first.find(',') != std::string_view::npos || !second.empty()) break;
+std::optional<Axes> named_axes(const std::vector<XyzColumn>& columns) {
+    Axes axes{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto is_axis = [&](const XyzColumn& column) { return same_word(column.heading.name, {&"xyz"[axis], 1}); };
+        axes[axis] = std::size_t(std::ranges::find_if(columns, is_axis) - columns.begin());
+        if (axes[axis] == columns.size()) return std::nullopt;
     }
-    return ";,";
+    return axes;
 }
 
-/// Returns the numbers of the columns that are named x, y and z, which must all be there.
-std::array<std::size_t, 3> axis_columns(const std::vector<std::string>& names) {
-    const auto column_of = [&](std::string_view axis) {
-        const auto is_axis = [&](const std::string& name) { return same_word(name, axis); };
-        return std::size_t(std::ranges::find_if(names, is_axis) - names.begin());
-    };
-    return {column_of("x"), column_of("y"), column_of("z")};
+/// Returns the first three columns of numbers that stand side by side, or else just the first three.
+Axes first_numbers(const std::vector<XyzColumn>& columns) {
+    const auto found = std::ranges::search_n(columns, 3, false, {}, &XyzColumn::is_text);
+    const std::size_t first = found.empty() ? 0 : std::size_t(found.begin() - columns.begin());
+    return {first, first + 1, first + 2};
+}
+
+std::string cell_in_words(std::string_view text) {
+    return text.empty() ? "an empty cell" : fmt::format("\"{}\"", printable(text));
+}
+
+std::string column_in_words(const XyzColumn& column) {
+    return column.heading.name.empty() ? fmt::format("column {}", column.place + 1)
+                                       : fmt::format("column \"{}\"", printable(column.heading.name));
+}
+
+void check_coordinates(const XyzTable& table, const Axes& axes, const std::string& file) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        if (const XyzColumn::Sighting& cell = table.columns[axes[axis]].not_finite)
+            throw Error("{}:{}: expected a finite number for {}, but found {}; mend or remove that row", file,
+                        cell.line, "xyz"[axis], cell_in_words(cell.text));
+}
+
+/// Warns of the first few columns that have cells which are no numbers.
+void warn_of_text(const XyzTable& table, const MeshSource& source) {
+    int left = 8;
+    for (const XyzColumn& column : table.columns) {
+        if (!column.unreadable || left-- <= 0) continue;
+        source.warn(fmt::format("{}:{}: {} holds {}, {}", source.file.name(), column.unreadable.line,
+                                column_in_words(column), cell_in_words(column.unreadable.text),
+                                column.is_text() ? "and was left out; only columns of numbers become attributes"
+                                                 : "and each such cell was read as NaN; write numbers there"));
+    }
+}
+
+/// Returns the columns of numbers beside the coordinates, under the names that they get as attributes.
+std::vector<NamedColumn> take_other_columns(XyzTable& table, const Axes& axes) {
+    std::vector<NamedColumn> others;
+    std::size_t before_axes = 0;
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+        XyzColumn& column = table.columns[index];
+        if (column.is_text() || std::ranges::count(axes, index) > 0) continue;
+        const std::string& name = column.heading.name;
+        others.push_back(
+            {name.empty() ? fmt::format("column{}", index + 1) : name, SampleType::float64, std::move(column.values)});
+        if (index < axes[0]) ++before_axes;
+    }
+    if (table.columns[axes[0]].heading.name.empty()) guess_names(std::span(others).subspan(before_axes));
+    return others;
 }
 
 } // namespace
 
 MeshData read_xyz(const MeshSource& source) {
     const std::string bytes = read_bytes(source.file);
-    TextReader text(bytes, source.file.name(), {.separators = separators_in(bytes, source.file.name())});
-    bool has_heading = false;
-    const std::vector<std::string_view> first = skip_headings(text, has_heading);
-    if (first.empty()) return {};
-    const std::vector<std::string> names = column_names({bytes.data(), first[0].data()}, first.size());
-    const bool named_axes = names_all_axes(names);
-    if (has_heading && first.size() > 3 && !named_axes)
-        source.warn(source.file.name() +
-                    ": no heading names x, y and z among the columns, so the first three are taken");
-    std::vector<NamedColumn> columns(first.size());
-    for (std::size_t index = 0; index < names.size(); ++index) columns[index].name = names[index];
-    auto axes = named_axes ? axis_columns(names) : std::array<std::size_t, 3>{0, 1, 2};
-    // A coordinate must be finite, but the other columns may hold NaN.
-    std::vector<std::uint8_t> is_coordinate(columns.size());
-    for (const std::size_t index : axes) is_coordinate[index] = 1;
-    const auto add = [&](std::size_t index, std::string_view word) {
-        columns[index].values.push_back(is_coordinate[index] != 0 ? text.number(word) : text.any_number(word));
-    };
-    for (std::size_t index = 0; index < first.size(); ++index) add(index, first[index]);
-    while (text.next_line()) {
-        for (std::size_t index = 0; index < columns.size(); ++index) add(index, text.word());
-        if (!text.line_is_over())
-            text.expected(fmt::format("{} numbers as in the first line", columns.size()), text.word());
-    }
+    XyzTable table = read_xyz_table(bytes, source.file.name());
+    if (table.rows == 0) return {};
+    const std::optional<Axes> named = named_axes(table.columns);
+    const Axes axes = named.value_or(first_numbers(table.columns));
+    check_coordinates(table, axes, source.file.name());
+    const XyzColumn &x = table.columns[axes[0]], &y = table.columns[axes[1]], &z = table.columns[axes[2]];
+    if (!named && table.has_heading && table.columns.size() > 3)
+        source.warn(
+            fmt::format("{}: no heading names x, y and z among the columns, so {} are taken", source.file.name(),
+                        axes[0] == 0 ? "the first three" : fmt::format("those from number {} on", x.place + 1)));
+    warn_of_text(table, source);
+    const bool has_unit =
+        x.heading.unit != LengthUnit::none && x.heading.unit == y.heading.unit && x.heading.unit == z.heading.unit;
+    source.set_unit(has_unit ? x.heading.unit : unit_in_outer_comments(bytes));
 
-    if (names.empty()) guess_names(columns);
     MeshData mesh;
-    for (std::size_t row = 0; row < columns[0].values.size(); ++row)
-        mesh.points.push_back(
-            {columns[axes[0]].values[row], columns[axes[1]].values[row], columns[axes[2]].values[row]});
-    std::ranges::sort(axes, std::greater());
-    for (const std::size_t index : axes) columns.erase(columns.begin() + std::ptrdiff_t(index));
-    add_columns(std::move(columns), Domain::vertex, mesh);
+    mesh.points.reserve(table.rows);
+    for (std::size_t row = 0; row < table.rows; ++row)
+        mesh.points.push_back({x.values[row], y.values[row], z.values[row]});
+    add_columns(take_other_columns(table, axes), Domain::vertex, mesh);
     return mesh;
 }
 

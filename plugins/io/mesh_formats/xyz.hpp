@@ -4,10 +4,11 @@
 
 namespace voxflow::plugins::io {
 
-/// Reads a point cloud from a table of numbers. The columns beside x, y and z become attributes.
+/// Reads a point cloud from a table. The columns of numbers beside x, y and z become attributes.
 MeshData read_xyz(const MeshSource& source);
 
-/// Writes only the vertices, each with its normal and then its colour if it has them.
+/// Writes only the vertices, each with its normal and then its colour if it has them. The unit is not
+/// written, since some readers refuse any comment.
 void write_xyz(const Mesh& mesh, File& file, const MeshEncoding& encoding);
 
 MeshFormat xyz_format();

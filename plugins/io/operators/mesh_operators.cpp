@@ -9,12 +9,21 @@ namespace voxflow::plugins::io {
 void declare_read_mesh(Operator& op) {
     op.help("Read a mesh or a point cloud from an OBJ, PLY, STL, OFF, XYZ, glTF or GLB file.");
     auto path = op.param<InputPath>("path", "the file; its suffix tells the format");
+    auto unit =
+        op.param<std::string>("unit", "the unit of length, such as um or mm, in place of the file's; no number changes")
+            .or_default("");
     auto mesh = op.output<Mesh>("mesh", "its polygons, attributes and groups");
     const auto format_of = [=](const Arguments& arguments) -> const MeshFormat& {
         return required_format(arguments, arguments[path], &MeshFormat::can_read);
     };
-    op.check([=](const Arguments& arguments) { format_of(arguments); });
-    op.run([=](Context& context) { context.set(mesh, format_of(context).read(context[path], context)); });
+    op.check([=](const Arguments& arguments) {
+        if (!arguments[unit].empty()) checked_length_unit(arguments[unit]);
+        format_of(arguments);
+    });
+    op.run([=](Context& context) {
+        const Mesh stored = format_of(context).read(context[path], context);
+        context.set(mesh, context[unit].empty() ? stored : stored.with_unit(checked_length_unit(context[unit])));
+    });
 }
 
 void declare_write_mesh(Operator& op) {

@@ -11,26 +11,45 @@
 
 #include <fcntl.h>
 
+#include <map>
+#include <set>
+
 /// The tests of all mesh formats share these helpers and checks.
 namespace voxflow::test {
 
 using MeshReader = MeshData (*)(const plugins::io::MeshSource&);
 using MeshWriter = void (*)(const Mesh&, File&, const plugins::io::MeshEncoding&);
 
+/// Holds all that a reader tells of a file.
+struct Parsed {
+    MeshData mesh;
+    std::string warnings;
+    LengthUnit unit = LengthUnit::none;
+};
+
 /// Reads a mesh from a file named "model" that has this content, and validates it.
-inline MeshData parse(MeshReader read, std::string_view content) {
+inline Parsed parse_all(MeshReader read, std::string_view content) {
     const File scratch = File::scratch();
     scratch.write_at(0, content);
-    MeshData mesh = read({File(open(scratch.path().c_str(), O_RDONLY), "model")});
-    mesh.validate();
-    return mesh;
+    Parsed parsed;
+    parsed.mesh = read({.file = File(open(scratch.path().c_str(), O_RDONLY), "model"),
+                        .warn = [&](const std::string& text) { parsed.warnings += text + '\n'; },
+                        .set_unit = [&](LengthUnit unit) { parsed.unit = unit; }});
+    parsed.mesh.validate();
+    return parsed;
 }
 
+inline MeshData parse(MeshReader read, std::string_view content) { return parse_all(read, content).mesh; }
+
 /// Returns the file that a writer makes of a mesh, with doubles where the format has them.
-inline std::string bytes_of(MeshWriter write, const MeshData& mesh, bool ascii) {
+inline std::string bytes_of_mesh(MeshWriter write, const Mesh& mesh, bool ascii) {
     File file = File::scratch();
-    write(Mesh(mesh), file, {ascii, true});
+    write(mesh, file, {ascii, true});
     return read_file(file.path());
+}
+
+inline std::string bytes_of(MeshWriter write, const MeshData& mesh, bool ascii) {
+    return bytes_of_mesh(write, Mesh(mesh), ascii);
 }
 
 /// Fails unless reading the content is an error that holds these words.
@@ -123,6 +142,72 @@ inline void check_cloud_round_trip(const TestedFormat& format) {
     CHECK((*back.attribute("normal", Domain::vertex))[0][2] == Approx(-1));
     CHECK((*back.attribute("color", Domain::vertex))[0][0] == Approx(0.2));
     if (format.keeps_corner_data) CHECK(back.group("hull", Domain::vertex)->members == cloud.groups[0].members);
+}
+
+/// Fails unless each unit comes back without a warning, and with the same numbers as a mesh without one.
+inline void check_units_round_trip(const TestedFormat& format) {
+    const Mesh mesh(plugins::shapes::box(Vec3::all(0.3), {7e5, 0.1, 0}));
+    const MeshData plain = parse(format.read, bytes_of_mesh(format.write, mesh, format.ascii));
+    for (int number = 0; number <= int(LengthUnit::foot); ++number) {
+        const auto unit = LengthUnit(number);
+        const Parsed back = parse_all(format.read, bytes_of_mesh(format.write, mesh.with_unit(unit), format.ascii));
+        CHECK(name_of(back.unit) == name_of(unit));
+        CHECK((back.mesh.points == plain.points && back.mesh.groups.empty() && back.warnings.empty()));
+    }
+}
+
+/// Fails unless normals, UVs and colours that are not finite are replaced, with a warning.
+inline void check_shading_made_finite(const TestedFormat& format) {
+    for (const double bad : {double(NAN), -double(INFINITY), 1e300}) {
+        MeshData data = dart();
+        data.attributes.clear();
+        for (const auto& [name, width] : {std::pair("normal", 3), std::pair("uv", 2), std::pair("color", 3)})
+            data.attributes.push_back(
+                {name, Domain::vertex, width, SampleType::float32, std::vector<double>(4 * std::size_t(width), bad)});
+        File file = File::scratch();
+        std::string warnings;
+        format.write(Mesh(data), file, {format.ascii, true, [&](const std::string& text) { warnings += text; }});
+        check_words(warnings, {"not finite", "PLY"});
+        const MeshData back = parse(format.read, read_file(file.path()));
+        CHECK(back.attributes.size() == 3);
+        for (const Attribute& attribute : back.attributes)
+            CHECK(std::ranges::all_of(attribute.values, [](double value) { return value == 0 || value == 1; }));
+    }
+}
+
+/// Returns loose triangles, each in a group of its own and in one of seven that it shares.
+inline MeshData many_parts(std::size_t count) {
+    MeshData mesh;
+    for (int material = 0; material < 7; ++material) mesh.groups.push_back({fmt::format("material{}", material)});
+    for (std::size_t part = 0; part < count; ++part) {
+        const auto first = VertexIndex(mesh.points.size());
+        for (const Vec3 corner : {Vec3{0, 0, 0}, Vec3{1, 0, 0}, Vec3{0, 1, 0}})
+            mesh.points.push_back(corner + Vec3{0, 0, double(part)});
+        mesh.add_face({first, first + 1, first + 2});
+        mesh.groups[part % 7].members.push_back(part);
+        mesh.groups.push_back({fmt::format("part{}", part), Domain::face, {part}});
+    }
+    return mesh;
+}
+
+/// Returns the height of each member of each group, which does not depend on the order of the elements.
+inline std::map<std::string, std::multiset<double>> heights_in_groups(const MeshData& mesh) {
+    std::map<std::string, std::multiset<double>> heights;
+    for (const Group& group : mesh.groups)
+        for (const std::size_t member : group.members)
+            heights[group.name].insert(mesh.points[group.domain == Domain::face ? mesh.face(member)[0] : member].z);
+    return heights;
+}
+
+/// Fails unless a mesh of many groups comes back with them, from a file that grows only with their number.
+inline void check_many_groups(const TestedFormat& format) {
+    constexpr std::size_t count = 40'000;
+    const MeshData mesh = many_parts(count);
+    const std::string bytes = bytes_of(format.write, mesh, format.ascii);
+    CHECK(bytes.size() < 600 * count);
+    const Parsed back = parse_all(format.read, bytes);
+    CHECK((heights_in_groups(back.mesh) == heights_in_groups(mesh)));
+    CHECK((back.mesh.attributes.empty() && back.warnings.empty()));
 }
 
 /// Fails unless a file that is cut at any length is refused by name, or gives no more than it held.

@@ -16,6 +16,9 @@ TEST_CASE("OBJ keeps meshes and point clouds, and a cut file gives no more than 
                               .shows_cuts = false};
     check_mesh_round_trips(format);
     check_every_mesh_cut(format);
+    check_units_round_trip(format);
+    check_shading_made_finite(format);
+    check_many_groups(format);
     check_cloud_round_trip(format);
 }
 
@@ -46,6 +49,30 @@ TEST_CASE("errors in OBJ give the line") {
     check_error(read_obj, "\n\nv 0,5 1 1\n", "model:3: expected a number with a point");
     check_error(read_obj, "v 1 1 1\nf 0 1 1", "model:2");
     check_error(read_obj, std::string("\xff\xfev\0 \0", 6), "UTF-16");
+}
+
+TEST_CASE("a stray line in OBJ is a warning, unless it hides a vertex or the file is no OBJ") {
+    const Parsed stray = parse_all(read_obj, "$\nv 0 0 0\nsaved in C:\\models\\\nv 2 0 0\nv 0 2 0\nf 1 2 3\n\x1a");
+    CHECK(area_of(stray.mesh) == 2);
+    check_words(stray.warnings, {"model:1", "2 more"});
+    check_error(read_obj, "v 0 0 0\nv1.5 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n", "model:2");
+    check_error(read_obj, "\n<html>\nNot found\n", "model:2: expected an OBJ statement");
+}
+
+TEST_CASE("OBJ warns of each kind of geometry that it leaves out") {
+    for (const std::string statement : {"l", "curv", "surf", "bsp", "bzp", "cdc", "cdp", "call"})
+        check_words(parse_all(read_obj, "v 0 0 0\n" + statement + " 1 1\n").warnings, {"left out"});
+}
+
+TEST_CASE("the NaN of Microsoft's C library is not a 1 with a comment") {
+    check_error(read_obj, "v 0 0 1.#QNAN0\n", "model:1: expected a finite number");
+    CHECK(parse(read_obj, "v 0 0 1.#one\nvn -1.#IND00 1.#INF 1\n").attributes.at(0).values ==
+          std::vector<double>{0, 0, 1});
+}
+
+TEST_CASE("a comment names the unit of an OBJ file only if that is all it says") {
+    CHECK(parse_all(read_obj, "# by me\r\n#Units = Microns\r\nv 0 0 0\r\n").unit == LengthUnit::um);
+    CHECK(parse_all(read_obj, "# unit in the cellar\nv 0 0 0\n").unit == LengthUnit::none);
 }
 
 } // namespace

@@ -11,6 +11,8 @@ TEST_CASE("OFF keeps meshes and point clouds, and a cut file is refused") {
     const TestedFormat format{.read = read_off, .write = write_off, .ascii = true, .exact = true};
     check_mesh_round_trips(format);
     check_every_mesh_cut(format);
+    check_units_round_trip(format);
+    check_shading_made_finite(format);
     check_cloud_round_trip(format);
 }
 
