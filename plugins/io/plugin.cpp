@@ -1,7 +1,7 @@
 #include "io/mesh_formats/gltf/gltf.hpp"
 #include "io/mesh_formats/obj.hpp"
 #include "io/mesh_formats/off.hpp"
-#include "io/mesh_formats/ply.hpp"
+#include "io/mesh_formats/ply/ply.hpp"
 #include "io/mesh_formats/stl.hpp"
 #include "io/mesh_formats/xyz.hpp"
 #include "io/operators/operators.hpp"

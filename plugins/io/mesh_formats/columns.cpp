@@ -1,6 +1,7 @@
 #include "io/mesh_formats/columns.hpp"
 
 #include <map>
+#include <set>
 
 namespace voxflow::plugins::io {
 namespace {
@@ -69,11 +70,11 @@ private:
     /// Makes a group of a column of zeros and ones that is named `group_NAME`. Returns false for any other column.
     bool take_group(const NamedColumn& column) {
         constexpr std::string_view prefix = "group_";
-        const bool flags = std::ranges::all_of(column.values, [](double value) { return value == 0 || value == 1; });
-        if (!column.name.starts_with(prefix) || !flags ||
-            mesh_.group(column.name.substr(prefix.size()), domain_) != nullptr)
+        const auto is_flag = [](double value) { return value == 0 || value == 1; };
+        if (!column.name.starts_with(prefix) || !std::ranges::all_of(column.values, is_flag) ||
+            !group_names_.insert(column.name).second)
             return false;
-        Group& group = mesh_.ensure_group(column.name.substr(prefix.size()), domain_);
+        Group& group = mesh_.groups.emplace_back(Group{column.name.substr(prefix.size()), domain_});
         for (std::size_t row = 0; row < column.values.size(); ++row)
             if (column.values[row] != 0) group.members.push_back(row);
         left_.erase(left_.lower_bound(lower_case(column.name)));
@@ -83,6 +84,7 @@ private:
     std::vector<NamedColumn> columns_;
     /// These columns have not been taken yet. The key is the name in lower case.
     std::multimap<std::string, NamedColumn*> left_;
+    std::set<std::string> group_names_;
     Domain domain_;
     MeshData& mesh_;
 };

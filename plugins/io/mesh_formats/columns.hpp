@@ -12,7 +12,7 @@ struct NamedColumn {
 };
 
 /// Adds columns to a mesh as attributes and groups. It reverses the naming of `write_ply`: the columns nx, ny and nz
-/// become the attribute "normal", and so on.
+/// become the attribute "normal", and so on. The mesh must have no groups in this domain yet.
 void add_columns(std::vector<NamedColumn> columns, Domain domain, MeshData& mesh);
 
 } // namespace voxflow::plugins::io

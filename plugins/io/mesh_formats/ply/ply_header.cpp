@@ -1,11 +1,9 @@
-#include "io/mesh_formats/ply_header.hpp"
+#include "io/mesh_formats/ply/ply_header.hpp"
 
 #include "io/codecs/text_reader.hpp"
 
 namespace voxflow::plugins::io {
 namespace {
-
-constexpr std::size_t max_header_bytes = 1 << 20;
 
 SampleType type_named(std::string_view word, const TextReader& text) {
     constexpr std::array<std::string_view, 11> names{"",    "uchar", "char", "ushort", "short", "uint",
@@ -39,21 +37,34 @@ void read_line(std::string_view keyword, TextReader& text, PlyHeader& header) {
         const SampleType type = type_named(word, text);
         if (text.line_is_over()) text.expected("the property's name", "");
         header.elements.back().properties.push_back({std::string(text.word()), type, count_type});
+    } else if (same_word(keyword, "comment") || same_word(keyword, "obj_info")) {
+        header.comments.emplace_back(text.rest());
+    }
+}
+
+/// Returns enough of a file's start to hold its header, or all that a header may take.
+std::string start_with_header(const File& file) {
+    const std::size_t most = std::min<std::size_t>(file.size(), PlyHeader::max_bytes);
+    for (std::size_t length = 1 << 16;; length *= 4) {
+        std::string start(std::min(length, most), '\0');
+        file.read_at(0, std::as_writable_bytes(std::span(start)));
+        if (length >= most || start.find('\0') != std::string::npos) return start;
+        for (TextReader text(start, file.name(), {.comments = false}); text.next_line();)
+            if (same_word(text.word(), "end_header") && text.line_is_over() && text.bytes_left() > 2) return start;
     }
 }
 
 } // namespace
 
 PlyHeader PlyHeader::read(const File& file) {
-    std::string start(std::min<std::size_t>(file.size(), max_header_bytes), '\0');
-    file.read_at(0, std::as_writable_bytes(std::span(start)));
+    const std::string start = start_with_header(file);
     TextReader text(std::string_view(start).substr(0, start.find('\0')), file.name(), {.comments = false});
     const std::size_t readable = std::min(start.size(), start.find('\0'));
     if (const std::string_view magic = text.next_line() ? text.word() : ""; !same_word(magic, "ply"))
         text.expected("\"ply\"", magic);
     PlyHeader header;
     for (;;) {
-        if (!text.next_line()) text.fail("the header has no end_header within the file, or within the limit of 1 MiB");
+        if (!text.next_line()) text.fail("the header has no end_header within the file, or within the limit of 64 MiB");
         const std::string_view keyword = text.word();
         if (same_word(keyword, "end_header")) break;
         read_line(keyword, text, header);

@@ -1,6 +1,9 @@
-#include "io/mesh_formats/ply.hpp"
+#include "io/mesh_formats/ply/ply.hpp"
 
 #include "io/codecs/text.hpp"
+#include "io/mesh_formats/ply/ply_groups.hpp"
+#include "io/mesh_formats/ply/ply_header.hpp"
+#include "io/mesh_formats/unit_comment.hpp"
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/storage/shared_output.hpp>
@@ -74,8 +77,14 @@ public:
     PlyWriter(const Mesh& mesh, const MeshEncoding& encoding) : mesh_(mesh), encoding_(encoding) {
         const MeshCounts& counts = mesh.counts();
         long_lists_ = longest_list() > UINT8_MAX;
-        header_ = fmt::format("ply\nformat {} 1.0\nelement vertex {}\n",
-                              encoding.ascii ? "ascii" : "binary_little_endian", counts.vertices);
+        header_ = fmt::format("ply\nformat {} 1.0\n", encoding.ascii ? "ascii" : "binary_little_endian");
+        header_ += unit_comment("comment", mesh.unit());
+        for (const Domain domain : {Domain::vertex, Domain::face}) {
+            std::optional<NumberedSets>& sets = element(domain).sets;
+            sets = NumberedSets::of(mesh, domain);
+            if (sets) header_ += sets->comments();
+        }
+        header_ += fmt::format("element vertex {}\n", counts.vertices);
         for (const char* axis : {"x", "y", "z"})
             declare(Domain::vertex, encoding.doubles ? SampleType::float64 : SampleType::float32, axis);
         declare_extras(Domain::vertex);
@@ -91,6 +100,10 @@ public:
     }
 
     void write(File& file) const {
+        if (header_.size() > PlyHeader::max_bytes)
+            throw Error("{}: the names of the mesh's {} groups and its attributes take more than the limit of 64 MiB "
+                        "for a header; write OBJ",
+                        file.name(), mesh_.layout().groups.size());
         file.append(header_);
         if (!encoding_.ascii) {
             write_binary(file);
@@ -110,9 +123,17 @@ private:
     struct Element {
         std::size_t bytes = 0;
         std::vector<Property> properties;
+        /// The groups are so many properties of their own, or else these sets.
         std::size_t groups = 0;
+        std::optional<NumberedSets> sets;
 
-        bool plain() const { return properties.empty() && groups == 0; }
+        bool plain() const { return properties.empty() && groups == 0 && !sets; }
+    };
+
+    /// This holds what the elements of a chunk have for their groups: a flag for each group, or the number of a set.
+    struct GroupValues {
+        std::vector<std::uint8_t> flags;
+        std::vector<std::int32_t> sets;
     };
 
     Element& element(Domain domain) { return elements_[std::size_t(domain)]; }
@@ -143,6 +164,9 @@ private:
     /// Declares the attributes and groups of a domain.
     void declare_extras(Domain domain) {
         const MeshData& layout = mesh_.layout();
+        const bool has_sets = element(domain).sets.has_value();
+        // The property of the sets comes last, but no attribute may take its name.
+        if (has_sets) names_.emplace(set_property);
         for (std::size_t index = 0; index < layout.attributes.size(); ++index) {
             const Attribute& attribute = layout.attributes[index];
             if (attribute.domain != domain) continue;
@@ -156,6 +180,11 @@ private:
             else
                 for (int component = 0; component < attribute.width; ++component)
                     declare(domain, type, property_name(attribute, component));
+        }
+        if (has_sets) {
+            names_.erase(std::string(set_property));
+            declare(domain, SampleType::int32, std::string(set_property));
+            return;
         }
         for (const Group& group : layout.groups) {
             if (group.domain != domain) continue;
@@ -178,6 +207,11 @@ private:
         return flags;
     }
 
+    GroupValues group_values(const MeshChunk& chunk, Domain domain) const {
+        const std::optional<NumberedSets>& sets = element(domain).sets;
+        return sets ? GroupValues{{}, sets->numbers_in(chunk)} : GroupValues{group_flags(chunk, domain), {}};
+    }
+
     template <class Out>
     static void put_values(std::span<const double> values, const Property& property, Out& out) {
         with_sample_type(property.type, [&]<class T>(T) {
@@ -192,18 +226,19 @@ private:
     }
 
     template <class Out>
-    void put_extras(const MeshData& data, Domain domain, std::size_t index, const std::uint8_t*& flags,
+    void put_extras(const MeshChunk& chunk, Domain domain, std::size_t index, const GroupValues& groups,
                     Out& out) const {
         for (const Property& property : element(domain).properties)
-            put_values(data.attributes[property.attribute][index], property, out);
-        for (std::size_t group = 0; group < element(domain).groups; ++group) out.put(*flags++);
+            put_values(chunk.data().attributes[property.attribute][index], property, out);
+        const std::size_t row = index - chunk.begin[domain], width = element(domain).groups;
+        for (const std::uint8_t flag : std::span(groups.flags).subspan(row * width, width)) out.put(flag);
+        if (!groups.sets.empty()) out.put(groups.sets[row]);
     }
 
     template <class Out>
     void put_vertices(const MeshChunk& chunk, Out& out) const {
-        const std::vector<std::uint8_t> groups = group_flags(chunk, Domain::vertex);
+        const GroupValues groups = group_values(chunk, Domain::vertex);
         const auto put_all = [&]<class Real>(Real, bool plain) {
-            const std::uint8_t* flags = groups.data();
             const Vec3* points = chunk.data().points.data();
             // A local writer can live in registers.
             Out own = std::move(out);
@@ -211,7 +246,7 @@ private:
                 own.put(Real(points[vertex].x));
                 own.put(Real(points[vertex].y));
                 own.put(Real(points[vertex].z));
-                if (!plain) put_extras(chunk.data(), Domain::vertex, vertex, flags, own);
+                if (!plain) put_extras(chunk, Domain::vertex, vertex, groups, own);
                 own.end_record();
             }
             out = std::move(own);
@@ -223,8 +258,7 @@ private:
     template <class Out>
     void put_faces(const MeshChunk& chunk, Out& out) const {
         const MeshData& data = chunk.data();
-        const std::vector<std::uint8_t> groups = group_flags(chunk, Domain::face);
-        const std::uint8_t* flags = groups.data();
+        const GroupValues groups = group_values(chunk, Domain::face);
         const auto put_count = [&](std::size_t count) {
             if (long_lists_) out.put(std::int32_t(count));
             else out.put(std::uint8_t(count));
@@ -240,7 +274,7 @@ private:
                 put_count(values.size());
                 put_values(values, property, out);
             }
-            put_extras(data, Domain::face, face, flags, out);
+            put_extras(chunk, Domain::face, face, groups, out);
             out.end_record();
         }
     }
@@ -290,7 +324,7 @@ private:
         put_vertices(chunk, out);
         const bool bare = counts.faces > 0 && counts.corners == 3 * counts.faces &&
                           element(Domain::face).properties.empty() && element(Domain::face).groups <= 1 &&
-                          element(Domain::corner).plain() && !long_lists_;
+                          !element(Domain::face).sets && element(Domain::corner).plain() && !long_lists_;
         if (bare) put_triangles(chunk, out);
         else put_faces(chunk, out);
         return records;

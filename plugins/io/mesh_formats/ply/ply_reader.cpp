@@ -1,8 +1,11 @@
-#include "io/mesh_formats/ply.hpp"
+#include "io/mesh_formats/ply/ply.hpp"
 
 #include "io/codecs/text_reader.hpp"
 #include "io/mesh_formats/columns.hpp"
-#include "io/mesh_formats/ply_header.hpp"
+#include "io/mesh_formats/ply/ply_faces.hpp"
+#include "io/mesh_formats/ply/ply_groups.hpp"
+#include "io/mesh_formats/ply/ply_header.hpp"
+#include "io/mesh_formats/unit_comment.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
@@ -46,6 +49,35 @@ struct Target {
     std::size_t start(std::size_t record) const { return starts.empty() ? record * width : starts[record]; }
 };
 
+enum class Role { vertices, faces, strips, none };
+
+bool lists_vertices(const PlyProperty& property) {
+    return property.count_type &&
+           (same_word(property.name, "vertex_indices") || same_word(property.name, "vertex_index"));
+}
+
+/// Holds an element of faces or strips as it was read.
+struct FaceElement {
+    const PlyElement* element;
+    Role role;
+    std::vector<Target> targets;
+    std::vector<VertexIndex> corners;
+};
+
+/// Returns the values that the corners of triangles take from a list with the same number of them for each index of the
+/// strips. Returns nothing for any other list.
+std::optional<Target> on_strip_corners(const Target& list, const Target& indices, std::size_t records,
+                                       const std::vector<CornerTriangle>& triangles) {
+    const std::size_t width = indices.values.empty() ? 0 : list.values.size() / indices.values.size();
+    for (std::size_t record = 0; record <= records; ++record)
+        if (list.start(record) != width * indices.start(record)) return std::nullopt;
+    Target result{.property = list.property, .width = 3 * width};
+    for (const CornerTriangle& triangle : triangles)
+        for (const std::size_t index : triangle)
+            for (std::size_t part = 0; part < width; ++part) result.values.push_back(list.values[index * width + part]);
+    return result;
+}
+
 class PlyReader {
 public:
     explicit PlyReader(const MeshSource& source)
@@ -55,53 +87,61 @@ public:
     MeshData read() && {
         if (!header_.binary)
             text_.emplace(whole_file().substr(offset_), file_.name(), TextReader::Syntax{}, header_.lines + 1);
-        std::vector<Target> of_vertices, of_faces;
-        std::size_t faces = 0;
+        std::vector<Target> of_vertices;
+        std::vector<FaceElement> of_faces;
         for (const PlyElement& element : header_.elements) {
-            const bool is_vertex = same_word(element.name, "vertex") && of_vertices.empty();
-            const bool is_face = same_word(element.name, "face") && of_faces.empty();
-            std::vector<Target> targets = targets_for(element, is_vertex, is_face);
-            if (element.count > 0 && !targets.empty()) read_element(element, targets);
-            if (is_face) faces = element.count;
-            if (is_vertex) of_vertices = std::move(targets);
-            else if (is_face) of_faces = std::move(targets);
-            else if (element.count > 0)
-                source_.warn(fmt::format("{}: the element \"{}\" was left out", file_.name(), element.name));
+            if (element.count == 0) continue;
+            const Role role = role_of(element);
+            std::vector<Target> targets = targets_for(element, role);
+            if (!targets.empty()) read_element(element, targets);
+            if (role == Role::vertices) of_vertices = std::move(targets);
+            else if (role != Role::none)
+                of_faces.push_back({&element, role, std::move(targets), std::exchange(mesh_.corners, {})});
+            else source_.warn(fmt::format("{}: the element \"{}\" was left out", file_.name(), element.name));
         }
         if (text_ && !header_.elements.empty() && text_->has_more())
             text_->fail("the file holds more than its header declares");
-        for (std::size_t vertex = 0; faces > 0 && vertex < mesh_.points.size(); ++vertex)
+        for (std::size_t vertex = 0; !of_faces.empty() && vertex < mesh_.points.size(); ++vertex)
             if (!is_finite(mesh_.points[vertex]))
                 throw Error("{}: vertex {} has a coordinate that is not finite", file_.name(), vertex);
-        for (Target& target : of_faces)
-            if (target.is_corners) take_faces(target, faces);
-        add_attributes(of_vertices, Domain::vertex);
-        add_attributes(of_faces, Domain::face);
-        return faces > 0 ? without_short_faces() : without_gaps();
+        add_attributes(of_vertices, Domain::vertex, mesh_);
+        for (FaceElement& faces : of_faces) add_faces(faces);
+        for (const Domain domain : {Domain::vertex, Domain::face}) restore_groups(header_.comments, domain, mesh_);
+        for (const std::string& comment : header_.comments)
+            if (const LengthUnit unit = unit_in_comment(comment); unit != LengthUnit::none) source_.set_unit(unit);
+        return of_faces.empty() ? without_gaps() : without_short_faces();
     }
 
 private:
+    Role role_of(const PlyElement& element) const {
+        if (same_word(element.name, "vertex") && mesh_.points.empty()) return Role::vertices;
+        if (same_word(element.name, "face")) return Role::faces;
+        return same_word(element.name, "tristrips") ? Role::strips : Role::none;
+    }
+
     std::string_view whole_file() {
         if (bytes_.empty()) bytes_ = read_bytes(file_);
         return bytes_;
     }
 
-    std::vector<Target> targets_for(const PlyElement& element, bool vertices, bool faces) {
+    std::vector<Target> targets_for(const PlyElement& element, Role role) {
         std::vector<Target> targets;
         for (const PlyProperty& property : element.properties) targets.push_back({&property});
-        const auto find = [&](bool list, std::string_view name, std::string_view other_name) {
-            const auto found = std::ranges::find_if(targets, [&](const Target& target) {
-                return target.property->count_type.has_value() == list &&
-                       (same_word(target.property->name, name) || same_word(target.property->name, other_name));
-            });
+        const auto find = [&](std::string_view name, const auto& fits) {
+            const auto found = std::ranges::find_if(targets, [&](const Target& one) { return fits(*one.property); });
             if (found == targets.end())
                 throw Error("{}: the element \"{}\" has no property \"{}\"", file_.name(), element.name, name);
             return found;
         };
-        if (element.count == 0) return {};
-        for (int axis = 0; vertices && axis < 3; ++axis) find(false, {&"xyz"[axis], 1}, "")->axis = axis;
-        if (faces) find(true, "vertex_indices", "vertex_index")->is_corners = true;
-        if (vertices) mesh_.points.resize(element.count);
+        for (int axis = 0; role == Role::vertices && axis < 3; ++axis) {
+            const std::string_view name(&"xyz"[axis], 1);
+            find(name, [&](const PlyProperty& one) { return !one.count_type && same_word(one.name, name); })->axis =
+                axis;
+        }
+        // The indices of strips are read as plain values, since not all of them name a vertex.
+        if (role == Role::faces || role == Role::strips)
+            find("vertex_indices", lists_vertices)->is_corners = role == Role::faces;
+        if (role == Role::vertices) mesh_.points.resize(element.count);
         return targets;
     }
 
@@ -219,34 +259,79 @@ private:
         }
     }
 
-    /// Divides the corners into faces, and checks that each corner names a vertex of the file.
-    void take_faces(Target& target, std::size_t count) {
-        for (std::size_t face = 0; (!target.starts.empty() || target.width != 3) && face <= count; ++face)
-            mesh_.face_starts.push_back(target.start(face));
-        VertexIndex last = 0;
-        for (const VertexIndex corner : mesh_.corners) last = std::max(last, corner);
-        for (std::size_t face = 0; last >= mesh_.points.size() && face < count; ++face)
-            for (const VertexIndex vertex : mesh_.face(face))
-                if (vertex >= mesh_.points.size())
-                    throw Error("{}: face {} uses vertex {}, but the file has {}, counted from 0", file_.name(), face,
-                                std::int32_t(vertex), mesh_.points.size());
+    void add_faces(FaceElement& read) {
+        MeshData faces;
+        faces.corners = std::move(read.corners);
+        const Target& indices =
+            *std::ranges::find_if(read.targets, [](const Target& target) { return lists_vertices(*target.property); });
+        if (read.role == Role::strips) read.targets = cut_strips(read, indices, faces);
+        else if (!indices.starts.empty() || indices.width != 3)
+            for (std::size_t face = 0; face <= read.element->count; ++face)
+                faces.face_starts.push_back(indices.start(face));
+        check_corners(faces);
+        add_attributes(read.targets, Domain::face, faces);
+        append_faces(mesh_, std::move(faces));
     }
 
-    void add_attributes(std::vector<Target>& targets, Domain domain) {
+    /// Adds the triangles of strips to `faces`, and returns the strips' other properties as those of the triangles.
+    std::vector<Target> cut_strips(const FaceElement& strips, const Target& indices, MeshData& faces) const {
+        // A type without a sign holds -1 as its greatest value.
+        const double greatest =
+            with_sample_type(indices.property->type, []<class T>(T) { return double(static_cast<T>(-1)); });
+        const double restart = greatest >= double(mesh_.points.size()) ? greatest : -1;
+        std::vector<CornerTriangle> triangles;
+        std::vector<std::size_t> ends;
+        for (std::size_t record = 0; record < strips.element->count; ++record) {
+            add_strip_triangles(indices.values, indices.start(record), indices.start(record + 1), restart, triangles);
+            ends.push_back(triangles.size());
+        }
+        for (const CornerTriangle& triangle : triangles)
+            for (const std::size_t index : triangle) faces.corners.push_back(as_index(indices.values[index]));
+        std::vector<Target> targets;
+        for (const Target& target : strips.targets) {
+            if (&target == &indices) continue;
+            if (!target.property->count_type) {
+                std::vector<double>& values = targets.emplace_back(Target{target.property}).values;
+                for (std::size_t record = 0; record < ends.size(); ++record)
+                    values.resize(ends[record], target.values[record]);
+            } else if (auto list = on_strip_corners(target, indices, ends.size(), triangles)) {
+                targets.push_back(std::move(*list));
+            } else {
+                warn_of_list(target);
+            }
+        }
+        return targets;
+    }
+
+    /// Throws unless each corner names a vertex of the file.
+    void check_corners(const MeshData& faces) const {
+        VertexIndex last = 0;
+        for (const VertexIndex corner : faces.corners) last = std::max(last, corner);
+        for (std::size_t face = 0; last >= mesh_.points.size() && face < faces.face_count(); ++face)
+            for (const VertexIndex vertex : faces.face(face))
+                if (vertex >= mesh_.points.size())
+                    throw Error("{}: face {} uses vertex {}, but the file has {}, counted from 0", file_.name(),
+                                mesh_.face_count() + face, std::int32_t(vertex), mesh_.points.size());
+    }
+
+    void warn_of_list(const Target& target) const {
+        source_.warn(fmt::format("{}: the list \"{}\" was left out", file_.name(), target.property->name));
+    }
+
+    void add_attributes(std::vector<Target>& targets, Domain domain, MeshData& mesh) const {
         std::vector<NamedColumn> columns;
         for (Target& target : targets) {
             if (target.is_corners || target.axis >= 0) continue;
             if (!target.property->count_type)
                 columns.push_back({target.property->name, target.property->type, std::move(target.values)});
-            else if (domain != Domain::face || !add_corner_attribute(target))
-                source_.warn(fmt::format("{}: the list \"{}\" was left out", file_.name(), target.property->name));
+            else if (domain != Domain::face || !add_corner_attribute(target, mesh)) warn_of_list(target);
         }
-        add_columns(std::move(columns), domain, mesh_);
+        add_columns(std::move(columns), domain, mesh);
     }
 
     /// Turns a list property of the faces into a corner attribute. Returns false unless each face's list is empty or
     /// has the same number of values for each corner.
-    bool add_corner_attribute(const Target& target) {
+    static bool add_corner_attribute(const Target& target, MeshData& mesh) {
         std::string name = same_word(target.property->name, "texcoord") ? "uv" : target.property->name;
         if (name.starts_with("corner_")) name.erase(0, name.find('_') + 1);
         const SampleType type = target.property->type;
@@ -255,20 +340,20 @@ private:
                             : type == SampleType::uint16 ? 65535
                                                          : 1;
         Attribute attribute{name, Domain::corner, 0, type};
-        for (std::size_t face = 0; face < mesh_.face_count(); ++face) {
-            const std::size_t length = target.start(face + 1) - target.start(face), corners = mesh_.face(face).size();
+        for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+            const std::size_t length = target.start(face + 1) - target.start(face), corners = mesh.face(face).size();
             if (length == 0 || corners == 0) continue;
             if (attribute.width == 0) {
                 if (length / corners > 16) return false;
                 attribute.width = int(length / corners);
-                attribute.values.resize(mesh_.corners.size() * std::size_t(attribute.width));
+                attribute.values.resize(mesh.corners.size() * std::size_t(attribute.width));
             }
             if (length != corners * std::size_t(attribute.width)) return false;
             for (std::size_t item = 0; item < length; ++item)
-                attribute[mesh_.first_corner(face)].data()[item] = target.values[target.start(face) + item] / full;
+                attribute[mesh.first_corner(face)].data()[item] = target.values[target.start(face) + item] / full;
         }
-        if (mesh_.attribute(name, Domain::corner) != nullptr) return false;
-        if (attribute.width > 0) mesh_.attributes.push_back(std::move(attribute));
+        if (mesh.attribute(name, Domain::corner) != nullptr) return false;
+        if (attribute.width > 0) mesh.attributes.push_back(std::move(attribute));
         return true;
     }
 

@@ -22,9 +22,13 @@ struct PlyElement {
 };
 
 struct PlyHeader {
+    static constexpr std::size_t max_bytes = 64 << 20;
+
     /// A binary file has this byte order. A text file has none.
     std::optional<std::endian> binary;
     std::vector<PlyElement> elements;
+    /// These are the comments without their keyword.
+    std::vector<std::string> comments;
     /// The header takes this many bytes and lines.
     std::size_t length = 0, lines = 0;
 
