@@ -1,7 +1,9 @@
 #include "io/mesh_formats/gltf/gltf_parts.hpp"
 
+#include "io/mesh_formats/gltf/linear_colors.hpp"
+
+#include <voxflow/core/work.hpp>
 #include <voxflow/geometry/triangulation.hpp>
-#include <voxflow/mesh/attributes.hpp>
 
 namespace voxflow::plugins::io {
 namespace {
@@ -20,107 +22,186 @@ std::vector<const Attribute*> shading_of(const MeshData& mesh) {
     return all;
 }
 
-/// glTF has attributes only on vertices, so a vertex is split wherever its corners differ.
-class SplitVertices {
-public:
-    explicit SplitVertices(const MeshData& mesh)
-        : mesh_(mesh), next_copy_(mesh.points.size(), 0), corner_of_(mesh.points.size(), none) {
-        for (const Attribute* found : shading_of(mesh))
-            attributes_.push_back(found->domain == Domain::face ? on_corners(mesh, *found) : *found);
-        for (std::size_t corner = 0; corner < mesh.corners.size(); ++corner) of_corner_.push_back(copy_for(corner));
-    }
+template <class Number>
+std::string_view bytes_in(const std::vector<Number>& numbers) {
+    return as_text(std::as_bytes(std::span(numbers)));
+}
 
-    const std::vector<Attribute>& attributes() const { return attributes_; }
-    std::size_t size() const { return corner_of_.size(); }
-    VertexIndex of_corner(std::size_t corner) const { return of_corner_[corner]; }
-    Vec3 position(std::size_t copy) const { return mesh_.points[original(copy)]; }
+/// Converts a component of a colour. Most are one of the 256 that a byte holds, and those are computed only once.
+float linear_component(double fraction) {
+    static const auto of_byte = [] {
+        std::array<float, 256> table{};
+        for (std::size_t byte = 0; byte < table.size(); ++byte)
+            table[byte] = float(linear_from_srgb(double(byte) / 255));
+        return table;
+    }();
+    const auto byte = std::size_t(fraction * 255);
+    return double(byte) / 255 == fraction ? of_byte[byte] : float(linear_from_srgb(fraction));
+}
 
-    double value(const Attribute& attribute, std::size_t copy, std::size_t part) const {
-        if (attribute.domain == Domain::vertex) return attribute[original(copy)][part];
-        return corner_of_[copy] == none ? default_value(attribute) : attribute[corner_of_[copy]][part];
-    }
-
-private:
-    static constexpr std::size_t none = SIZE_MAX;
-
-    std::size_t original(std::size_t copy) const {
-        return copy < mesh_.points.size() ? copy : mesh_.corners[corner_of_[copy]];
-    }
-
-    /// Returns a copy of the corner's vertex that has the corner's values, and makes one if there is none. The copies
-    /// of a vertex form a linked list. Only the latest few are searched, so that a fan of any size stays quick.
-    VertexIndex copy_for(std::size_t corner) {
-        const VertexIndex vertex = mesh_.corners[corner];
-        if (corner_of_[vertex] == none) corner_of_[vertex] = corner;
-        VertexIndex copy = vertex;
-        for (int left = 16; left > 0; --left) {
-            const auto agrees = [&](const Attribute& one) {
-                return one.domain == Domain::vertex || std::ranges::equal(one[corner], one[corner_of_[copy]]);
-            };
-            if (std::ranges::all_of(attributes_, agrees)) return copy;
-            copy = next_copy_[copy];
-            if (copy == 0) break;
+/// Appends an attribute's value in glTF's terms. A vertex that has no element to take it from gets a default.
+void append_shading(const Attribute& attribute, std::optional<std::size_t> element, FiniteShading& shading,
+                    std::vector<float>& numbers) {
+    const auto value = [&](std::size_t part) {
+        return element ? shading.value(attribute, *element, part) : default_value(attribute);
+    };
+    if (attribute.width == 2) {
+        // glTF counts v from the top.
+        numbers.insert(numbers.end(), {float(value(0)), float(1 - value(1))});
+    } else if (attribute.name == "normal") {
+        const Vec3 unit = normalized({value(0), value(1), value(2)});
+        const Vec3 normal = dot(unit, unit) > 0.5 ? unit : Vec3{0, 0, 1};
+        numbers.insert(numbers.end(), {float(normal.x), float(normal.y), float(normal.z)});
+    } else {
+        for (std::size_t part = 0; part < std::size_t(attribute.width); ++part) {
+            const double fraction = std::clamp(value(part), 0.0, 1.0);
+            numbers.push_back(part < 3 ? linear_component(fraction) : float(fraction));
         }
-        corner_of_.push_back(corner);
-        const VertexIndex earlier = std::exchange(next_copy_[vertex], VertexIndex(size() - 1));
-        next_copy_.push_back(earlier);
-        return VertexIndex(size() - 1);
     }
-
-    const MeshData& mesh_;
-    std::vector<Attribute> attributes_;
-    /// Each copy links to the next copy of the same vertex, or holds 0 at the end of the list.
-    std::vector<VertexIndex> next_copy_;
-    /// Each corner uses this copy.
-    std::vector<VertexIndex> of_corner_;
-    /// Each copy takes its values from this corner.
-    std::vector<std::size_t> corner_of_;
-};
-
-Mesh cloud_of(const SplitVertices& vertices) {
-    MeshData cloud;
-    for (std::size_t copy = 0; copy < vertices.size(); ++copy) cloud.points.push_back(vertices.position(copy));
-    for (const Attribute& attribute : vertices.attributes()) {
-        auto& values = cloud.attributes.emplace_back(Attribute{attribute.name, Domain::vertex, attribute.width}).values;
-        for (std::size_t copy = 0; copy < vertices.size(); ++copy)
-            for (std::size_t part = 0; part < std::size_t(attribute.width); ++part)
-                values.push_back(vertices.value(attribute, copy, part));
-    }
-    return Mesh(std::move(cloud));
 }
 
 } // namespace
 
-GltfParts gltf_parts(const Mesh& mesh) {
-    const bool points = mesh.counts().faces == 0;
-    GltfParts parts{mesh, points, {}, {}, {}};
-    bool streams = mesh.layout().groups.empty();
-    for (const Attribute* attribute : shading_of(mesh.layout())) {
-        parts.attributes.push_back({attribute->name, Domain::vertex, attribute->width});
-        streams = streams && attribute->domain == Domain::vertex;
+struct GltfParts::Piece {
+    MeshChunk chunk;
+    std::optional<SplitVertices> split = {};
+    /// This is empty if the mesh has no groups.
+    ChunkSets sets = {};
+
+    /// Returns how many vertices the piece needs beside its own. It copies those that it borrows if it splits any.
+    std::size_t copies() const { return split ? split->size() - chunk.end.vertices : 0; }
+
+    /// Returns the number of indices for each of `sets`.
+    std::vector<std::size_t> index_counts(bool points) const {
+        if (sets.of_element.empty()) return {points ? chunk.counts().vertices : 3 * chunk.counts().triangles()};
+        std::vector<std::size_t> counts(sets.sets.size());
+        for (std::size_t element = 0; element < sets.of_element.size(); ++element)
+            counts[sets.of_element[element]] +=
+                points ? 1 : 3 * (chunk.data().face(chunk.begin.faces + element).size() - 2);
+        return counts;
     }
-    if (streams) {
-        parts.primitives = {{points ? mesh.counts().vertices : 3 * mesh.counts().triangles(), {}}};
-        return parts;
+
+    /// Writes the vertices or copies from `begin` to before `end`, of which the first gets the number `first`.
+    void write_vertices(std::size_t begin, std::size_t end, std::size_t first, Vec3 origin, FiniteShading& shading,
+                        const Output& output) const {
+        std::vector<float> numbers;
+        for (std::size_t vertex = begin; vertex < end; ++vertex) {
+            const Vec3 point = chunk.data().points[split ? split->original(vertex) : vertex] - origin;
+            numbers.insert(numbers.end(), {float(point.x), float(point.y), float(point.z)});
+        }
+        std::size_t array = 0;
+        output(array, 3 * first, bytes_in(numbers));
+        for (const Attribute* attribute : shading_of(chunk.data())) {
+            numbers.clear();
+            for (std::size_t vertex = begin; vertex < end; ++vertex)
+                append_shading(*attribute, split ? split->element_of(vertex, attribute->domain) : vertex, shading,
+                               numbers);
+            output(++array, std::size_t(attribute->width) * first, bytes_in(numbers));
+        }
     }
-    const MeshData& data = mesh.whole();
-    const SplitVertices vertices(data);
-    const Memberships groups(data, points ? Domain::vertex : Domain::face);
-    std::vector<std::vector<VertexIndex>> indices(groups.set_count());
-    for (std::size_t vertex = 0; points && vertex < data.points.size(); ++vertex)
-        indices[groups.set_of(vertex)].push_back(VertexIndex(vertex));
-    for_each_triangle(data, [&](std::size_t face, const CornerTriangle& corners) {
-        for (const std::size_t corner : corners) indices[groups.set_of(face)].push_back(vertices.of_corner(corner));
+};
+
+GltfParts::GltfParts(const Mesh& mesh)
+    : mesh_(mesh), attributes_(shading_of(mesh.layout())), vertex_count_(mesh.counts().vertices) {
+    splits_ = std::ranges::any_of(attributes_, [](const Attribute* one) { return one->domain != Domain::vertex; });
+    has_groups_ =
+        std::ranges::count(mesh.layout().groups, is_points() ? Domain::vertex : Domain::face, &Group::domain) > 0;
+    if (vertex_count_ == 0) return;
+    if (!splits_ && !has_groups_) {
+        primitives_ = {{is_points() ? vertex_count_ : 3 * mesh.counts().triangles(), {}}};
+        return;
+    }
+    find_places();
+}
+
+std::shared_ptr<const GltfParts::Piece> GltfParts::make_piece(std::size_t index) const {
+    if (only_piece_) return only_piece_;
+    const auto piece = std::make_shared<Piece>(Piece{mesh_.chunk(index)});
+    const MeshData& data = piece->chunk.data();
+    if (splits_) {
+        // The chunks of a mesh in memory all show the same data, which is then taken at once.
+        piece->chunk.begin = {};
+        piece->chunk.end = {data.points.size() - piece->chunk.part->borrowed.size(), data.face_count(),
+                            data.corners.size()};
+        piece->split.emplace(data, shading_of(data));
+    }
+    if (has_groups_) piece->sets = sets_in(piece->chunk, is_points() ? Domain::vertex : Domain::face);
+    return piece;
+}
+
+void GltfParts::find_places() {
+    if (auto first = splits_ ? make_piece(0) : nullptr; first && first->chunk.end == mesh_.counts())
+        only_piece_ = std::move(first);
+    // The primitives are numbered as they are met, and then in the order of their sets.
+    GroupSetMap<std::size_t> met_as;
+    std::vector<std::size_t> totals;
+    in_order(
+        only_piece_ ? 1 : mesh_.chunk_count(), [&](std::size_t index) { return make_piece(index); },
+        [&](const std::shared_ptr<const Piece>& piece) {
+            Places& places = places_.emplace_back(Places{vertex_count_, {}});
+            vertex_count_ += piece->copies();
+            const std::vector<std::size_t> counts = piece->index_counts(is_points());
+            for (std::size_t set = 0; set < counts.size() && counts[set] > 0; ++set) {
+                const std::size_t primitive =
+                    met_as.try_emplace(has_groups_ ? piece->sets.sets[set] : GroupSet{}, met_as.size()).first->second;
+                totals.resize(met_as.size());
+                places.shares.push_back({primitive, totals[primitive]});
+                totals[primitive] += counts[set];
+            }
+        });
+    std::vector<std::size_t> numbers(totals.size());
+    for (const auto& [set, met] : met_as) {
+        numbers[met] = primitives_.size();
+        Primitive& primitive = primitives_.emplace_back(Primitive{totals[met], {}});
+        for (const std::size_t group : set) primitive.groups.push_back(mesh_.layout().groups[group].name);
+    }
+    for (Places& places : places_)
+        for (Share& share : places.shares) share.primitive = numbers[share.primitive];
+}
+
+void GltfParts::write_indices(const Piece& piece, const Places& places, const Output& output) const {
+    const MeshChunk& chunk = piece.chunk;
+    const std::vector<std::size_t> counts = piece.index_counts(is_points());
+    std::vector<std::vector<VertexIndex>> lists(places.shares.size());
+    for (std::size_t set = 0; set < lists.size(); ++set) lists[set].reserve(counts[set]);
+    const auto list_of = [&](std::size_t element) -> std::vector<VertexIndex>& {
+        return lists[has_groups_ ? piece.sets.of_element[element] : 0];
+    };
+    const auto vertex_at = [&](std::size_t corner) {
+        if (!piece.split) return chunk.global(chunk.data().corners[corner]);
+        const VertexIndex copy = piece.split->of_corner(corner);
+        return copy < chunk.end.vertices ? chunk.global(copy)
+                                         : VertexIndex(places.first_copy + copy - chunk.end.vertices);
+    };
+    for (std::size_t vertex = chunk.begin.vertices; is_points() && vertex < chunk.end.vertices; ++vertex)
+        list_of(vertex - chunk.begin.vertices).push_back(chunk.global(VertexIndex(vertex)));
+    const auto add = [&](std::size_t face, const CornerTriangle& corners) {
+        std::vector<VertexIndex>& list = list_of(face - chunk.begin.faces);
+        for (const std::size_t corner : corners) list.push_back(vertex_at(corner));
+    };
+    for_each_triangle(chunk.data(), add, chunk.begin.faces, chunk.end.faces);
+    for (std::size_t set = 0; set < lists.size(); ++set)
+        output(1 + attributes_.size() + places.shares[set].primitive, places.shares[set].before, bytes_in(lists[set]));
+}
+
+void GltfParts::write(Vec3 origin, FiniteShading& shading, const Output& output) const {
+    parallel_for(only_piece_ ? 1 : mesh_.chunk_count(), [&](std::size_t index) {
+        const std::shared_ptr<const Piece> piece = make_piece(index);
+        const MeshChunk& chunk = piece->chunk;
+        const std::size_t indices_before = is_points() ? chunk.before.vertices : 3 * chunk.before.triangles();
+        const Places places = places_.empty() ? Places{0, {{0, indices_before}}} : places_[index];
+        const auto write_vertices = [&](std::size_t from, std::size_t count, std::size_t first) {
+            constexpr std::size_t at_once = 1 << 16;
+            for (std::size_t done = 0; done < count; done += at_once) {
+                check_cancelled();
+                piece->write_vertices(from + done, from + std::min(count, done + at_once), first + done, origin,
+                                      shading, output);
+            }
+        };
+        write_vertices(chunk.begin.vertices, chunk.counts().vertices, chunk.before.vertices);
+        write_vertices(chunk.end.vertices, piece->copies(), places.first_copy);
+        write_indices(*piece, places, output);
     });
-    for (std::uint32_t set = 0; set < indices.size(); ++set) {
-        if (indices[set].empty()) continue;
-        parts.primitives.push_back({indices[set].size(), {}});
-        for (const std::size_t group : groups.groups_in(set))
-            parts.primitives.back().groups.push_back(data.groups[group].name);
-        parts.indices.insert(parts.indices.end(), indices[set].begin(), indices[set].end());
-    }
-    parts.mesh = cloud_of(vertices);
-    return parts;
 }
 
 } // namespace voxflow::plugins::io

@@ -1,14 +1,13 @@
 #include "io/mesh_formats/gltf/gltf.hpp"
 
-#include "io/mesh_formats/abilities.hpp"
+#include "io/codecs/text.hpp"
+#include "io/mesh_formats/gltf/base64.hpp"
 #include "io/mesh_formats/gltf/gltf_parts.hpp"
 
 #include <voxflow/core/datum.hpp>
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
-#include <voxflow/geometry/triangulation.hpp>
 
-#include <boost/beast/core/detail/base64.hpp>
 #include <fmt/format.h>
 
 namespace voxflow::plugins::io {
@@ -20,24 +19,27 @@ using Object = Datum::Object;
 class GltfScene {
 public:
     explicit GltfScene(const GltfParts& parts)
-        : origin(needs_doubles(parts.mesh) ? parts.mesh.extent().center() : Vec3{}) {
-        const std::size_t vertices = parts.mesh.counts().vertices;
+        : origin(needs_doubles(parts.mesh()) ? parts.mesh().extent().center() : Vec3{}), unit_(parts.mesh().unit()) {
+        const std::size_t vertices = parts.vertex_count();
         if (vertices == 0) return;
         Object attributes{{"POSITION", add_accessor(vertices, 3)}};
         const auto stored = [&](Vec3 point) {
             const Vec3 moved = point - origin;
             return Datum::List{double(float(moved.x)), double(float(moved.y)), double(float(moved.z))};
         };
-        accessors_.back().get_if<Object>()->push_back({"min", stored(parts.mesh.extent().min)});
-        accessors_.back().get_if<Object>()->push_back({"max", stored(parts.mesh.extent().max)});
-        for (const Attribute& one : parts.attributes)
-            attributes.push_back({one.name == "normal" ? "NORMAL"
-                                  : one.name == "uv"   ? "TEXCOORD_0"
-                                                       : "COLOR_0",
-                                  add_accessor(vertices, one.width)});
-        for (const GltfParts::Primitive& one : parts.primitives) {
-            Object primitive{
-                {"attributes", attributes}, {"indices", add_accessor(one.indices, 1)}, {"mode", parts.points ? 0 : 4}};
+        accessors_.back().get_if<Object>()->push_back({"min", stored(parts.mesh().extent().min)});
+        accessors_.back().get_if<Object>()->push_back({"max", stored(parts.mesh().extent().max)});
+        for (const Attribute* one : parts.attributes()) {
+            attributes.push_back({one->name == "normal" ? "NORMAL"
+                                  : one->name == "uv"   ? "TEXCOORD_0"
+                                                        : "COLOR_0",
+                                  add_accessor(vertices, one->width)});
+            has_colors_ = has_colors_ || one->name == "color";
+        }
+        for (const GltfParts::Primitive& one : parts.primitives()) {
+            Object primitive{{"attributes", attributes},
+                             {"indices", add_accessor(one.indices, 1)},
+                             {"mode", parts.is_points() ? 0 : 4}};
             if (!one.groups.empty()) primitive.push_back({"material", add_material(one.groups)});
             primitives_.emplace_back(std::move(primitive));
         }
@@ -45,14 +47,14 @@ public:
 
     /// Returns the JSON up to the last member of the buffer, so that a URI can follow. `closing` completes it.
     std::string opening() const {
-        Object all{{"asset", Object{{"version", "2.0"}, {"generator", "voxflow"}}}};
+        Object asset{{"version", "2.0"}, {"generator", gltf_generator}};
+        if (has_colors_) asset.push_back({"extras", Object{{"colors", "linear"}}});
+        Object all{{"asset", asset}};
         if (size() == 0) return Datum(all).json();
         const auto only = [](Object item) { return Datum::List{Datum(std::move(item))}; };
-        Object node{{"mesh", 0}};
-        if (origin != Vec3{}) node.push_back({"translation", origin});
         all.insert(all.end(), {{"scene", 0},
                                {"scenes", only({{"nodes", Datum::List{Datum(0)}}})},
-                               {"nodes", only(node)},
+                               {"nodes", nodes()},
                                {"meshes", only({{"primitives", primitives_}})},
                                {"accessors", accessors_},
                                {"bufferViews", views_}});
@@ -70,6 +72,16 @@ public:
     std::vector<std::uint64_t> starts{0};
 
 private:
+    Datum::List nodes() const {
+        Object node{{"mesh", 0}};
+        if (origin != Vec3{}) node.push_back({"translation", origin});
+        if (unit_ == LengthUnit::none) return Datum::List{Datum(node)};
+        const Object root{{"children", Datum::List{Datum(1)}},
+                          {"scale", Vec3::all(conversion_factor(unit_, LengthUnit::m))},
+                          {"extras", Object{{"unit", name_of(unit_)}}}};
+        return {Datum(root), Datum(node)};
+    }
+
     std::size_t add_accessor(std::size_t count, int width) {
         constexpr int vertex_buffer = 34962, index_buffer = 34963, unsigned_int = 5125, float32 = 5126;
         const std::size_t bytes = 4 * count * std::size_t(width), number = views_.size();
@@ -94,75 +106,40 @@ private:
         return materials_.size() - 1;
     }
 
+    LengthUnit unit_;
+    bool has_colors_ = false;
     Datum::List views_, accessors_, materials_, primitives_;
 };
 
-void append_shading(const std::string& name, std::span<const double> value, std::vector<float>& numbers) {
-    if (name == "uv") {
-        // glTF counts v from the top.
-        numbers.insert(numbers.end(), {float(value[0]), float(1 - value[1])});
-    } else if (name == "normal") {
-        const Vec3 unit = normalized({value[0], value[1], value[2]}),
-                   normal = dot(unit, unit) > 0.5 ? unit : Vec3{0, 0, 1};
-        numbers.insert(numbers.end(), {float(normal.x), float(normal.y), float(normal.z)});
-    } else {
-        for (const double part : value) numbers.push_back(float(std::clamp(part, 0.0, 1.0)));
-    }
-}
-
-void write_buffer(const GltfParts& parts, const GltfScene& scene, const File& file, std::uint64_t offset) {
-    const auto write = [&](std::size_t accessor, std::size_t numbers_before, const auto& numbers) {
-        file.write_at(offset + scene.starts[accessor] + 4 * numbers_before, as_text(std::as_bytes(std::span(numbers))));
-    };
-    const std::size_t first_indices = 1 + parts.attributes.size();
-    parallel_for(parts.mesh.chunk_count(), [&](std::size_t index) {
-        const MeshChunk chunk = parts.mesh.chunk(index);
-        const MeshData& data = chunk.data();
-        std::vector<float> numbers;
-        std::vector<VertexIndex> indices;
-        for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex) {
-            const Vec3 point = data.points[vertex] - scene.origin;
-            numbers.insert(numbers.end(), {float(point.x), float(point.y), float(point.z)});
-            if (parts.points) indices.push_back(chunk.global(VertexIndex(vertex)));
-        }
-        write(0, 3 * chunk.before.vertices, numbers);
-        for (std::size_t number = 0; number < parts.attributes.size(); ++number) {
-            const Attribute& attribute = *data.attribute(parts.attributes[number].name, Domain::vertex);
-            numbers.clear();
-            for (std::size_t vertex = chunk.begin.vertices; vertex < chunk.end.vertices; ++vertex)
-                append_shading(attribute.name, attribute[vertex], numbers);
-            write(1 + number, std::size_t(attribute.width) * chunk.before.vertices, numbers);
-        }
-        if (!parts.indices.empty()) return;
-        const auto add = [&](std::size_t /*face*/, const CornerTriangle& corners) {
-            for (const std::size_t corner : corners) indices.push_back(chunk.global(data.corners[corner]));
-        };
-        for_each_triangle(data, add, chunk.begin.faces, chunk.end.faces);
-        write(first_indices, parts.points ? chunk.before.vertices : 3 * chunk.before.triangles(), indices);
+void write_buffer(const GltfParts& parts, const GltfScene& scene, FiniteShading& shading, const File& file,
+                  std::uint64_t offset) {
+    parts.write(scene.origin, shading, [&](std::size_t array, std::size_t numbers_before, std::string_view bytes) {
+        file.write_at(offset + scene.starts[array] + 4 * numbers_before, bytes);
     });
-    if (!parts.indices.empty()) write(first_indices, 0, parts.indices);
 }
 
-void write_as_text(const GltfParts& parts, const GltfScene& scene, File& file) {
-    namespace base64 = boost::beast::detail::base64;
+void write_as_text(const GltfParts& parts, const GltfScene& scene, FiniteShading& shading, File& file) {
     file.append(scene.opening());
     if (scene.size() == 0) return;
     const File buffer = File::scratch();
-    write_buffer(parts, scene, buffer, 0);
+    write_buffer(parts, scene, shading, buffer, 0);
     file.append(R"(, "uri": "data:application/octet-stream;base64,)");
-    std::vector<std::byte> bytes;
-    for (std::uint64_t done = 0; done < scene.size(); done += bytes.size()) {
-        check_cancelled();
-        bytes.resize(std::min<std::uint64_t>(3 << 18, scene.size() - done));
-        buffer.read_at(done, bytes);
-        std::string text(base64::encoded_size(bytes.size()), 0);
-        base64::encode(text.data(), bytes.data(), bytes.size());
-        file.append(text);
-    }
+    // A multiple of three bytes needs no padding, so the texts can follow one another.
+    constexpr std::uint64_t at_once = 3 << 18;
+    append_in_order(file, (scene.size() + at_once - 1) / at_once, [&](std::size_t index) {
+        std::vector<std::byte> bytes(std::min(at_once, scene.size() - index * at_once));
+        buffer.read_at(index * at_once, bytes);
+        return to_base64(as_text(bytes));
+    });
     file.append(fmt::format("\"{}\n", scene.closing()));
 }
 
-void write_as_glb(const GltfParts& parts, const GltfScene& scene, File& file) {
+void require_room(double bytes, const File& file, bool ascii) {
+    if (bytes >= (ascii ? 0x1p31 : 0x1p32))
+        throw Error("{}: the mesh is past this format's limit of {} GiB; write PLY", file.name(), ascii ? 2 : 4);
+}
+
+void write_as_glb(const GltfParts& parts, const GltfScene& scene, FiniteShading& shading, File& file) {
     const auto word = [](std::uint64_t number) {
         const auto narrow = std::uint32_t(number);
         return std::string(reinterpret_cast<const char*>(&narrow), sizeof narrow);
@@ -172,9 +149,10 @@ void write_as_glb(const GltfParts& parts, const GltfScene& scene, File& file) {
     const std::string rest =
         word(json.size()) + "JSON" + json + (scene.size() > 0 ? word(scene.size()) + "BIN" + '\0' : "");
     const std::uint64_t offset = 12 + rest.size();
+    require_room(double(offset + scene.size()), file, false);
     file.append("glTF" + word(2) + word(offset + scene.size()) + rest);
     file.reserve(offset + scene.size());
-    write_buffer(parts, scene, file, offset);
+    write_buffer(parts, scene, shading, file, offset);
 }
 
 MeshFormat format_in(MeshAbilities::Form form) {
@@ -187,17 +165,16 @@ MeshFormat format_in(MeshAbilities::Form form) {
 } // namespace
 
 void write_gltf(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
-    const auto require_room = [&](double bytes) {
-        if (bytes > (encoding.ascii ? 0x1p31 : 0x1p32 - 0x1p24))
-            throw Error("{}: the mesh is past this format's limit of {} GiB; write PLY", file.name(),
-                        encoding.ascii ? 2 : 4);
-    };
-    require_room(12 * double(mesh.counts().vertices + mesh.counts().triangles()));
-    const GltfParts parts = gltf_parts(mesh);
+    require_room(12 * double(mesh.counts().vertices + mesh.counts().triangles()), file, encoding.ascii);
+    const GltfParts parts(mesh);
     const GltfScene scene(parts);
-    require_room(double(scene.size()));
-    if (encoding.ascii) write_as_text(parts, scene, file);
-    else write_as_glb(parts, scene, file);
+    require_room(double(scene.size()), file, encoding.ascii);
+    FiniteShading shading;
+    if (encoding.ascii) write_as_text(parts, scene, shading, file);
+    else write_as_glb(parts, scene, shading, file);
+    shading.warn_if_replaced(file, encoding);
+    if (!parts.is_points() && std::ranges::count(mesh.layout().groups, Domain::vertex, &Group::domain) > 0)
+        encoding.warn(file.name() + " cannot hold groups of vertices beside faces; PLY can");
 }
 
 MeshFormat gltf_format() { return format_in(MeshAbilities::Form::text); }
