@@ -59,6 +59,9 @@ void warn_of_losses(const MeshAbilities& abilities, const Mesh& mesh, const Mesh
                                  path));
     if (!abilities.holds_faces && mesh.counts().faces > 0)
         context.warn(fmt::format("{} holds only the vertices, not the faces", path));
+    if (abilities.loses_groups && !mesh.layout().groups.empty())
+        context.warn(fmt::format("{} cannot hold groups, such as \"{}\"; PLY and OBJ can", path,
+                                 mesh.layout().groups.front().name));
     constexpr std::array domain_names{"vertex", "face", "corner"};
     for (const Attribute& attribute : mesh.layout().attributes)
         if (!holds(abilities, attribute))

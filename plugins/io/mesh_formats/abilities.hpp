@@ -28,6 +28,8 @@ struct MeshAbilities {
     /// Other programs find these attributes only on the vertices, although the format holds them on corners too.
     std::vector<std::string_view> expected_on_vertices = {};
     bool holds_faces = true;
+    /// Says that the format has no place for groups, and that the user is warned of that.
+    bool loses_groups = false;
 };
 
 /// Returns the format that has these abilities. It checks the user's options against them, chooses the precision, and

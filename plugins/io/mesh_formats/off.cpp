@@ -192,7 +192,11 @@ MeshFormat off_format() {
     using enum Domain;
     const std::vector<MeshAbilities::HeldAttribute> held{
         {"normal", {vertex}}, {"uv", {vertex}}, {"color", {vertex, face}}};
-    return format_with({.read = read_off, .write = write_off, .form = MeshAbilities::Form::text, .attributes = held});
+    return format_with({.read = read_off,
+                        .write = write_off,
+                        .form = MeshAbilities::Form::text,
+                        .attributes = held,
+                        .loses_groups = true});
 }
 
 } // namespace voxflow::plugins::io

@@ -160,7 +160,8 @@ MeshFormat xyz_format() {
                         .write = write_xyz,
                         .form = MeshAbilities::Form::text,
                         .attributes = held,
-                        .holds_faces = false});
+                        .holds_faces = false,
+                        .loses_groups = true});
 }
 
 } // namespace voxflow::plugins::io
