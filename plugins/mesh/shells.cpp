@@ -111,7 +111,7 @@ void Shells::pair_round_edge(std::span<const std::size_t> sides) {
     }
     std::ranges::sort(by_angle);
 
-    // A closed shell has been turned outwards. Among pieces of shells, the faces' own directions are the best guide.
+    // A closed shell has been turned outwards. Among parts of shells, the faces' own directions are the best guide.
     const bool are_pieces = !at_side(sides[0]).closed;
     const auto ends_wedge = [&](std::size_t side) {
         return are_pieces ? edges.from(side) < edges.to(side) : rises(side);

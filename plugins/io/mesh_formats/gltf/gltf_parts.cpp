@@ -62,13 +62,13 @@ void append_shading(const Attribute& attribute, std::optional<std::size_t> eleme
 
 } // namespace
 
-struct GltfParts::Piece {
+struct GltfParts::Portion {
     MeshChunk chunk;
     std::optional<SplitVertices> split = {};
     /// This is empty if the mesh has no groups.
     ChunkSets sets = {};
 
-    /// Returns how many vertices the piece needs beside its own. It copies those that it borrows if it splits any.
+    /// Returns how many vertices the portion needs beside its own. It copies those that it borrows if it splits any.
     std::size_t copies() const { return split ? split->size() - chunk.end.vertices : 0; }
 
     /// Returns the number of indices for each of `sets`.
@@ -114,36 +114,36 @@ GltfParts::GltfParts(const Mesh& mesh)
     find_places();
 }
 
-std::shared_ptr<const GltfParts::Piece> GltfParts::make_piece(std::size_t index) const {
-    if (only_piece_) return only_piece_;
-    const auto piece = std::make_shared<Piece>(Piece{mesh_.chunk(index)});
-    const MeshData& data = piece->chunk.data();
+std::shared_ptr<const GltfParts::Portion> GltfParts::make_portion(std::size_t index) const {
+    if (only_portion_) return only_portion_;
+    const auto portion = std::make_shared<Portion>(Portion{mesh_.chunk(index)});
+    const MeshData& data = portion->chunk.data();
     if (splits_) {
         // The chunks of a mesh in memory all show the same data, which is then taken at once.
-        piece->chunk.begin = {};
-        piece->chunk.end = {data.points.size() - piece->chunk.part->borrowed.size(), data.face_count(),
-                            data.corners.size()};
-        piece->split.emplace(data, shading_of(data));
+        portion->chunk.begin = {};
+        portion->chunk.end = {data.points.size() - portion->chunk.part->borrowed.size(), data.face_count(),
+                              data.corners.size()};
+        portion->split.emplace(data, shading_of(data));
     }
-    if (has_groups_) piece->sets = sets_in(piece->chunk, is_points() ? Domain::vertex : Domain::face);
-    return piece;
+    if (has_groups_) portion->sets = sets_in(portion->chunk, is_points() ? Domain::vertex : Domain::face);
+    return portion;
 }
 
 void GltfParts::find_places() {
-    if (auto first = splits_ ? make_piece(0) : nullptr; first && first->chunk.end == mesh_.counts())
-        only_piece_ = std::move(first);
+    if (auto first = splits_ ? make_portion(0) : nullptr; first && first->chunk.end == mesh_.counts())
+        only_portion_ = std::move(first);
     // The primitives are numbered as they are met, and then in the order of their sets.
     GroupSetMap<std::size_t> met_as;
     std::vector<std::size_t> totals;
     in_order(
-        only_piece_ ? 1 : mesh_.chunk_count(), [&](std::size_t index) { return make_piece(index); },
-        [&](const std::shared_ptr<const Piece>& piece) {
+        only_portion_ ? 1 : mesh_.chunk_count(), [&](std::size_t index) { return make_portion(index); },
+        [&](const std::shared_ptr<const Portion>& portion) {
             Places& places = places_.emplace_back(Places{vertex_count_, {}});
-            vertex_count_ += piece->copies();
-            const std::vector<std::size_t> counts = piece->index_counts(is_points());
+            vertex_count_ += portion->copies();
+            const std::vector<std::size_t> counts = portion->index_counts(is_points());
             for (std::size_t set = 0; set < counts.size() && counts[set] > 0; ++set) {
                 const std::size_t primitive =
-                    met_as.try_emplace(has_groups_ ? piece->sets.sets[set] : GroupSet{}, met_as.size()).first->second;
+                    met_as.try_emplace(has_groups_ ? portion->sets.sets[set] : GroupSet{}, met_as.size()).first->second;
                 totals.resize(met_as.size());
                 places.shares.push_back({primitive, totals[primitive]});
                 totals[primitive] += counts[set];
@@ -159,17 +159,17 @@ void GltfParts::find_places() {
         for (Share& share : places.shares) share.primitive = numbers[share.primitive];
 }
 
-void GltfParts::write_indices(const Piece& piece, const Places& places, const Output& output) const {
-    const MeshChunk& chunk = piece.chunk;
-    const std::vector<std::size_t> counts = piece.index_counts(is_points());
+void GltfParts::write_indices(const Portion& portion, const Places& places, const Output& output) const {
+    const MeshChunk& chunk = portion.chunk;
+    const std::vector<std::size_t> counts = portion.index_counts(is_points());
     std::vector<std::vector<VertexIndex>> lists(places.shares.size());
     for (std::size_t set = 0; set < lists.size(); ++set) lists[set].reserve(counts[set]);
     const auto list_of = [&](std::size_t element) -> std::vector<VertexIndex>& {
-        return lists[has_groups_ ? piece.sets.of_element[element] : 0];
+        return lists[has_groups_ ? portion.sets.of_element[element] : 0];
     };
     const auto vertex_at = [&](std::size_t corner) {
-        if (!piece.split) return chunk.global(chunk.data().corners[corner]);
-        const VertexIndex copy = piece.split->of_corner(corner);
+        if (!portion.split) return chunk.global(chunk.data().corners[corner]);
+        const VertexIndex copy = portion.split->of_corner(corner);
         return copy < chunk.end.vertices ? chunk.global(copy)
                                          : VertexIndex(places.first_copy + copy - chunk.end.vertices);
     };
@@ -185,22 +185,22 @@ void GltfParts::write_indices(const Piece& piece, const Places& places, const Ou
 }
 
 void GltfParts::write(Vec3 origin, FiniteShading& shading, const Output& output) const {
-    parallel_for(only_piece_ ? 1 : mesh_.chunk_count(), [&](std::size_t index) {
-        const std::shared_ptr<const Piece> piece = make_piece(index);
-        const MeshChunk& chunk = piece->chunk;
+    parallel_for(only_portion_ ? 1 : mesh_.chunk_count(), [&](std::size_t index) {
+        const std::shared_ptr<const Portion> portion = make_portion(index);
+        const MeshChunk& chunk = portion->chunk;
         const std::size_t indices_before = is_points() ? chunk.before.vertices : 3 * chunk.before.triangles();
         const Places places = places_.empty() ? Places{0, {{0, indices_before}}} : places_[index];
         const auto write_vertices = [&](std::size_t from, std::size_t count, std::size_t first) {
             constexpr std::size_t at_once = 1 << 16;
             for (std::size_t done = 0; done < count; done += at_once) {
                 check_cancelled();
-                piece->write_vertices(from + done, from + std::min(count, done + at_once), first + done, origin,
-                                      shading, output);
+                portion->write_vertices(from + done, from + std::min(count, done + at_once), first + done, origin,
+                                        shading, output);
             }
         };
         write_vertices(chunk.begin.vertices, chunk.counts().vertices, chunk.before.vertices);
-        write_vertices(chunk.end.vertices, piece->copies(), places.first_copy);
-        write_indices(*piece, places, output);
+        write_vertices(chunk.end.vertices, portion->copies(), places.first_copy);
+        write_indices(*portion, places, output);
     });
 }
 

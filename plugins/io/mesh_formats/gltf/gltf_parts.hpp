@@ -35,21 +35,21 @@ public:
     void write(Vec3 origin, FiniteShading& shading, const Output& output) const;
 
 private:
-    /// A piece is a chunk, or all of a mesh that is in memory and whose vertices are split.
-    struct Piece;
-    /// The indices that a piece has for one set of groups go to this place in a primitive.
+    /// A portion is a chunk, or all of a mesh that is in memory and whose vertices are split.
+    struct Portion;
+    /// The indices that a portion has for one set of groups go to this place in a primitive.
     struct Share {
         std::size_t primitive = 0, before = 0;
     };
-    /// This says where the results of a piece go.
+    /// This says where the results of a portion go.
     struct Places {
         std::size_t first_copy = 0;
         std::vector<Share> shares;
     };
 
-    std::shared_ptr<const Piece> make_piece(std::size_t index) const;
+    std::shared_ptr<const Portion> make_portion(std::size_t index) const;
     void find_places();
-    void write_indices(const Piece& piece, const Places& places, const Output& output) const;
+    void write_indices(const Portion& portion, const Places& places, const Output& output) const;
 
     const Mesh& mesh_;
     std::vector<const Attribute*> attributes_;
@@ -58,8 +58,8 @@ private:
     std::vector<Primitive> primitives_;
     /// This is empty if the counts of the chunks tell all places.
     std::vector<Places> places_;
-    /// This is set if the whole mesh is one piece.
-    std::shared_ptr<const Piece> only_piece_;
+    /// This is set if the whole mesh is one portion.
+    std::shared_ptr<const Portion> only_portion_;
 };
 
 } // namespace voxflow::plugins::io
