@@ -1,6 +1,6 @@
-#include "images/png_file.hpp"
-#include "images/tiff_reader.hpp"
-#include "images/tiff_writer.hpp"
+#include "images/png/png_file.hpp"
+#include "images/tiff/tiff_reader.hpp"
+#include "images/tiff/tiff_writer.hpp"
 
 #include <voxflow/loader/plugin.hpp>
 

@@ -1,7 +1,7 @@
-#include "images/tiff_writer.hpp"
+#include "images/tiff/tiff_writer.hpp"
 
+#include "images/descriptions/tiff_description.hpp"
 #include "images/pixels.hpp"
-#include "images/tiff_description.hpp"
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/storage/dense_samples.hpp>

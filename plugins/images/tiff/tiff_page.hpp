@@ -1,6 +1,6 @@
 #pragma once
 
-#include "images/tiff_session.hpp"
+#include "images/tiff/tiff_session.hpp"
 
 #include <voxflow/volume/volume_format.hpp>
 

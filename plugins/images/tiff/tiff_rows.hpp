@@ -1,6 +1,6 @@
 #pragma once
 
-#include "images/tiff_page.hpp"
+#include "images/tiff/tiff_page.hpp"
 
 namespace voxflow::plugins::images {
 

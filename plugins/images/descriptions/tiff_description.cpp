@@ -1,4 +1,4 @@
-#include "images/tiff_description.hpp"
+#include "images/descriptions/tiff_description.hpp"
 
 #include <fmt/core.h>
 

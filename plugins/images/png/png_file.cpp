@@ -1,7 +1,7 @@
-#include "images/png_file.hpp"
+#include "images/png/png_file.hpp"
 
 #include "images/pixels.hpp"
-#include "images/png_session.hpp"
+#include "images/png/png_session.hpp"
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/brick_plan.hpp>

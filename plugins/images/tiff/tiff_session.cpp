@@ -1,4 +1,4 @@
-#include "images/tiff_session.hpp"
+#include "images/tiff/tiff_session.hpp"
 
 #include "images/pixels.hpp"
 

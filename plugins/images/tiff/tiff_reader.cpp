@@ -1,7 +1,7 @@
-#include "images/tiff_reader.hpp"
+#include "images/tiff/tiff_reader.hpp"
 
-#include "images/tiff_description.hpp"
-#include "images/tiff_page.hpp"
+#include "images/descriptions/tiff_description.hpp"
+#include "images/tiff/tiff_page.hpp"
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>

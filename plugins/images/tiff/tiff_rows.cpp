@@ -1,4 +1,4 @@
-#include "images/tiff_rows.hpp"
+#include "images/tiff/tiff_rows.hpp"
 
 #include "images/pixels.hpp"
 

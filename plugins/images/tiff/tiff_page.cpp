@@ -1,6 +1,6 @@
-#include "images/tiff_page.hpp"
+#include "images/tiff/tiff_page.hpp"
 
-#include "images/tiff_rows.hpp"
+#include "images/tiff/tiff_rows.hpp"
 
 namespace voxflow::plugins::images {
 namespace {

@@ -1,4 +1,4 @@
-#include "images/png_session.hpp"
+#include "images/png/png_session.hpp"
 
 #include <voxflow/volume/lattice.hpp>
 
