@@ -27,6 +27,9 @@ struct VOXFLOW_GREW_IN_1_1 VolumeReadOptions {
     Form form = Form::automatic;
     /// Says that the planes of a page are slices, although the file calls them colours.
     bool planes_are_slices = false;
+    /// This is set if the file is one of a glob or a folder, and says whether a file is among those. An image that is
+    /// spread over several files takes its samples from no others.
+    std::function<bool(const std::filesystem::path&)> is_chosen = nullptr;
 };
 
 struct VolumeWriteOptions {
@@ -58,6 +61,9 @@ struct VOXFLOW_GREW_IN_1_1 StoredSlices {
     std::vector<std::string> warnings = {};
 
     LengthUnit unit = LengthUnit::none; ///< The lattice is in this unit.
+    /// These files make one set with the one that was located. The run depends on them, and a glob or a folder does not
+    /// stack them a second time.
+    std::vector<std::string> files_of_set = {};
 };
 
 /// Describes a file format to `read_volume` and `write_volume`. A plugin offers it with `file_format` in

@@ -4,9 +4,9 @@
 namespace voxflow::test {
 namespace {
 
-void write_slice(const std::string& path, const std::string& row) {
+void write_slice(const std::string& path, const std::string& row, const std::string& reading = "") {
     write_file("row.raw", row);
-    run(converter("row.raw", path, fmt::format(", 'type': 'uint8', 'size': [{}, 1, 1]", row.size())));
+    run(converter("row.raw", path, fmt::format(", 'type': 'uint8', 'size': [{}, 1, 1]{}", row.size(), reading)));
 }
 
 TEST_CASE("natural order") {
@@ -45,6 +45,22 @@ TEST_CASE("slices that do not make a stack") {
     check_refusal("s", "s/3.png has 3 x 1 pixels");
     write_slice("s/overview.tif", "ab");
     check_refusal("s", "choose the slices with a glob");
+}
+
+TEST_CASE("slices with a unit") {
+    const InScratchFolder here;
+    write_slice("s/1.tif", "ab", ", 'spacing': 500, 'unit': 'nm'");
+    write_slice("s/2.tif", "cd", ", 'spacing': 0.5, 'unit': 'um'");
+    CHECK(loaded("s").warnings == "");
+    CHECK(loaded("s").vectors()[2].z == 500);
+    write_slice("s/2.tif", "cd", ", 'spacing': 500, 'unit': 'um'");
+    check_words(loaded("s").warnings, {"s/2.tif", "in um differs", "in nm"});
+    write_slice("s/2.tif", "cd", ", 'spacing': 500");
+    check_words(loaded("s").warnings, {"s/2.tif", "no unit"});
+
+    for (const std::string name : {"p/1.png", "p/2.png"}) write_slice(name, "ab", ", 'unit': 'um'");
+    check_words(loaded("p").warnings, {"no distance between slices", "1 um", "\"spacing\""});
+    CHECK(loaded("p", ", 'spacing': 2").warnings == "");
 }
 
 TEST_CASE("a stack may have more slices than a process may open files") {
