@@ -6,9 +6,6 @@
 
 namespace voxflow::plugins::images {
 
-/// A decoder may hold at most this many bytes in memory at once, whatever a header asks for.
-constexpr std::uint64_t max_buffer_bytes = 512 << 20;
-
 /// Turns a colour into grey with the weights of ITK. They sum to one, so equal channels keep their value.
 template <class T>
 T grey_of(T red, T green, T blue) {

@@ -1,5 +1,6 @@
 #include "images/png/png_file.hpp"
 #include "images/tiff/tiff_reader.hpp"
+#include "images/tiff/tiff_session.hpp"
 #include "images/tiff/tiff_writer.hpp"
 
 #include <voxflow/loader/plugin.hpp>
@@ -16,10 +17,12 @@ VolumeFormat tiff_format() {
     return {.read = nullptr, .write = write_tiff, .locate = locate_tiff, .writes_shares = is_plain};
 }
 
+VolumeFormat ome_companion_format() { return {.read = nullptr, .write = nullptr, .locate = locate_ome_companion}; }
+
 } // namespace
 
 // These formats are apart from the io plugin, so that only runs with images pay for loading libtiff and its codecs.
-VOXFLOW_PLUGIN("images", VOXFLOW_VERSION, file_format(".png", png_format),
-               file_format(std::array{".tif", ".tiff", ".btf"}, tiff_format))
+VOXFLOW_PLUGIN("images", VOXFLOW_VERSION, file_format(".png", png_format), file_format(tiff_suffixes, tiff_format),
+               file_format(".companion.ome", ome_companion_format))
 
 } // namespace voxflow::plugins::images

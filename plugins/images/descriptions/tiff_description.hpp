@@ -1,5 +1,7 @@
 #pragma once
 
+#include "images/descriptions/hyperstack.hpp"
+
 #include <voxflow/core/vector.hpp>
 
 #include <array>
@@ -8,37 +10,40 @@
 
 namespace voxflow::plugins::images {
 
-/// This is what ImageJ, OME-TIFF or tifffile say of a stack in the description of its first image.
+/// A stored value stands for `offset + slope * value`.
+struct Calibration {
+    double offset = 0, slope = 1;
+    bool clips_at_zero = false;
+};
+
+/// This is what ImageJ, OME-TIFF or tifffile say of one series of pages.
 struct TiffDescription {
     enum class Dialect { none, imagej, ome, tifffile };
 
-    /// Parses the description of an image that has this many pixels, and this many channels in each pixel.
-    static TiffDescription parse(std::string_view text, double pixels, int channels_in_pixel);
-
-    double images() const { return channels * slices * frames; }
-    /// Returns the number of the image that holds this channel of a slice of a frame.
-    std::size_t image_of(double channel, double slice, double frame) const;
-
     Dialect dialect = Dialect::none;
-    /// These counts are whole and at least 1. They are doubles because a file may claim any size.
-    double channels = 1, slices = 1, frames = 1;
-    /// The images run through channels (C), slices (Z) and frames (T) in this order, the fastest first.
-    std::string order = "CZT";
+    /// Each image of this stack is a page.
+    Hyperstack stack = {};
+    /// The description gives only the sizes of the axes, and their roles are taken from their order.
+    bool roles_are_guessed = false;
+    /// This is set if the description says what the several samples of a pixel are.
+    std::optional<Role> role_of_samples = {};
+
     std::array<std::optional<double>, 3> spacing = {};
-    /// The lengths along each axis have this unit, which is empty if it is not known.
+    /// The lengths along each axis have this unit, in UTF-8. It is empty if none is named.
     std::array<std::string, 3> units = {};
-    /// Other stacks follow this one in the file.
-    bool more_series = false;
     /// The world's coordinates are zero at this index.
     Vec3 zero = {};
-    /// ImageJ shows a function of the stored values, and not the values themselves.
-    bool calibrated = false;
+    std::optional<Calibration> calibration = {};
+    std::vector<std::string> warnings = {};
 };
 
-/// Returns the nanometres in a unit of length as ImageJ or OME spell it, or nothing if the unit is unknown.
-std::optional<double> nanometres_in(std::string_view unit);
-
-/// Returns the description that tells ImageJ that a file is a stack with these voxels.
-std::string imagej_description(int slices, double slice_distance, Vec3 zero, std::string_view unit);
+/// Returns the text without the blanks round it.
+std::string_view without_blanks(std::string_view text);
+/// Returns the finite number that is the whole of the text, but for blanks.
+std::optional<double> number_in(std::string_view text);
+/// Returns the whole number in the text. It is at least 1, also if there is none.
+double count_in(std::string_view text);
+/// Returns a unit's name in UTF-8. The file may have it in Latin-1, or with Java's escapes such as `\u00B5`.
+std::string unit_in(std::string_view text);
 
 } // namespace voxflow::plugins::images

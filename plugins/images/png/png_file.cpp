@@ -1,6 +1,8 @@
 #include "images/png/png_file.hpp"
 
+#include "images/decoder_memory.hpp"
 #include "images/pixels.hpp"
+#include "images/png/png_scale.hpp"
 #include "images/png/png_session.hpp"
 
 #include <voxflow/runtime/context.hpp>
@@ -12,14 +14,17 @@ namespace {
 /// This describes the rows as libpng will hand them over. `bytes` is the length of one row.
 struct Rows {
     std::size_t width = 0, height = 0, channels = 0, bytes = 0;
-    int passes = 1;
     SampleType type = SampleType::uint8;
-    Vec3 spacing = Vec3::all(1);
-    bool animated = false;
+    bool interlaced = false, animated = false;
+
+    bool operator==(const Rows&) const = default;
+    /// Returns the bytes that decoding takes. Each reader has a row, and libpng has two more for it.
+    double memory() const { return 3 * double(bytes) * (interlaced ? PNG_INTERLACE_ADAM7_PASSES + 1 : 1); }
 };
 
-/// Reads the header, and sets libpng up to give samples of 8 or 16 bits in the machine's byte order.
-Rows start_reading(PngSession& session, const File& file) {
+/// Reads the header, and sets libpng up to give samples of 8 or 16 bits in the machine's byte order. With
+/// `as_stored`, the indices of a palette and samples of fewer than 8 bits keep their values.
+Rows start_reading(PngSession& session, const File& file, bool as_stored) {
     Rows rows;
     double stored_bytes = 0;
     session.run([&](png_structp png, png_infop info) {
@@ -35,44 +40,106 @@ Rows start_reading(PngSession& session, const File& file) {
         throw Error("{}: the header promises {} bytes of pixels, which a file of {} bytes cannot hold", file.name(),
                     stored_bytes, file.size());
     session.run([&](png_structp png, png_infop info) {
-        png_set_expand(png);
+        if (as_stored) png_set_packing(png);
+        else png_set_expand(png);
         png_set_swap(png);
-        rows.passes = png_set_interlace_handling(png);
+        rows.interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
         png_read_update_info(png, info);
         rows.width = png_get_image_width(png, info);
         rows.height = png_get_image_height(png, info);
         rows.channels = png_get_channels(png, info);
         rows.bytes = png_get_rowbytes(png, info);
         rows.type = png_get_bit_depth(png, info) == 16 ? SampleType::uint16 : SampleType::uint8;
-        int unit = 0;
-        png_get_sCAL(png, info, &unit, &rows.spacing.x, &rows.spacing.y);
     });
-    if (rows.passes > 1 && rows.bytes * rows.height > max_buffer_bytes)
-        throw Error("{}: an interlaced image is past the limit of {} MiB; save it without interlacing", file.name(),
-                    max_buffer_bytes >> 20);
     return rows;
 }
 
+/// Reads the rows of a file in the order in which they are stored. Those of an interlaced file belong to seven smaller
+/// images, the passes, which follow one another.
 template <class T>
-void decode(const File& file, const Stretch::Sink& sink) {
-    PngSession session(file, PngSession::Mode::read);
-    const Rows rows = start_reading(session, file);
-    // An interlaced image is held whole, since its rows are complete only in the last pass.
-    const std::size_t length = rows.bytes / sizeof(T), held = rows.passes > 1 ? rows.height : 1;
-    std::vector<T> buffer(length * held);
-    for (int pass = 1; pass <= rows.passes; ++pass)
-        for (std::size_t y = 0; y < rows.height; ++y) {
-            T* row = &buffer[y % held * length];
-            session.run(
-                [&](png_structp png, png_infop) { png_read_row(png, reinterpret_cast<png_bytep>(row), nullptr); });
-            if (pass < rows.passes) continue;
-            for (std::size_t x = 0; rows.channels > 1 && x < rows.width; ++x) {
-                const T* pixel = row + x * rows.channels;
-                row[x] = rows.channels < 3 ? pixel[0] : grey_of(pixel[0], pixel[1], pixel[2]);
-            }
-            sink(std::as_bytes(std::span(row, rows.width)));
+class RowReader {
+public:
+    RowReader(const File& file, const Rows& located, bool as_stored)
+        : session_(file, PngSession::Mode::read), rows_(start_reading(session_, file, as_stored)),
+          row_(rows_.bytes / sizeof(T)) {
+        if (rows_ != located) throw Error("{}: the file has changed while it was read", file.name());
+    }
+
+    void skip(std::size_t count) {
+        for (std::size_t index = 0; index < count; ++index) {
+            check_cancelled();
+            read_stored();
         }
-    session.run([](png_structp png, png_infop) { png_read_end(png, nullptr); });
+    }
+
+    /// Returns the next row, which has this many pixels, with one sample for each. It is valid until the next call.
+    std::span<const T> next(std::size_t width) {
+        read_stored();
+        for (std::size_t x = 0; rows_.channels > 1 && x < width; ++x) {
+            const T* pixel = &row_[x * rows_.channels];
+            row_[x] = rows_.channels < 3 ? pixel[0] : grey_of(pixel[0], pixel[1], pixel[2]);
+        }
+        return std::span(row_).first(width);
+    }
+
+    /// Checks the rest of the file, once all rows have been read.
+    void finish() {
+        session_.run([](png_structp png, png_infop) { png_read_end(png, nullptr); });
+    }
+
+private:
+    void read_stored() {
+        session_.run(
+            [&](png_structp png, png_infop) { png_read_row(png, reinterpret_cast<png_bytep>(row_.data()), nullptr); });
+    }
+
+    PngSession session_;
+    Rows rows_;
+    std::vector<T> row_;
+};
+
+template <class T>
+void decode_plain(const File& file, const Rows& rows, bool as_stored, const Stretch::Sink& sink) {
+    RowReader<T> reader(file, rows, as_stored);
+    for (std::size_t y = 0; y < rows.height; ++y) sink(std::as_bytes(reader.next(rows.width)));
+    reader.finish();
+}
+
+/// Reads the passes side by side, each with a reader of its own, so that the image is never held whole. Each pass is as
+/// large as all before it, so skipping to their starts costs as much as one more reading of the file.
+template <class T>
+void decode_interlaced(const File& file, const Rows& rows, bool as_stored, const Stretch::Sink& sink) {
+    struct Pass {
+        int number;
+        std::size_t width;
+        std::unique_ptr<RowReader<T>> reader;
+    };
+    std::vector<Pass> passes;
+    std::size_t rows_before = 0;
+    for (int number = 0; number < PNG_INTERLACE_ADAM7_PASSES; ++number) {
+        const std::size_t width = PNG_PASS_COLS(rows.width, number), height = PNG_PASS_ROWS(rows.height, number);
+        if (width == 0 || height == 0) continue;
+        passes.push_back({number, width, std::make_unique<RowReader<T>>(file, rows, as_stored)});
+        passes.back().reader->skip(rows_before);
+        rows_before += height;
+    }
+    std::vector<T> row(rows.width);
+    for (std::size_t y = 0; y < rows.height; ++y) {
+        for (const Pass& pass : passes) {
+            if (PNG_ROW_IN_INTERLACE_PASS(y, pass.number) == 0) continue;
+            const std::span<const T> pixels = pass.reader->next(pass.width);
+            for (std::size_t x = 0; x < pass.width; ++x) row[PNG_COL_FROM_PASS_COL(x, pass.number)] = pixels[x];
+        }
+        sink(std::as_bytes(std::span(row)));
+    }
+    passes.back().reader->finish();
+}
+
+template <class T>
+void decode(const File& file, const Rows& rows, bool as_stored, const Stretch::Sink& sink) {
+    const DecoderTurn turn(rows.memory());
+    if (rows.interlaced) decode_interlaced<T>(file, rows, as_stored, sink);
+    else decode_plain<T>(file, rows, as_stored, sink);
 }
 
 /// Returns the samples as the file will have them, except for their byte order. Throws if one does not fit the type.
@@ -94,13 +161,27 @@ Block pixels_of(const Block& samples, SampleType type, const std::string& name) 
 StoredSlices locate_png(const File& file, const VolumeReadOptions& options) {
     if (options.frame > 0)
         throw Error("{}: there is no frame {}; the file has 1, counted from 0", file.name(), *options.frame);
+    if (options.series > 0)
+        throw Error("{}: there is no series {}; the file has 1, counted from 0", file.name(), *options.series);
+    const bool as_stored = options.kind == Kind::labels;
     PngSession session(file, PngSession::Mode::read);
-    const Rows rows = start_reading(session, file);
-    StoredSlices slices{{Box::of_size({int(rows.width), int(rows.height), 1}), Affine::scaled(rows.spacing)},
-                        rows.type,
-                        {{.file = file.name(),
-                          .size = rows.width * rows.height * size_of(rows.type),
-                          .decode = rows.type == SampleType::uint8 ? decode<std::uint8_t> : decode<std::uint16_t>}}};
+    const Rows rows = start_reading(session, file, as_stored);
+    require_decoder_memory(rows.memory(), file.name());
+    const auto decode_rows = [rows, as_stored](const File& open, const Stretch::Sink& sink) {
+        if (rows.type == SampleType::uint8) decode<std::uint8_t>(open, rows, as_stored, sink);
+        else decode<std::uint16_t>(open, rows, as_stored, sink);
+    };
+    const PngScale scale = read_scale(session);
+    StoredSlices slices{.lattice = {Box::of_size({int(rows.width), int(rows.height), 1}),
+                                    Affine::scaled({scale.width, scale.height, 1})},
+                        .type = rows.type,
+                        .stretches = {{.file = file.name(),
+                                       .size = rows.width * rows.height * size_of(rows.type),
+                                       .decode = decode_rows}},
+                        .unit = scale.unit};
+    if (as_stored && rows.channels >= 3)
+        slices.warnings.emplace_back("its colours are read as grey, so labels of equal brightness become one; save it "
+                                     "with a palette");
     if (rows.animated) slices.warnings.emplace_back("only the first image of the animation is read");
     return slices;
 }
@@ -120,16 +201,15 @@ void write_png(const Volume& volume, const std::filesystem::path& path, const Vo
 
     const int across = size.z != 1 && size.y != 1 ? 1 : 0, down = size.z != 1 ? 2 : 1;
     const Vec3 spacing = spacing_of(map);
-    const std::string width = fmt::format("{}", spacing[across]), height = fmt::format("{}", spacing[down]);
     const bool bytes = volume.type() == SampleType::bit || volume.type() == SampleType::uint8;
     const SampleType type = bytes ? SampleType::uint8 : SampleType::uint16;
     PngSession session(context.create(path), PngSession::Mode::write);
     session.run([&](png_structp png, png_infop info) {
         png_set_IHDR(png, info, png_uint_32(size[across]), png_uint_32(size[down]), bytes ? 8 : 16, PNG_COLOR_TYPE_GRAY,
                      PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-        // The spacing is stored as ITK does it, for which the unit means nothing.
-        if (spacing[across] != 1 || spacing[down] != 1)
-            png_set_sCAL_s(png, info, PNG_SCALE_METER, width.c_str(), height.c_str());
+    });
+    write_scale(session, {spacing[across], spacing[down], volume.unit()});
+    session.run([](png_structp png, png_infop info) {
         png_write_info(png, info);
         png_set_swap(png);
     });

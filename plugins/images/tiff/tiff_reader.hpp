@@ -4,8 +4,11 @@
 
 namespace voxflow::plugins::images {
 
-/// Locates the pages of a file as slices. Of a hyperstack, it takes those of one frame and of the channel whose number
-/// `grid` gives.
+/// Locates the pages of a file as slices, with those of the other files of its OME set. Of a hyperstack, it takes those
+/// of one series, of one frame and of the channel whose number `grid` gives.
 StoredSlices locate_tiff(const File& file, const VolumeReadOptions& options);
+
+/// Does the same for the TIFF files that a file of OME-XML describes.
+StoredSlices locate_ome_companion(const File& file, const VolumeReadOptions& options);
 
 } // namespace voxflow::plugins::images

@@ -1,6 +1,6 @@
 #include "images/tiff/tiff_session.hpp"
 
-#include "images/pixels.hpp"
+#include "images/decoder_memory.hpp"
 
 #include <array>
 
@@ -44,6 +44,24 @@ void TiffSession::require(bool succeeded) {
     if (failure_) std::rethrow_exception(failure_);
     if (!succeeded || damaged_) fail("not a valid TIFF file: {}", message_.empty() ? "it is damaged" : message_);
     message_.clear();
+}
+
+std::optional<std::uint16_t> TiffSession::stored_short(std::uint16_t tag) const {
+    const auto short_at = [&](std::uint64_t offset) {
+        std::uint16_t value = 0;
+        file_.read_at(offset, std::as_writable_bytes(std::span(&value, 1)));
+        if (TIFFIsByteSwapped(get()) != 0) TIFFSwabShort(&value);
+        return value;
+    };
+    // A directory starts with its number of fields. Each has a tag, a type, a count and a value.
+    const bool big = TIFFIsBigTIFF(get()) != 0;
+    const std::uint64_t word = big ? 8 : 4, start = TIFFCurrentDirOffset(get());
+    const int count = short_at(big && TIFFIsBigEndian(get()) != 0 ? start + 6 : start);
+    for (int index = 0; index < count; ++index) {
+        const std::uint64_t field = start + (big ? 8 : 2) + std::uint64_t(index) * (4 + 2 * word);
+        if (short_at(field) == tag && short_at(field + 2) == TIFF_SHORT) return short_at(field + 4 + word);
+    }
+    return std::nullopt;
 }
 
 tmsize_t TiffSession::read(thandle_t handle, void* target, tmsize_t count) {

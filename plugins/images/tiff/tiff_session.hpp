@@ -5,11 +5,14 @@
 
 #include <tiffio.h>
 
+#include <array>
 #include <exception>
 #include <memory>
 #include <optional>
 
 namespace voxflow::plugins::images {
+
+inline constexpr std::array tiff_suffixes{".tif", ".tiff", ".btf", ".tf2", ".tf8"};
 
 /// A session has libtiff read one file, on one thread. It prints nothing, and its failures become errors that name the
 /// file.
@@ -36,6 +39,11 @@ public:
         TIFFGetField(get(), tag, &otherwise);
         return otherwise;
     }
+
+    /// Returns a field of one short as the file has it, even if libtiff has refused the value.
+    std::optional<std::uint16_t> stored_short(std::uint16_t tag) const;
+    /// Returns the text that describes the current directory. It is valid until the session moves on.
+    std::string_view description() const { return field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""); }
 
     template <class... Values>
     [[noreturn]] void fail(fmt::format_string<Values...> message, Values&&... values) const {

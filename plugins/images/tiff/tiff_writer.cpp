@@ -1,6 +1,6 @@
 #include "images/tiff/tiff_writer.hpp"
 
-#include "images/descriptions/tiff_description.hpp"
+#include "images/descriptions/imagej.hpp"
 #include "images/pixels.hpp"
 
 #include <voxflow/runtime/context.hpp>
@@ -147,7 +147,10 @@ std::string description_of(const Volume& volume) {
     const Vec3 spacing = spacing_of(lattice.map);
     const Vec3 zero = Affine::scaled(spacing, lattice.map.to_world(to_vec3(lattice.bounds.min))).to_index({});
     // ImageJ ignores the spacing of a file without a unit.
-    return imagej_description(lattice.bounds.size().z, spacing.z, zero, lattice.space == Space::none ? "unit" : "mm");
+    const std::string_view unit = volume.unit() != LengthUnit::none ? name_of(volume.unit())
+                                  : lattice.space != Space::none    ? "mm"
+                                                                    : "unit";
+    return imagej_description(lattice.bounds.size().z, spacing.z, zero, unit);
 }
 
 std::string directories_at(std::uint64_t offset, const Volume& volume, const Strips& strips, bool compress, bool big) {
@@ -206,7 +209,7 @@ void write_tiff(const Volume& volume, const std::filesystem::path& path, const V
         context.warn(path.string() + ": TIFF keeps spacing and origin, but not that the axes are turned or mirrored; "
                                      "NRRD and NIfTI do");
     TiffOptions tiff{options.compress};
-    if (has_suffix(path, ".btf")) tiff.big_from = 0;
+    if (has_suffix(path, ".btf") || has_suffix(path, ".tf2") || has_suffix(path, ".tf8")) tiff.big_from = 0;
     write_tiff_stack(volume, context.create(path), tiff);
 }
 

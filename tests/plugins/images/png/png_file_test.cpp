@@ -1,3 +1,4 @@
+#include "images/png/png_file.hpp"
 #include "support/volume_files.hpp"
 
 #include <arpa/inet.h>
@@ -56,6 +57,48 @@ TEST_CASE("PNG keeps one slice and the size of its pixels") {
     run(converter("a.raw", "a.png", layout + "[1, 2, 3], 'kind': 'mask'"));
     check_words(loaded("a.png").header, {"sizes: 2 3 1"});
     CHECK(loaded("a.png").samples == packed<std::uint8_t>({0, 255, 255, 255, 0, 255}));
+}
+
+TEST_CASE("PNG labels are the stored values") {
+    const InScratchFolder here;
+    const std::string labels = ", 'kind': 'labels'";
+    for (const int interlace : {PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7}) {
+        write_png_rows("a.png", 2, 1, PNG_COLOR_TYPE_PALETTE, {"\x80"}, interlace);
+        CHECK(loaded("a.png", labels).samples == packed<std::uint8_t>({1, 0}));
+        write_png_rows("a.png", 2, 2, PNG_COLOR_TYPE_GRAY, {"\xd0"}, interlace);
+        CHECK(loaded("a.png", labels).samples == packed<std::uint8_t>({3, 1}));
+        CHECK(loaded("a.png", labels).warnings == "");
+    }
+    write_png_rows("a.png", 1, 8, PNG_COLOR_TYPE_RGB, {"abc"});
+    check_words(loaded("a.png", labels).warnings, {"equal brightness", "palette"});
+}
+
+TEST_CASE("an interlaced PNG of any size has the pixels of a plain one") {
+    const InScratchFolder here;
+    for (const int width : {1, 2, 3, 5, 8, 19})
+        for (const int height : {1, 2, 3, 5, 8, 19}) {
+            const std::string samples = arbitrary_bytes(width * height * 6);
+            std::vector<std::string> rows;
+            for (int y = 0; y < height; ++y) rows.push_back(samples.substr(y * width * 6, width * 6));
+            write_png_rows("plain.png", width, 16, PNG_COLOR_TYPE_RGB, rows);
+            write_png_rows("interlaced.png", width, 16, PNG_COLOR_TYPE_RGB, rows, PNG_INTERLACE_ADAM7);
+            CHECK(loaded("interlaced.png").samples == loaded("plain.png").samples);
+        }
+}
+
+TEST_CASE("a PNG with a unit has metres in its sCAL, and reads back in that unit") {
+    const InScratchFolder here;
+    write_file("a.raw", "ab");
+    const std::string layout = ", 'type': 'uint8', 'size': [2, 1, 1], 'spacing': [5, 0.3, 1]";
+    for (const LengthUnit unit : {LengthUnit::um, LengthUnit::none}) {
+        run(converter("a.raw", "a.png", fmt::format("{}, 'unit': '{}'", layout, name_of(unit))));
+        const std::string numbers =
+            unit == LengthUnit::um ? std::string("5e-06\0003e-07", 11) : std::string("5\0000.3", 5);
+        CHECK(read_file("a.png").find("sCAL\1" + numbers) != std::string::npos);
+        const StoredSlices slices = plugins::images::locate_png(File::open("a.png"), {});
+        CHECK(slices.unit == unit);
+        CHECK(slices.lattice.map.axes == Affine::scaled({5, 0.3, 1}).axes);
+    }
 }
 
 TEST_CASE("an animated PNG gets a warning") {

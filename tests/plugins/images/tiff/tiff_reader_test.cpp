@@ -1,62 +1,7 @@
-#include "support/volume_files.hpp"
-
-#include <tiffio.h>
+#include "plugins/images/tiff_files.hpp"
 
 namespace voxflow::test {
 namespace {
-
-using Tiff = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
-
-/// This describes a file for libtiff to write.
-struct TiffFile {
-    const char* mode = "w";
-    int width = 2, height = 1, bits = 8, channels = 1;
-    int photometric = PHOTOMETRIC_MINISBLACK, compression = COMPRESSION_NONE;
-    /// TIFF tiles have this edge. With zero, the file has strips of three rows instead.
-    int tile = 0;
-    std::string description = {};
-    std::function<void(TIFF*, int page)> more_fields = nullptr;
-
-    /// Writes as many pages as the samples fill.
-    void write(const std::string& path, const std::string& samples) const {
-        const Tiff tiff(TIFFOpen(path.c_str(), mode), TIFFClose);
-        const int row = (width * channels * bits + 7) / 8;
-        for (int page = 0; page * row * height < int(samples.size()); ++page) {
-            set_fields(tiff.get(), page);
-            std::string pixels = samples.substr(page * row * height, row * height);
-            for (int y = 0; y < height && tile == 0; ++y)
-                REQUIRE(TIFFWriteScanline(tiff.get(), &pixels[y * row], y) == 1);
-            if (tile > 0) write_tiles(tiff.get(), pixels);
-            REQUIRE(TIFFWriteDirectory(tiff.get()) == 1);
-        }
-    }
-
-    void set_fields(TIFF* tiff, int page) const {
-        TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, width);
-        TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, height);
-        TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, bits);
-        TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, channels);
-        TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-        TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric);
-        TIFFSetField(tiff, TIFFTAG_COMPRESSION, compression);
-        TIFFSetField(tiff, tile > 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, tile > 0 ? tile : 3);
-        if (tile > 0) TIFFSetField(tiff, TIFFTAG_TILEWIDTH, tile);
-        if (page == 0 && !description.empty()) TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description.c_str());
-        if (more_fields) more_fields(tiff, page);
-    }
-
-    void write_tiles(TIFF* tiff, const std::string& pixels) const {
-        const int pixel = channels * bits / 8;
-        for (int y = 0; y < height; y += tile)
-            for (int x = 0; x < width; x += tile) {
-                std::string cell(tile * tile * pixel, '\0');
-                for (int row = 0; row < std::min(tile, height - y); ++row)
-                    pixels.copy(&cell[row * tile * pixel], std::min(tile, width - x) * pixel,
-                                ((y + row) * width + x) * pixel);
-                REQUIRE(TIFFWriteTile(tiff, cell.data(), x, y, 0, 0) > 0);
-            }
-    }
-};
 
 TEST_CASE("TIFF in strips and tiles, of either byte order and size of offsets, compressed or not") {
     const InScratchFolder here;
@@ -88,19 +33,24 @@ TEST_CASE("TIFF pixels that are not plain numbers") {
     };
     TiffFile{.bits = 1, .photometric = PHOTOMETRIC_PALETTE, .more_fields = palette}.write("a.tif", "\x80");
     CHECK(loaded("a.tif").samples == packed<std::uint8_t>({182, 255}));
+    check_words(loaded("a.tif").warnings, {"kind=labels"});
+    CHECK(loaded("a.tif", ", 'kind': 'labels'").samples == packed<std::uint8_t>({1, 0}));
+    CHECK(loaded("a.tif", ", 'kind': 'labels'").warnings == "");
 }
 
 TEST_CASE("the spacing of a TIFF stack") {
     const InScratchFolder here;
-    TiffFile file{.more_fields = [](TIFF* tiff, int) {
+    int unit = RESUNIT_CENTIMETER;
+    TiffFile file{.more_fields = [&](TIFF* tiff, int) {
         TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 100.0);
         TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 4.0);
-        TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
+        TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, unit);
     }};
     file.write("a.tif", "abcd");
     CHECK(loaded("a.tif").lies_at({{{0.1, 0, 0}, {0, 2.5, 0}, {0, 0, 1}, {}}}));
     check_words(loaded("a.tif").warnings, {"no distance between slices"});
     CHECK(loaded("a.tif", ", 'spacing': 2").warnings == "");
+    unit = RESUNIT_NONE;
     file.description = "ImageJ=1.53t\nimages=2\nslices=2\nunit=micron\nspacing=0.5\nzorigin=4\n";
     file.write("a.tif", "abcd");
     CHECK(loaded("a.tif").lies_at({{{0.01, 0, 0}, {0, 0.25, 0}, {0, 0, 0.5}, {0, 0, -2}}}));
@@ -139,7 +89,7 @@ TEST_CASE("OME as Bio-Formats writes it: sorted attributes, a unit for each axis
     const Loaded second = loaded("a.tif", ", 'grid': 1");
     CHECK(second.samples == "bdf");
     CHECK(second.lies_at({{{200, 0, 0}, {0, 300, 0}, {0, 0, 500}, {}}}));
-    check_words(second.warnings, {"first of its series"});
+    check_words(second.warnings, {"series 0 of 2"});
 }
 
 TEST_CASE("tifffile's axes, and a slice with the description of its stack") {
@@ -154,13 +104,50 @@ TEST_CASE("tifffile's axes, and a slice with the description of its stack") {
 TEST_CASE("an ImageJ stack with one directory for all its slices") {
     const InScratchFolder here;
     TiffFile{.description = "ImageJ=1.53t\nimages=3\nslices=3\n"}.write("a.tif", "@@");
-    std::string content = read_file("a.tif");
-    // libtiff has put the pixels first. This moves them to the end, where the other slices can follow.
-    const std::string strip_offsets = packed<std::uint16_t>({TIFFTAG_STRIPOFFSETS, TIFF_LONG, 1, 0});
-    content.replace(content.find(strip_offsets) + 8, 4, packed(std::vector{std::uint32_t(content.size())}));
-    write_file("a.tif", content + "abcdef");
+    move_pixels_to_end("a.tif", "abcdef");
     CHECK(loaded("a.tif").samples == "abcdef");
     check_every_cut("a.tif", "a.tif");
+    TiffFile{.channels = 3, .photometric = PHOTOMETRIC_RGB, .description = "ImageJ=1.53t\nimages=3\nslices=3\n"}.write(
+        "a.tif", "@@@@@@");
+    check_words(loaded("a.tif").warnings, {"tells of 3 images"});
+    move_pixels_to_end("a.tif", "aaabbbcccdddeeefff");
+    CHECK(loaded("a.tif").samples == "abcdef");
+    write_file("a.tif", read_file("a.tif").substr(0, read_file("a.tif").size() - 1));
+    check_refusal("a.tif", "cut short");
+}
+
+TEST_CASE("the planes of a page as slices or as channels") {
+    const InScratchFolder here;
+    for (const int compression : {COMPRESSION_NONE, COMPRESSION_LZW})
+        for (const int tile : {0, 16}) {
+            TiffFile file{.channels = 3, .compression = compression, .planar = true, .tile = tile};
+            file.write("a.tif", "abcdef");
+            CHECK(loaded("a.tif").samples == "abcdef");
+            CHECK(loaded("a.tif").warnings == "");
+            CHECK(loaded("a.tif", ", 'grid': 2").samples == "ef");
+            file.write("a.tif", "abcdefghijkl");
+            CHECK(loaded("a.tif").samples == "abgh");
+            check_words(loaded("a.tif").warnings, {"channel 0 of 3"});
+            CHECK(loaded("a.tif", ", 'planes': 'slices'").samples == "abcdefghijkl");
+
+            file.photometric = PHOTOMETRIC_RGB;
+            for (const bool planar : {true, false}) {
+                file.planar = planar;
+                file.write("a.tif", "abcdef");
+                check_words(loaded("a.tif").warnings, {"read as grey", "planes=slices"});
+                const Loaded slices = loaded("a.tif", ", 'planes': 'slices'");
+                CHECK(slices.samples == (planar ? "abcdef" : "adbecf"));
+                CHECK(slices.warnings == "");
+            }
+        }
+}
+
+TEST_CASE("the suffixes of BigTIFF") {
+    const InScratchFolder here;
+    for (const std::string name : {"a.ome.tf2", "a.ome.TF8", "a.ome.btf"}) {
+        TiffFile{.mode = "w8"}.write(name, "abcd");
+        CHECK(loaded(name).samples == "abcd");
+    }
 }
 
 TEST_CASE("what TIFF cannot give is named") {

@@ -1,6 +1,4 @@
-#include "support/volume_files.hpp"
-
-#include <tiffio.h>
+#include "plugins/images/tiff_files.hpp"
 
 namespace voxflow::test {
 namespace {
@@ -13,6 +11,19 @@ TEST_CASE("TIFF keeps every type, the spacing and the origin") {
     CHECK(read_file("a.btf").starts_with("II+"));
     write_sample_nrrd("a.nrrd", SampleType::uint8, mirrored_directions);
     check_words(run(converter("a.nrrd", "a.tif")).node("out").warnings.at(0), {"turned or mirrored"});
+}
+
+TEST_CASE("TIFF names the unit") {
+    const InScratchFolder here;
+    write_file("a.raw", "abcd");
+    for (int unit = int(LengthUnit::none); unit <= int(LengthUnit::foot); ++unit) {
+        const std::string layout = ", 'type': 'uint8', 'size': [2, 1, 2], 'spacing': 5";
+        run(converter("a.raw", "a.tif", fmt::format("{}, 'unit': '{}'", layout, name_of(LengthUnit(unit)))));
+        const StoredSlices slices = located_tiff("a.tif");
+        CHECK(slices.unit == LengthUnit(unit));
+        CHECK(slices.lattice.map.axes == Affine::scaled(Vec3::all(5)).axes);
+        CHECK(slices.warnings.empty());
+    }
 }
 
 TEST_CASE("libtiff reads our slices of several strips") {
