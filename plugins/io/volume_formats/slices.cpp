@@ -168,7 +168,7 @@ void check_slice_distance(const fs::path& path, const StoredSlices& slices, Cont
     const std::string unit = slices.unit == LengthUnit::none ? "" : fmt::format(" {}", name_of(slices.unit));
     context.warn(
         fmt::format("{0}: pixels are {1:g}{3} wide, but no distance between slices is given, so it is {2:g}{3}; "
-                    "set \"spacing\"",
+                    "set \"spacing\" and \"unit\"",
                     path.string(), length(axes[0]), length(axes[2]), unit));
 }
 

@@ -49,7 +49,7 @@ TEST_CASE("the spacing of a TIFF stack") {
     file.write("a.tif", "abcd");
     CHECK(loaded("a.tif").lies_at({{{0.1, 0, 0}, {0, 2.5, 0}, {0, 0, 1}, {}}}));
     check_words(loaded("a.tif").warnings, {"no distance between slices"});
-    CHECK(loaded("a.tif", ", 'spacing': 2").warnings == "");
+    CHECK(loaded("a.tif", ", 'spacing': 2, 'unit': 'mm'").warnings == "");
     unit = RESUNIT_NONE;
     file.description = "ImageJ=1.53t\nimages=2\nslices=2\nunit=micron\nspacing=0.5\nzorigin=4\n";
     file.write("a.tif", "abcd");
