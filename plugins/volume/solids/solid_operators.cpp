@@ -1,8 +1,8 @@
 #include "volume/operators.hpp"
-#include "volume/solids/mesh_sdf.hpp"
-#include "volume/solids/redistance.hpp"
+#include "volume/solids/mesh_distances/mesh_sdf.hpp"
+#include "volume/solids/redistancing/redistance.hpp"
 #include "volume/solids/sdf.hpp"
-#include "volume/solids/voxelize.hpp"
+#include "volume/solids/voxels/voxelize.hpp"
 
 #include <voxflow/mesh/mesh.hpp>
 #include <voxflow/runtime/context.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/support.hpp"
-#include "volume/solids/solid.hpp"
+#include "volume/solids/voxels/solid.hpp"
 
 #include <voxflow/geometry/triangle_tree.hpp>
 

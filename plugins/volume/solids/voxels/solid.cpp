@@ -1,4 +1,4 @@
-#include "volume/solids/solid.hpp"
+#include "volume/solids/voxels/solid.hpp"
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/geometry/topology.hpp>

@@ -1,4 +1,4 @@
-#include "volume/solids/surface_points.hpp"
+#include "volume/solids/redistancing/surface_points.hpp"
 
 namespace voxflow::plugins::volume {
 namespace {

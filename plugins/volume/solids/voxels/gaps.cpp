@@ -1,4 +1,4 @@
-#include "volume/solids/gaps.hpp"
+#include "volume/solids/voxels/gaps.hpp"
 
 #include "volume/solids/boxes.hpp"
 

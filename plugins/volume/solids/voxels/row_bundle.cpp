@@ -1,4 +1,4 @@
-#include "volume/solids/row_bundle.hpp"
+#include "volume/solids/voxels/row_bundle.hpp"
 
 #include <numeric>
 

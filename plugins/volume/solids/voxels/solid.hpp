@@ -1,6 +1,6 @@
 #pragma once
 
-#include "volume/solids/gaps.hpp"
+#include "volume/solids/voxels/gaps.hpp"
 
 #include <voxflow/volume/lattice.hpp>
 

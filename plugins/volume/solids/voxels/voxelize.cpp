@@ -1,7 +1,7 @@
-#include "volume/solids/voxelize.hpp"
+#include "volume/solids/voxels/voxelize.hpp"
 
-#include "volume/solids/crossings.hpp"
-#include "volume/solids/row_bundle.hpp"
+#include "volume/solids/voxels/crossings.hpp"
+#include "volume/solids/voxels/row_bundle.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/storage/store.hpp>

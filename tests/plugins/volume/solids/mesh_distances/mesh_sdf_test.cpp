@@ -1,6 +1,6 @@
 #include "plugins/volume/solids/solids.hpp"
-#include "volume/solids/mesh_sdf.hpp"
-#include "volume/solids/voxelize.hpp"
+#include "volume/solids/mesh_distances/mesh_sdf.hpp"
+#include "volume/solids/voxels/voxelize.hpp"
 
 #include <voxflow/volume/masks.hpp>
 

@@ -1,4 +1,4 @@
-#include "volume/solids/crossings.hpp"
+#include "volume/solids/voxels/crossings.hpp"
 
 #include <voxflow/geometry/predicates.hpp>
 

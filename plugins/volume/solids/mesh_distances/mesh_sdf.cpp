@@ -1,11 +1,11 @@
-#include "volume/solids/mesh_sdf.hpp"
+#include "volume/solids/mesh_distances/mesh_sdf.hpp"
 
 #include "volume/solids/boxes.hpp"
-#include "volume/solids/redistance.hpp"
+#include "volume/solids/mesh_distances/skin.hpp"
+#include "volume/solids/mesh_distances/triangle_band.hpp"
+#include "volume/solids/redistancing/redistance.hpp"
 #include "volume/solids/sdf.hpp"
-#include "volume/solids/skin.hpp"
-#include "volume/solids/triangle_band.hpp"
-#include "volume/solids/voxelize.hpp"
+#include "volume/solids/voxels/voxelize.hpp"
 
 #include <voxflow/core/work.hpp>
 

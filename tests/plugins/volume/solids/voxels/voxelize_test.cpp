@@ -1,5 +1,5 @@
 #include "plugins/volume/solids/solids.hpp"
-#include "volume/solids/voxelize.hpp"
+#include "volume/solids/voxels/voxelize.hpp"
 
 #include <voxflow/volume/masks.hpp>
 

@@ -1,10 +1,10 @@
-#include "volume/solids/triangle_band.hpp"
+#include "volume/solids/mesh_distances/triangle_band.hpp"
 
 #include "volume/solids/boxes.hpp"
 #include "volume/solids/point.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "volume/solids/triangle_band.cpp"
+#define HWY_TARGET_INCLUDE "volume/solids/mesh_distances/triangle_band.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

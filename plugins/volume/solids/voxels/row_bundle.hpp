@@ -1,6 +1,6 @@
 #pragma once
 
-#include "volume/solids/crossings.hpp"
+#include "volume/solids/voxels/crossings.hpp"
 
 #include <voxflow/volume/block.hpp>
 

@@ -1,8 +1,8 @@
-#include "volume/solids/redistance.hpp"
+#include "volume/solids/redistancing/redistance.hpp"
 
-#include "volume/solids/nearest_points.hpp"
+#include "volume/solids/redistancing/nearest_points.hpp"
+#include "volume/solids/redistancing/surface_points.hpp"
 #include "volume/solids/sdf.hpp"
-#include "volume/solids/surface_points.hpp"
 
 #include <voxflow/core/work.hpp>
 

@@ -1,11 +1,11 @@
-#include "volume/solids/nearest_points.hpp"
+#include "volume/solids/redistancing/nearest_points.hpp"
 
 #include <voxflow/volume/box.hpp>
 
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "volume/solids/nearest_points.cpp"
+#define HWY_TARGET_INCLUDE "volume/solids/redistancing/nearest_points.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

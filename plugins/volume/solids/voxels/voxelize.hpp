@@ -1,6 +1,6 @@
 #pragma once
 
-#include "volume/solids/solid.hpp"
+#include "volume/solids/voxels/solid.hpp"
 
 #include <voxflow/volume/volume.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "volume/solids/solid.hpp"
 #include "volume/solids/triangle.hpp"
+#include "volume/solids/voxels/solid.hpp"
 
 #include <voxflow/volume/volume.hpp>
 

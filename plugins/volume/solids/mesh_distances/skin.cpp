@@ -1,4 +1,4 @@
-#include "volume/solids/skin.hpp"
+#include "volume/solids/mesh_distances/skin.hpp"
 
 #include "volume/solids/boxes.hpp"
 
