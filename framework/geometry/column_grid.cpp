@@ -1,3 +1,5 @@
+#include "geometry/sliver_tree.hpp"
+
 #include <voxflow/core/work.hpp>
 #include <voxflow/geometry/column_grid.hpp>
 
@@ -7,8 +9,8 @@
 namespace voxflow {
 namespace {
 
-/// This is a triangle as it is seen along the grid's axis.
-using FlatTriangle = std::array<Vec2, 3>;
+using geometry::FlatTriangle;
+using geometry::Sliver;
 
 FlatTriangle flattened(const std::array<Vec3, 3>& corners, int axis) {
     return {seen_along(axis, corners[0]), seen_along(axis, corners[1]), seen_along(axis, corners[2])};
@@ -57,6 +59,17 @@ bool lies_on(const std::array<Vec3, 3>& corners, Vec3 point) {
     return true;
 }
 
+/// Returns the coordinate along the axis at which a line meets a triangle. It is interpolated between the corners, each
+/// weighted by the area that lies opposite it.
+double height_at(const std::array<Vec3, 3>& corners, const FlatTriangle& flat, int axis, Vec2 line) {
+    const auto area = [&](Vec2 a, Vec2 b) {
+        return std::abs((a.x - line.x) * (b.y - line.y) - (a.y - line.y) * (b.x - line.x));
+    };
+    const double second = area(flat[2], flat[0]), third = area(flat[0], flat[1]);
+    const double sum = area(flat[1], flat[2]) + second + third, base = corners[0][axis];
+    return base + (sum > 0 ? (second * (corners[1][axis] - base) + third * (corners[2][axis] - base)) / sum : 0);
+}
+
 } // namespace
 
 /// Builds the levels of a grid: one over all triangles, and then a finer one in each cell that lists too many.
@@ -66,21 +79,32 @@ public:
 
     /// Adds a level for these triangles within a rectangle, and returns its number. Returns 0 and adds nothing if a
     /// finer level would not thin the triangles out, or would exceed the budget.
-    std::uint32_t add_level(const std::vector<std::uint32_t>& triangles, Vec2 low, Vec2 high, int depth) {
+    std::uint32_t add_level(std::vector<std::uint32_t> triangles, Vec2 low, Vec2 high, int depth) {
         check_cancelled();
         shrink_to(triangles, low, high);
         const auto count = double(triangles.size());
-        Level level;
-        double load = 0;
-        // Long, thin triangles would fill a fine grid with entries, so the level is coarsened until its load is modest.
-        for (double cells = 2 * count;; cells /= 4) {
+        const double modest_load = 16 * count + 256;
+        double cells = 2 * count;
+        Level level = level_of(low, high, cells);
+        double load = load_of(level, triangles);
+        // Large triangles would fill a fine grid with entries. The thin ones among them go to a tree, and for the rest
+        // the level is coarsened until its load is modest.
+        std::vector<Sliver> slivers;
+        if (load > modest_load) {
+            slivers = take_slivers(level, triangles);
+            load = load_of(level, triangles);
+        }
+        while (load > modest_load && cells >= 4) {
+            cells /= 4;
             level = level_of(low, high, cells);
             load = load_of(level, triangles);
-            if (load <= 16 * count + 256 || cells < 4) break;
         }
+        load += double(slivers.size());
         if (depth > 0 && (load > budget_ || load > 0.5 * count * level.columns * level.rows)) return 0;
         budget_ -= load;
         const auto number = std::uint32_t(grid_.levels_.size());
+        grid_.cells_.push_back({grid_.entries_.size(), std::uint32_t(slivers.size())});
+        if (!slivers.empty()) geometry::append_sliver_tree(slivers, grid_.entries_);
         level.first_cell = grid_.cells_.size();
         grid_.levels_.push_back(level);
         fill(level, triangles);
@@ -125,6 +149,20 @@ private:
         return flat;
     }
 
+    /// Takes the thin triangles that are several of a level's cells long out of a list, and returns them.
+    std::vector<Sliver> take_slivers(const Level& level, std::vector<std::uint32_t>& triangles) const {
+        std::vector<Sliver> slivers;
+        std::erase_if(triangles, [&](std::uint32_t triangle) {
+            const Sliver sliver(flat_triangle(triangle), triangle);
+            const Vec2 from = sliver.corners[0], to = sliver.corners[1];
+            const double cells = std::abs(to.x - from.x) * level.scale.x + std::abs(to.y - from.y) * level.scale.y;
+            if (cells < 4 || !sliver.is_thin()) return false;
+            slivers.push_back(sliver);
+            return true;
+        });
+        return slivers;
+    }
+
     /// Estimates how many entries the level would have, from a sample of the triangles.
     double load_of(const Level& level, const std::vector<std::uint32_t>& triangles) const {
         const std::size_t step = 1 + triangles.size() / 4096;
@@ -135,7 +173,7 @@ private:
         return load;
     }
 
-    /// Calls `visit(begin, end)` for the cells of each row that the triangle may touches, counted within the level.
+    /// Calls `visit(begin, end)` for the cells of each row that the triangle may touch, counted within the level.
     template <class Visit>
     void for_each_span(const Level& level, std::uint32_t triangle, Visit&& visit) const {
         const FlatTriangle flat = placed(level, triangle);
@@ -224,16 +262,22 @@ private:
 ColumnGrid::ColumnGrid(const Triangles& triangles, int axis) : triangles_(triangles), axis_(axis) {
     std::vector<std::uint32_t> all(triangles.size());
     std::iota(all.begin(), all.end(), 0U);
-    Builder(*this).add_level(all, seen_along(axis, triangles.extent().min), seen_along(axis, triangles.extent().max),
-                             0);
+    const Extent& extent = triangles.extent();
+    Builder(*this).add_level(std::move(all), seen_along(axis, extent.min), seen_along(axis, extent.max), 0);
 }
 
-std::span<const std::uint32_t> ColumnGrid::candidates(Vec2 point) const {
+template <class Visit>
+void ColumnGrid::for_each_list(Vec2 point, Visit&& visit) const {
     for (const Level* level = levels_.data();;) {
+        if (const Cell& slivers = cells_[level->first_cell - 1]; slivers.count > 0)
+            geometry::for_each_leaf_at(entries_.data() + slivers.begin, point, visit);
         const auto column = std::size_t(cell_at((point.x - level->low.x) * level->scale.x, level->columns));
         const auto row = std::size_t(cell_at((point.y - level->low.y) * level->scale.y, level->rows));
         const Cell& cell = cells_[level->first_cell + row * std::size_t(level->columns) + column];
-        if (cell.finer == 0) return {entries_.data() + cell.begin, cell.count};
+        if (cell.finer == 0) {
+            visit(std::span(entries_.data() + cell.begin, cell.count));
+            return;
+        }
         level = &levels_[cell.finer];
     }
 }
@@ -241,37 +285,34 @@ std::span<const std::uint32_t> ColumnGrid::candidates(Vec2 point) const {
 std::optional<int> ColumnGrid::winding_number(Vec3 point) const {
     const Vec2 seen = seen_along(axis_, point);
     int winding = 0;
-    for (const std::uint32_t triangle : candidates(seen)) {
-        const auto corners = triangles_[triangle];
-        if (std::max({corners[0][axis_], corners[1][axis_], corners[2][axis_]}) < point[axis_]) continue;
-        const FlatTriangle flat = flattened(corners, axis_);
-        SideSigns sides;
-        if (!sides.touches(flat, seen)) continue;
-        const int side = orientation(corners[0], corners[1], corners[2], point);
-        if (side == 0 && lies_on(corners, point)) return std::nullopt;
-        if (side == -sides.sense() && sides.holds_moved_point(flat)) winding += sides.sense();
-    }
-    return winding;
+    bool on_surface = false;
+    for_each_list(seen, [&](std::span<const std::uint32_t> list) {
+        for (const std::uint32_t triangle : list) {
+            const auto corners = triangles_[triangle];
+            if (std::max({corners[0][axis_], corners[1][axis_], corners[2][axis_]}) < point[axis_]) continue;
+            const FlatTriangle flat = flattened(corners, axis_);
+            SideSigns sides;
+            if (!sides.touches(flat, seen)) continue;
+            const int side = orientation(corners[0], corners[1], corners[2], point);
+            if (side == 0 && lies_on(corners, point)) on_surface = true;
+            if (side == -sides.sense() && sides.holds_moved_point(flat)) winding += sides.sense();
+        }
+    });
+    return on_surface ? std::nullopt : std::optional(winding);
 }
 
 void ColumnGrid::crossings(Vec3 point, std::vector<Crossing>& found) const {
     const Vec2 seen = seen_along(axis_, point);
     found.clear();
-    for (const std::uint32_t triangle : candidates(seen)) {
-        const auto corners = triangles_[triangle];
-        const FlatTriangle flat = flattened(corners, axis_);
-        SideSigns sides;
-        if (!sides.touches(flat, seen) || !sides.holds_moved_point(flat)) continue;
-        const auto area = [&](Vec2 a, Vec2 b) {
-            return std::abs((a.x - seen.x) * (b.y - seen.y) - (a.y - seen.y) * (b.x - seen.x));
-        };
-        // The height is interpolated between the corners, each weighted by the area that lies opposite it.
-        const double second = area(flat[2], flat[0]), third = area(flat[0], flat[1]);
-        const double sum = area(flat[1], flat[2]) + second + third, base = corners[0][axis_];
-        const double rise =
-            sum > 0 ? (second * (corners[1][axis_] - base) + third * (corners[2][axis_] - base)) / sum : 0;
-        found.push_back({base + rise, -sides.sense(), triangle});
-    }
+    for_each_list(seen, [&](std::span<const std::uint32_t> list) {
+        for (const std::uint32_t triangle : list) {
+            const auto corners = triangles_[triangle];
+            const FlatTriangle flat = flattened(corners, axis_);
+            SideSigns sides;
+            if (sides.touches(flat, seen) && sides.holds_moved_point(flat))
+                found.push_back({height_at(corners, flat, axis_, seen), -sides.sense(), triangle});
+        }
+    });
     std::ranges::sort(found, {}, [](const Crossing& one) { return std::pair(one.height, one.triangle); });
 }
 

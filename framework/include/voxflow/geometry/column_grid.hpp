@@ -28,7 +28,8 @@ public:
     void crossings(Vec3 point, std::vector<Crossing>& found) const;
 
 private:
-    /// A level divides a rectangle into equal cells. A crowded cell has a finer level of its own.
+    /// A level divides a rectangle into equal cells. A crowded cell has a finer level of its own. The cell before
+    /// `first_cell` stands for the level's long, thin triangles, whose entries are a tree.
     struct Level {
         Vec2 low, scale;
         int columns = 1, rows = 1;
@@ -41,8 +42,9 @@ private:
     };
     class Builder;
 
-    /// Returns the triangles that the line through a point may meet.
-    std::span<const std::uint32_t> candidates(Vec2 point) const;
+    /// Calls `visit(triangles)` with lists that hold, once each, the triangles that the line through a point may meet.
+    template <class Visit>
+    void for_each_list(Vec2 point, Visit&& visit) const;
 
     const Triangles& triangles_;
     int axis_;
