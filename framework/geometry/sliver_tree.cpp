@@ -37,8 +37,16 @@ Spread widest_spread(std::span<const Sliver> slivers) {
     return widest;
 }
 
-Vec2 direction_of(const Sliver& sliver) {
-    const Vec2 along{sliver.corners[1].x - sliver.corners[0].x, sliver.corners[1].y - sliver.corners[0].y};
+/// Returns the direction of that one of a sliver's two long sides which faces away from another sliver.
+Vec2 outer_direction(const Sliver& sliver, const Sliver& other) {
+    auto [from, to, tip] = sliver.corners;
+    const auto& [a, b, c] = other.corners;
+    const Vec2 centre{(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
+    if (orientation(from, to, tip) * orientation(from, to, centre) < 0) {
+        if (squared_distance(from, tip) > squared_distance(to, tip)) to = tip;
+        else from = tip;
+    }
+    const Vec2 along{to.x - from.x, to.y - from.y};
     const double size = std::hypot(along.x, along.y);
     return {along.x / size, along.y / size};
 }
@@ -72,7 +80,8 @@ void append_subtree(std::span<Sliver> slivers, int depth, std::vector<std::uint3
     if (slivers.size() > 10000) check_cancelled();
     // Strips along the two outermost slivers fit a fan as tightly as they fit parallel ones. The third cuts the ends.
     const Spread spread = widest_spread(slivers);
-    const Vec2 first = direction_of(*spread.first), last = direction_of(*spread.last);
+    const Vec2 first = outer_direction(*spread.first, *spread.last),
+               last = outer_direction(*spread.last, *spread.first);
     SliverNode node{{strip_round(slivers, {-first.y, first.x}), strip_round(slivers, {-last.y, last.x}),
                      strip_round(slivers, first)},
                     0,

@@ -1,5 +1,7 @@
 #include "volume/filters/combine.hpp"
 
+#include "volume/solids/redistancing/resample_sdf.hpp"
+
 #include <voxflow/volume/bricks.hpp>
 #include <voxflow/volume/masks.hpp>
 #include <voxflow/volume/resample.hpp>
@@ -49,6 +51,14 @@ Volume with_band(const Volume& sdf, const Lattice& lattice) {
     return rebounded(sdf, sdf.bounds(), double(float(width)));
 }
 
+/// Returns `b` on the lattice of the result, with true distances as far as the result's band. For a join, the bounds
+/// grow to hold that band.
+Volume second_sdf(const Volume& a, const Volume& b, const Lattice& lattice, Combination mode) {
+    if (!(b.background() > 0) || b.lattice().map == lattice.map) return on_lattice(with_band(b, lattice), lattice);
+    const double band = std::min(with_band(a, lattice).background(), band_on(lattice, b));
+    return sdf_on_lattice(b, lattice, {.band = band, .grow = mode == Combination::join});
+}
+
 } // namespace
 
 Volume combine(const Volume& a, const Volume& b, Combination mode) {
@@ -60,7 +70,8 @@ Volume combine(const Volume& a, const Volume& b, Combination mode) {
                           {.kind = Kind::mask, .position_independent = true},
                           [mode](const Box&, std::span<const Block> in) { return combined_masks(in[0], in[1], mode); });
 
-    const Volume one = on_lattice(with_band(a, lattice), lattice), other = on_lattice(with_band(b, lattice), lattice);
+    const Volume other = second_sdf(a, b, lattice, mode);
+    const Volume one = on_lattice(with_band(a, lattice), other.lattice());
     const bool is_double = a.type() == SampleType::float64;
     const double narrower = std::min(one.background(), other.background());
     const double band = is_double ? narrower : float(narrower);

@@ -6,6 +6,12 @@
 
 namespace voxflow::plugins::volume {
 
+/// Rounds down, without the library call that `std::floor` costs on a plain x86-64.
+inline int rounded_down(double value) {
+    const int whole = int(value);
+    return whole - (whole > value ? 1 : 0);
+}
+
 inline Vec3 centre_of(const Box& box) { return (to_vec3(box.min) + to_vec3(box.max)) / 2; }
 
 inline int longest_axis(Vec3 size) { return size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2; }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <voxflow/volume/block.hpp>
-#include <voxflow/volume/lattice.hpp>
+#include <voxflow/volume/volume.hpp>
 
 #include <bit>
 
@@ -9,6 +8,9 @@
 // distances are cut off at the width of a band, and that width is the background of the field.
 
 namespace voxflow::plugins::volume {
+
+/// An sdf has a band of this many voxels unless another is asked for.
+constexpr double usual_band_voxels = 3;
 
 /// Distances are worked out for one cell of this tiling at a time.
 constexpr Tiling cells{Index3::all(32)};
@@ -32,9 +34,24 @@ inline Block signed_by(const Block& mask, float distance) {
     return result;
 }
 
-/// Returns the length of the longest step from a voxel to the next.
-inline double voxel_size_of(const Affine& map) {
-    return std::max({length(map.axes[0]), length(map.axes[1]), length(map.axes[2])});
+/// Returns 1 for each axis along which bounds have a border, and 0 for one that is one voxel long and so has none.
+inline Index3 bordered_axes(const Box& bounds) {
+    const auto has_border = [&](int axis) { return bounds.size()[axis] == 1 ? 0 : 1; };
+    return {has_border(0), has_border(1), has_border(2)};
+}
+
+/// Returns the length of the longest step from a voxel to the next. A band is counted in these. An image has no step
+/// across it, so its thickness does not count.
+inline double voxel_size_of(const Lattice& lattice) {
+    const Index3 counts = lattice.bounds.count() == 1 ? Index3::all(1) : bordered_axes(lattice.bounds);
+    const auto& axes = lattice.map.axes;
+    return std::max({counts.x * length(axes[0]), counts.y * length(axes[1]), counts.z * length(axes[2])});
+}
+
+/// Returns up to what distance interpolation between an sdf's voxels is true. Further out it takes in voxels that the
+/// band or the bounds have cut off.
+inline double interpolated_band(const Volume& sdf) {
+    return std::max(sdf.background() - voxel_size_of(sdf.lattice()), sdf.background() / 2);
 }
 
 } // namespace voxflow::plugins::volume

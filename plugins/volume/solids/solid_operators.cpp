@@ -2,6 +2,7 @@
 #include "volume/solids/mesh_distances/mesh_sdf.hpp"
 #include "volume/solids/redistancing/redistance.hpp"
 #include "volume/solids/sdf.hpp"
+#include "volume/solids/voxels/losses.hpp"
 #include "volume/solids/voxels/voxelize.hpp"
 
 #include <voxflow/mesh/mesh.hpp>
@@ -11,7 +12,40 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-constexpr double usual_band_voxels = 3, widest_band_voxels = 1024;
+constexpr double widest_band_voxels = 1024;
+
+/// Says what voxels of a size have lost, and how to keep it. `side` is the mesh's longest side if the user has given a
+/// resolution.
+std::string warning_of(const Loss& loss, double voxel_size, std::optional<double> side) {
+    const std::string place = fmt::format("[{:.6g}, {:.6g}, {:.6g}]", loss.place.x, loss.place.y, loss.place.z);
+    if (loss.kind == Loss::Kind::sheet)
+        return fmt::format(
+            "the mesh has a sheet with no inside at {}, which is lost at any voxel_size; close it or give "
+            "it a thickness",
+            place);
+    const double keeping = voxel_size_to_keep(loss);
+    std::string remedy = fmt::format("a voxel_size of {:g}", keeping);
+    if (side) remedy += fmt::format(" (a resolution of {:.0f})", std::ceil(*side / keeping - 1e-6));
+    if (loss.kind == Loss::Kind::gap)
+        return fmt::format(
+            "a gap or cavity at {}, about {:.2g} wide, is too narrow for voxels of {:g} and closes up; {} "
+            "would keep it open",
+            place, loss.thickness, voxel_size, remedy);
+    return fmt::format("a part at {}, about {:.2g} thick, is too thin for voxels of {:g} and is lost; {} would keep it",
+                       place, loss.thickness, voxel_size, remedy);
+}
+
+/// Returns the band of an offset: that of its input, unless that has none or one wider than `to_sdf` can make.
+double band_of_offset(const Volume& sdf, Context& context) {
+    const double size = voxel_size_of(sdf.lattice()), own_band = sdf.background();
+    if (own_band > 0 && own_band <= 1.01 * widest_band_voxels * size) return own_band;
+    if (own_band > 0)
+        context.warn(
+            fmt::format("the sdf's band of {:g} voxels is past the limit of {}, so the result has a band of {}; "
+                        "to choose another, pass the sdf through to_sdf with band_voxels first",
+                        own_band / size, widest_band_voxels, usual_band_voxels));
+    return usual_band_voxels * size;
+}
 
 /// Declares and reads the two parameters that say how fine the voxels of a mesh are. A user gives one or the other.
 struct Fineness {
@@ -34,19 +68,24 @@ struct Fineness {
         if (!is_given(arguments)) throw Error(R"(a mesh needs the parameter "voxel_size" or "resolution")");
     }
 
-    /// Makes a solid of the mesh at this fineness and hands it to `to_volume`. It reports the voxel size as a fact.
+    /// Finds the mesh's voxels at this fineness and hands them to `to_volume`. It reports the voxel size as a fact, and
+    /// warns of what the voxels lose.
     Volume convert(const Mesh& mesh, Context& context,
-                   const std::function<Volume(const std::shared_ptr<const Solid>&)>& to_volume) const {
+                   const std::function<Volume(const std::shared_ptr<const VoxelRows>&)>& to_volume) const {
         require(context);
         const auto count = context[resolution];
         const Vec3 sides = mesh.extent().empty() ? Vec3::all(1) : mesh.extent().max - mesh.extent().min;
-        const double size = count ? std::max({sides.x, sides.y, sides.z}) / double(*count) : *context[voxel_size];
+        const double side = std::max({sides.x, sides.y, sides.z});
+        const double size = count ? side / double(*count) : *context[voxel_size];
         if (size == 0) throw Error(R"(the mesh is a single point, so "resolution" gives no voxel size)");
         context.fact("voxel_size", size);
         return blaming(count ? "resolution" : "voxel_size", count ? Datum(*count) : Datum(size), [&] {
             const auto solid = std::make_shared<const Solid>(mesh.whole(), size);
             if (!solid->warning().empty()) context.warn(solid->warning());
-            return to_volume(solid);
+            const auto rows = std::make_shared<const VoxelRows>(solid);
+            for (const Loss& loss : losses_of(*rows))
+                context.warn(warning_of(loss, size, count ? std::optional(side) : std::nullopt));
+            return to_volume(rows);
         });
     }
 };
@@ -84,7 +123,7 @@ void declare_to_sdf(Operator& op) {
         if (fineness.is_given(context))
             throw Error(R"(a volume keeps its voxels, so takes no "voxel_size" or "resolution"; resample it first)");
         const auto& volume = std::get<Volume>(input);
-        const double size = voxel_size_of(volume.lattice().map);
+        const double size = voxel_size_of(volume.lattice());
         context.fact("voxel_size", size);
         context.set(sdf, redistanced(volume.kind() == Kind::sdf ? volume : as_mask(volume), {0, context[band] * size}));
     });
@@ -97,10 +136,7 @@ void declare_offset(Operator& op) {
     auto result = op.output<Volume>("sdf", "with the same band, and bounds that hold it");
     op.run([=](Context& context) {
         const Volume& sdf = context[input];
-        const double size = voxel_size_of(sdf.lattice().map), own_band = sdf.background();
-        // The result keeps the input's band, unless that has none or one wider than `to_sdf` can make.
-        const double band =
-            own_band > 0 && own_band <= 1.01 * widest_band_voxels * size ? own_band : usual_band_voxels * size;
+        const double band = band_of_offset(sdf, context);
         context.set(result, blaming("distance", context[distance], [&] {
                         return redistanced(sdf, {context[distance], band});
                     }));

@@ -22,7 +22,7 @@ class MeshDistances {
 public:
     MeshDistances(const Solid& solid, Volume mask, double band_voxels)
         : mask_(std::move(mask)), skin_(skin_of(solid, mask_)), band_voxels_(band_voxels),
-          voxel_size_(voxel_size_of(solid.lattice().map)) {
+          voxel_size_(voxel_size_of(solid.lattice())) {
         for (std::uint32_t triangle = 0; triangle < skin_.size(); ++triangle) {
             enter(triangle, cells.cells_of(voxels_near(skin_[triangle], band_voxels)));
             if (triangle % 4096 == 0) check_cancelled();
@@ -94,14 +94,15 @@ private:
 
 } // namespace
 
-Volume sdf_of(const std::shared_ptr<const Solid>& solid, double band_voxels) {
+Volume sdf_of(const std::shared_ptr<const VoxelRows>& rows, double band_voxels) {
+    const Solid& solid = rows->solid();
     const double exact = std::min(band_voxels, widest_exact_band);
-    const auto distances = std::make_shared<MeshDistances>(*solid, voxelize(solid), exact);
-    const Lattice lattice{solid->lattice().bounds.grown(int(std::ceil(exact))), solid->lattice().map};
+    const auto distances = std::make_shared<MeshDistances>(solid, voxelize(rows), exact);
+    const Lattice lattice{solid.lattice().bounds.grown(int(std::ceil(exact))), solid.lattice().map};
     const Volume sdf = Volume::recipe(
         lattice, Kind::sdf, SampleType::float32, [distances](const Box& box) { return distances->make(box); },
         {cells.shape, distances->band(), [distances](const Box& box) { return distances->uniform(box); }});
-    return exact == band_voxels ? sdf : redistanced(sdf, {0, band_voxels * voxel_size_of(lattice.map)});
+    return exact == band_voxels ? sdf : redistanced(sdf, {0, band_voxels * voxel_size_of(lattice)});
 }
 
 } // namespace voxflow::plugins::volume

@@ -1,66 +1,46 @@
 #include "volume/solids/mesh_distances/skin.hpp"
 
 #include "volume/solids/boxes.hpp"
+#include "volume/solids/mesh_distances/polygon.hpp"
+#include "volume/solids/mesh_distances/probed_slivers.hpp"
+#include "volume/solids/voxels/probe.hpp"
 
 #include <voxflow/core/work.hpp>
-#include <voxflow/geometry/column_grid.hpp>
 #include <voxflow/volume/bricks.hpp>
 
 namespace voxflow::plugins::volume {
 namespace {
 
-/// A probe looks this many voxels to each side of a face, so faces that are nearer to each other count as touching.
-constexpr double probe_depth = 1e-3;
 /// The probes of a face are this many voxels apart.
 constexpr double probe_spacing = 2;
 /// A corner is probed this many voxels inside its polygon, away from the faces that meet it there.
 constexpr double corner_inset = 0.02;
 
-using Polygon = std::vector<Vec3>;
-
-void add_fan(const Polygon& polygon, std::vector<Triangle>& skin) {
-    for (std::size_t corner = 2; corner < polygon.size(); ++corner)
-        skin.push_back({polygon[0], polygon[corner - 1], polygon[corner]});
-}
-
-/// Returns the part of a convex polygon that has the `kept` corners. `cut(from, to)` gives the point at which that part
-/// ends on the side from a kept corner to one that is not.
-template <class Cut>
-Polygon part_of(const Polygon& polygon, const std::vector<bool>& kept, Cut cut) {
-    Polygon part;
-    for (std::size_t corner = 0; corner < polygon.size(); ++corner) {
-        const std::size_t next = (corner + 1) % polygon.size();
-        if (kept[corner]) part.push_back(polygon[corner]);
-        if (kept[corner] != kept[next]) part.push_back(kept[corner] ? cut(corner, next) : cut(next, corner));
-    }
-    return part;
-}
-
 Vec3 inset(Vec3 corner, Vec3 centre) {
     return corner + (centre - corner) * std::min(0.25, corner_inset / length(centre - corner));
 }
 
+/// Returns a triangle turned so that its longest side comes first.
+Triangle on_longest_side(Triangle t) {
+    const auto side = [&](std::size_t from) { return length(t[(from + 1) % 3] - t[from]); };
+    const auto longest = std::max({0U, 1U, 2U}, [&](auto a, auto b) { return side(a) < side(b); });
+    std::rotate(t.begin(), t.begin() + longest, t.end());
+    return t;
+}
+
 /// Finds the *bare* part of one face, which has the solid on just one side. The rest of the face is buried.
 struct Face {
-    const Solid& solid;
-    const ColumnGrid& columns;
+    const Probe& probe;
     Vec3 normal;
 
-    bool is_inside(Vec3 point) const {
-        const double caps = solid.gaps() != nullptr ? solid.gaps()->winding_number(point) : 0;
-        return std::abs(columns.winding_number(point).value_or(0) - caps) > 0.5;
-    }
     bool is_bare(Vec3 point) const {
-        return is_inside(point + normal * probe_depth) != is_inside(point - normal * probe_depth);
+        return probe.is_inside(point + normal * probe_depth) != probe.is_inside(point - normal * probe_depth);
     }
 
     /// Tells whether `is_bare` gives `bare` at all probes of a triangle. The probes are its corners, and a grid that
-    /// stands on its longest side.
-    bool is_throughout(Triangle t, bool bare) const {
-        const auto side = [&](std::size_t from) { return length(t[(from + 1) % 3] - t[from]); };
-        const auto longest = std::max({0U, 1U, 2U}, [&](auto a, auto b) { return side(a) < side(b); });
-        std::rotate(t.begin(), t.begin() + longest, t.end());
-        const double width = side(0);
+    /// stands on its longest side, which must come first.
+    bool is_throughout(const Triangle& t, bool bare) const {
+        const double width = length(t[1] - t[0]);
         if (width < 0.25) return true;
         const Vec3 centre = (t[0] + t[1] + t[2]) / 3, base = t[1] - t[0];
         if (std::ranges::any_of(t, [&](Vec3 corner) { return is_bare(inset(corner, centre)) != bare; })) return false;
@@ -109,15 +89,9 @@ struct Face {
         const double middle = extent.center()[axis];
         const std::size_t before = skin.size();
         bool whole = true;
-        for (const bool lower : {true, false}) {
-            std::vector<bool> kept;
-            for (const Vec3 corner : polygon) kept.push_back((corner[axis] < middle) == lower);
-            const auto cut = [&](std::size_t from, std::size_t to) {
-                const Vec3 along = polygon[to] - polygon[from];
-                return polygon[from] + along * ((middle - polygon[from][axis]) / along[axis]);
-            };
-            if (!trim(part_of(polygon, kept, cut), skin)) whole = false;
-        }
+        const auto height = [axis](Vec3 corner) { return corner[axis]; };
+        for (const bool lower : {true, false})
+            if (!trim(part_beside(polygon, height, middle, lower), skin)) whole = false;
         if (!whole) return false;
         // Both halves are bare, so the polygon itself replaces their many small triangles.
         skin.resize(before);
@@ -125,6 +99,24 @@ struct Face {
         return true;
     }
 };
+
+/// Returns the bare parts of a solid's triangles from `begin` up to `end`.
+std::vector<Triangle> bare_parts_of(const Solid& solid, const Probe& probe, std::size_t begin, std::size_t end) {
+    std::vector<Triangle> parts;
+    ProbedSlivers probed;
+    for (std::size_t index = begin; index < end; ++index) {
+        const Triangle t = solid.triangles()[index];
+        const Face face{probe, normalized(solid.triangles().area_vector(index))};
+        if (face.normal == Vec3{} || probed.add_like_neighbour(t, face.normal, parts)) continue;
+        const std::size_t before = parts.size();
+        const Triangle turned = on_longest_side(t);
+        const bool bare = face.is_bare((t[0] + t[1] + t[2]) / 3);
+        if (!face.is_throughout(turned, bare)) face.trim({t.begin(), t.end()}, parts);
+        else if (bare) parts.push_back(t);
+        probed.remember(turned, face.normal, std::span(parts).subspan(before));
+    }
+    return parts;
+}
 
 /// Returns patches that cover the boundary where it runs across a gap. There is one at each edge between two voxels of
 /// the box along which the mask changes because the caps' winding number passes a half. A patch is a triangle a little
@@ -159,19 +151,10 @@ std::vector<Triangle> patches_in(const Box& box, const Gaps& gaps, const Volume&
 std::vector<Triangle> skin_of(const Solid& solid, const Volume& mask) {
     std::vector<Triangle> skin;
     const auto append = [&](const std::vector<Triangle>& part) { skin.insert(skin.end(), part.begin(), part.end()); };
-    const ColumnGrid columns(solid.triangles(), 2);
+    const Probe probe(solid);
     const std::size_t count = solid.own_triangle_count(), chunk_size = 1 + count / 1024;
     const auto bare_parts = [&](std::size_t chunk) {
-        std::vector<Triangle> part;
-        for (std::size_t index = chunk * chunk_size; index < std::min(count, (chunk + 1) * chunk_size); ++index) {
-            const Triangle t = solid.triangles()[index];
-            const Face face{solid, columns, normalized(solid.triangles().area_vector(index))};
-            if (face.normal == Vec3{}) continue;
-            const bool bare = face.is_bare((t[0] + t[1] + t[2]) / 3);
-            if (!face.is_throughout(t, bare)) face.trim({t.begin(), t.end()}, part);
-            else if (bare) part.push_back(t);
-        }
-        return part;
+        return bare_parts_of(solid, probe, chunk * chunk_size, std::min(count, (chunk + 1) * chunk_size));
     };
     in_order((count + chunk_size - 1) / chunk_size, bare_parts, append);
     if (solid.gaps() == nullptr) return skin;

@@ -21,7 +21,10 @@ struct Shell {
     Volume source;
     SurfacePoints surface;
     double offset, band;
-    double voxel = voxel_size_of(source.lattice().map);
+    /// This is the voxel size of the lattice on which the points were found.
+    double voxel;
+    /// The source's own values are not cut off between these two.
+    ValueRange uncut = {0.999 * surface.values().min, 0.999 * surface.values().max};
     SmallestCell smallest_cell{surface.frame()};
 
     /// The shell lies between these two distances from the old surface's points, on the side that the offset goes to.
@@ -73,8 +76,7 @@ struct Shell {
     /// The points only sample the surface, so near it the source's own value is the more accurate. That value is taken
     /// if it is close to the distance, unless it is at an end of the source's range, where a band may have cut it off.
     float value(bool inside, double distance, double own) const {
-        const ValueRange& range = surface.values();
-        const bool cut_off = own <= 0.999 * range.min || own >= 0.999 * range.max;
+        const bool cut_off = own <= uncut.min || own >= uncut.max;
         if (!cut_off && std::abs(own) >= distance - 0.9 * voxel && std::abs(own) <= distance + 0.25 * voxel)
             distance = std::abs(own);
         return float(std::clamp((inside ? -std::max(distance, 1e-6 * voxel) : distance) - offset, -band, band));
@@ -180,21 +182,18 @@ private:
 };
 
 /// Returns the source's bounds, grown as far as is needed to hold the shell.
-Box bounds_for(const Shell& shell) {
-    const Box& crossed = shell.surface.voxels();
+Box bounds_for(const Shell& shell, Index3 growing_axes) {
+    const Box crossed = shell.surface.voxels();
     if (crossed.empty() || shell.offset + shell.band <= 0) return shell.source.bounds();
     const Vec3 reach = shell.surface.voxels_along(shell.offset + shell.band);
-    const Vec3 growth{std::floor(reach.x + 1e-6), std::floor(reach.y + 1e-6), std::floor(reach.z + 1e-6)};
+    Vec3 growth;
+    for (int axis = 0; axis < 3; ++axis) growth[axis] = growing_axes[axis] * std::floor(reach[axis] + 1e-6);
     return shell.source.bounds() | checked_bounds(to_vec3(crossed.size()) + growth * 2, to_vec3(crossed.min) - growth);
 }
 
-} // namespace
-
-Volume redistanced(const Volume& volume, const RedistanceOptions& options) {
-    const auto shell =
-        std::make_shared<Shell>(Shell{volume, SurfacePoints(volume), options.offset, double(float(options.band))});
+Volume field_of(const std::shared_ptr<const Shell>& shell, const Box& bounds) {
     RecipeOptions recipe{{256, 64, 64}, shell->band};
-    if (volume.sparse()) {
+    if (shell->source.sparse()) {
         recipe.brick_shape = cells.shape;
         recipe.uniform = [shell](const Box& box) { return shell->uniform(box); };
     }
@@ -202,8 +201,25 @@ Volume redistanced(const Volume& volume, const RedistanceOptions& options) {
         const auto value = shell->source.sparse() ? shell->uniform(box) : std::nullopt;
         return value ? Block::filled(box, SampleType::float32, *value) : ShellSearch(*shell, box).result();
     };
-    return Volume::recipe({bounds_for(*shell), volume.lattice().map, volume.lattice().space}, Kind::sdf,
-                          SampleType::float32, make, recipe);
+    const Lattice& lattice = shell->source.lattice();
+    return Volume::recipe({bounds, lattice.map, lattice.space}, Kind::sdf, SampleType::float32, make, recipe);
+}
+
+} // namespace
+
+Volume redistanced(const Volume& volume, const RedistanceOptions& options) {
+    const auto shell =
+        std::make_shared<Shell>(Shell{volume, SurfacePoints(volume, volume.lattice().map), options.offset,
+                                      double(float(options.band)), voxel_size_of(volume.lattice())});
+    return field_of(shell, bounds_for(*shell, bordered_axes(volume.bounds())));
+}
+
+Volume redistanced_on(const Volume& resampled, const Volume& sdf, double band, bool grow) {
+    const auto shell = std::make_shared<Shell>(Shell{resampled, SurfacePoints(sdf, resampled.lattice().map), 0,
+                                                     double(float(band)), voxel_size_of(sdf.lattice())});
+    const double reach = interpolated_band(sdf);
+    shell->uncut = {std::max(shell->uncut.min, -reach), std::min(shell->uncut.max, reach)};
+    return field_of(shell, grow ? bounds_for(*shell, Index3::all(1)) : resampled.bounds());
 }
 
 } // namespace voxflow::plugins::volume

@@ -14,7 +14,12 @@ struct RedistanceOptions {
 
 /// Returns the signed distance to the surface of an sdf or a mask, minus the offset. The surface is known by the points
 /// at which it crosses the lattice's edges, as in marching cubes. Where an sdf's own value agrees with those points, it
-/// is kept. The bounds grow to hold the band.
+/// is kept. The bounds grow to hold the band, except along an axis that is one voxel long.
 Volume redistanced(const Volume& volume, const RedistanceOptions& options);
+
+/// Returns the signed distance to the surface of an sdf, up to `band`, on another lattice. `resampled` is that sdf on
+/// the other lattice. It gives the signs, and those distances that the sdf's own band has not cut off. With `grow`, the
+/// bounds grow to hold the band.
+Volume redistanced_on(const Volume& resampled, const Volume& sdf, double band, bool grow);
 
 } // namespace voxflow::plugins::volume

@@ -1,5 +1,7 @@
 #include "volume/solids/redistancing/surface_points.hpp"
 
+#include "volume/solids/sdf.hpp"
+
 namespace voxflow::plugins::volume {
 namespace {
 
@@ -20,6 +22,29 @@ Affine frame_of(const Affine& map) {
     return {{{{length(a), 0, 0}, {dot(b, x), dot(b, y), 0}, {dot(c, x), dot(c, y), std::abs(dot(c, z))}}}, {}};
 }
 
+/// Returns a map as it stands in the frame of another.
+Affine in_frame_of(const Affine& target, const Affine& map) {
+    const Affine frame = frame_of(target), steps{target.axes, {}};
+    if (map == target) return frame;
+    const auto turned = [&](Vec3 vector) { return frame.to_world(steps.to_index(vector)); };
+    return {{turned(map.axes[0]), turned(map.axes[1]), turned(map.axes[2])}, turned(map.origin - target.origin)};
+}
+
+/// Returns the extent that a box of one frame's voxels has in the indices of another.
+Extent indices_in(const Affine& to, const Affine& from, const Box& box) {
+    Extent extent;
+    for (const int z : {box.min.z, box.max.z})
+        for (const int y : {box.min.y, box.max.y})
+            for (const int x : {box.min.x, box.max.x}) extent.add(to.to_index(from.to_world(to_vec3({x, y, z}))));
+    return extent;
+}
+
+/// Returns how many voxels of a frame a length can span along each axis.
+Vec3 voxels_spanned(const Affine& frame, double distance) {
+    const auto per_length = [&](Vec3 axis) { return length(frame.gradient_to_world(axis)); };
+    return Vec3{per_length({1, 0, 0}), per_length({0, 1, 0}), per_length({0, 0, 1})} * distance;
+}
+
 /// Cuts a volume into bricks. A box is a tile if it has no point: it is uniform, and so are the voxels round it. A box
 /// that is inside the solid and touches the bounds does have points, since the surface is shut there.
 BrickPlan plan_for(const Volume& volume) {
@@ -28,7 +53,7 @@ BrickPlan plan_for(const Volume& volume) {
     return {volume.bounds(), volume.brick_shape(), [&](const Box& box) {
                 const auto value = volume.uniform(box.grown(1) & volume.bounds());
                 const bool inside = value && (volume.kind() == Kind::sdf ? *value < 0 : *value != 0);
-                return value && (!inside || volume.bounds().contains(box.grown(1)));
+                return value && (!inside || volume.bounds().contains(box.grown(bordered_axes(volume.bounds()))));
             }};
 }
 
@@ -37,9 +62,9 @@ BrickPlan plan_for(const Volume& volume) {
 class Finder {
 public:
     Finder(const Volume& volume, const Brick& brick, const Affine& frame)
-        : brick_(brick), owned_(brick.box), frame_(frame) {
+        : brick_(brick), owned_(brick.box), bordered_(bordered_axes(volume.bounds())), frame_(frame) {
         for (int axis = 0; axis < 3; ++axis)
-            if (owned_.min[axis] == volume.bounds().min[axis]) --owned_.min[axis];
+            if (owned_.min[axis] == volume.bounds().min[axis]) owned_.min[axis] -= bordered_[axis];
         const Box reach{owned_.min, owned_.max + Index3::all(1)};
         const Block samples = volume.read(reach & volume.bounds());
         inside_ = as_mask(samples, volume.kind()).reframed(reach);
@@ -66,12 +91,14 @@ private:
         for (int word = 0, words = inside_.words(); word < words; ++word) {
             const std::array others{next_bits(here, word, words), beside[word], above[word]};
             const Word owned = low_bits(owned_.size().x - word * word_bits);
-            for (int axis = 0; axis < 3; ++axis)
+            for (int axis = 0; axis < 3; ++axis) {
+                if (bordered_[axis] == 0) continue;
                 for_each_bit((here[word] ^ others[std::size_t(axis)]) & owned, [&](int bit) {
                     const int x = word * word_bits + bit;
                     cluster_points[std::size_t(x / cluster_side)].push_back(
                         point_on_edge({owned_.min.x + x, y, z}, axis));
                 });
+            }
         }
     }
 
@@ -88,8 +115,8 @@ private:
             };
             if (std::isnormal(at(from) - at(to))) share = at(from) / (at(from) - at(to));
         }
-        const Vec3 place = frame_.to_world(to_vec3(from - brick_.box.min)) + frame_.axes[std::size_t(axis)] * share;
-        return to_point(place);
+        const Affine steps{frame_.axes, {}};
+        return to_point(steps.to_world(to_vec3(from - brick_.box.min)) + frame_.axes[std::size_t(axis)] * share);
     }
 
     /// Makes a cluster of the points, if there are any, and empties their list.
@@ -111,6 +138,7 @@ private:
 
     Brick brick_;
     Box owned_;
+    Index3 bordered_;
     Affine frame_;
     Block inside_;
     std::optional<Block> distances_;
@@ -125,9 +153,10 @@ BrickPoints points_in(const Volume& volume, const Brick& brick, const Affine& fr
 
 } // namespace
 
-SurfacePoints::SurfacePoints(const Volume& volume)
-    : frame_(frame_of(volume.lattice().map)), plan_(plan_for(volume)),
-      brick_points_(plan_.size(), [volume, plan = plan_, frame = frame_](std::size_t index) {
+SurfacePoints::SurfacePoints(const Volume& volume, const Affine& target)
+    : frame_(frame_of(target)), own_frame_(in_frame_of(target, volume.lattice().map)), own_bounds_(volume.bounds()),
+      plan_(plan_for(volume)),
+      brick_points_(plan_.size(), [volume, plan = plan_, frame = own_frame_](std::size_t index) {
           return points_in(volume, plan[index], frame);
       }) {
     reduce_bricks(
@@ -153,15 +182,31 @@ Extent SurfacePoints::extent_of(const Box& box) const {
     return {centre - reach, centre + reach};
 }
 
-Vec3 SurfacePoints::voxels_along(double distance) const {
-    const auto per_length = [&](Vec3 axis) { return length(frame_.gradient_to_world(axis)); };
-    return Vec3{per_length({1, 0, 0}), per_length({0, 1, 0}), per_length({0, 0, 1})} * distance;
+Vec3 SurfacePoints::voxels_along(double distance) const { return voxels_spanned(frame_, distance); }
+
+Box SurfacePoints::voxels() const {
+    if (own_frame_ == frame_ || voxels_.empty()) return voxels_;
+    const auto [low, high] = indices_in(frame_, own_frame_, voxels_);
+    const Vec3 first{std::floor(low.x), std::floor(low.y), std::floor(low.z)};
+    const Vec3 last{std::ceil(high.x), std::ceil(high.y), std::ceil(high.z)};
+    return checked_bounds(last - first + Vec3::all(1), first);
+}
+
+Box SurfacePoints::own_voxels_near(const Box& box, double reach) const {
+    const Extent indices =
+        own_frame_ == frame_ ? Extent{to_vec3(box.min), to_vec3(box.max)} : indices_in(own_frame_, frame_, box);
+    const Vec3 margin = voxels_spanned(own_frame_, reach) + Vec3::all(2);
+    const Box room = own_bounds_.grown(1);
+    const auto within_room = [&](Vec3 place) {
+        place = lowest(highest(place, to_vec3(room.min)), to_vec3(room.max));
+        return Index3{int(place.x), int(place.y), int(place.z)};
+    };
+    return {within_room(indices.min - margin), within_room(indices.max + margin)};
 }
 
 bool SurfacePoints::all_near(const Box& box, double reach, const std::function<bool(const Cluster&)>& test) const {
     const Extent extent = extent_of(box);
-    const Vec3 voxels = lowest(voxels_along(reach), Vec3::all(Lattice::max_size)) + Vec3::all(2);
-    return plan_.all_overlapping(box.grown({int(voxels.x), int(voxels.y), int(voxels.z)}), [&](const Brick& brick) {
+    return plan_.all_overlapping(own_voxels_near(box, reach), [&](const Brick& brick) {
         return std::ranges::all_of(clusters_[brick.index], [&](const Cluster& cluster) {
             return distance_between(cluster.extent, extent) > reach || test(cluster);
         });
@@ -170,7 +215,7 @@ bool SurfacePoints::all_near(const Box& box, double reach, const std::function<b
 
 void SurfacePoints::append(const Cluster& cluster, Vec3 origin, std::vector<Point>& points) const {
     const auto found = brick_points_[cluster.brick];
-    const Vec3 shift = frame_.to_world(to_vec3(plan_[cluster.brick].box.min)) - origin;
+    const Vec3 shift = own_frame_.to_world(to_vec3(plan_[cluster.brick].box.min)) - origin;
     for (std::size_t index = cluster.begin; index < cluster.end; ++index)
         points.push_back(found->points[index] + to_point(shift));
 }

@@ -9,9 +9,10 @@
 namespace voxflow::plugins::volume {
 
 /// Finds and holds the points at which the surface of an sdf or a mask crosses the edges of its lattice. The surface is
-/// shut half a voxel beyond the bounds.
+/// shut half a voxel beyond the bounds, except along an axis that is one voxel long.
 ///
-/// Positions are in the *frame*. That is the lattice's map, turned so that its axes lie along x, y and z as far as they
+/// The points serve the voxels of a *target* map, which need not be the volume's own. Boxes are of those voxels, and
+/// positions are in the *frame*. That is the target map, turned so that its axes lie along x, y and z as far as they
 /// are square to each other. Distances are the same as in the world, but the extent of a box stays tight.
 class SurfacePoints {
 public:
@@ -25,7 +26,7 @@ public:
     };
 
     /// Reads the whole volume.
-    explicit SurfacePoints(const Volume& volume);
+    SurfacePoints(const Volume& volume, const Affine& target);
 
     const Affine& frame() const { return frame_; }
     /// Returns the extent of a box's voxel centres in the frame.
@@ -33,8 +34,8 @@ public:
     /// Returns how many voxels along each axis a length can span.
     Vec3 voxels_along(double length) const;
 
-    /// Returns the box of the voxels at the ends of the crossed edges.
-    const Box& voxels() const { return voxels_; }
+    /// Returns a box that holds the ends of the crossed edges.
+    Box voxels() const;
     /// Returns the range of the samples, if the volume is an sdf.
     const ValueRange& values() const { return values_; }
 
@@ -48,6 +49,7 @@ public:
         /// The points count from the brick's first voxel.
         std::vector<Point> points;
         std::vector<Cluster> clusters;
+        /// These voxels of the volume are at the ends of the crossed edges.
         Box voxels;
         ValueRange values;
 
@@ -55,7 +57,13 @@ public:
     };
 
 private:
+    /// Returns a box of the volume's own voxels that holds all within `reach` of a box.
+    Box own_voxels_near(const Box& box, double reach) const;
+
     Affine frame_;
+    /// This maps the volume's own indices to the frame.
+    Affine own_frame_;
+    Box own_bounds_;
     BrickPlan plan_;
     Store<BrickPoints> brick_points_;
     /// The clusters of each brick stay in memory, while the store may spill their points.

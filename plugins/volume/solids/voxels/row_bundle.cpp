@@ -46,6 +46,21 @@ RowBundle::RowBundle(Index3 first, const std::vector<Crossing>& crossings) : fir
     turns_.shrink_to_fit();
 }
 
+std::size_t RowBundle::group_of(int row, std::size_t from) const {
+    // Each group has at least one row, which limits the search from both ends. Where all rows differ, none is left.
+    const std::size_t groups = first_rows_.size() - 1;
+    const std::size_t least = std::max(from, groups - std::min(groups, std::size_t(row_count - row)));
+    const std::size_t most = std::min(groups - 1, from + std::size_t(row - first_rows_[from]));
+    const std::uint16_t* firsts = first_rows_.data();
+    return std::size_t(std::upper_bound(firsts + least + 1, firsts + most + 1, row) - firsts) - 1;
+}
+
+bool RowBundle::is_on(Index3 voxel) const {
+    if (turns_.empty()) return false;
+    const std::span<const int> turns = turns_of(group_of(row_number(voxel.y, voxel.z)));
+    return (std::ranges::upper_bound(turns, voxel.x) - turns.begin()) % 2 == 1;
+}
+
 void RowBundle::paint(Block& mask) const {
     const Box& box = mask.box();
     const Box rows = box & Box{{box.min.x, first_.y, first_.z}, {box.max.x, first_.y + side - 1, first_.z + side - 1}};
@@ -54,9 +69,9 @@ void RowBundle::paint(Block& mask) const {
     std::size_t group = 0;
     const Word* painted = nullptr; // Once a row of the group is painted, its other rows are copied from that one.
     for_each_row(rows, [&](int y, int z) {
-        const int row = (z - first_.z) * side + y - first_.y;
-        while (first_rows_[group + 1] <= row) {
-            ++group;
+        const int row = row_number(y, z);
+        if (first_rows_[group + 1] <= row) {
+            group = first_rows_[group + 1] == row ? group + 1 : group_of(row, group);
             painted = nullptr;
         }
         const std::span<const int> turns = turns_of(group);

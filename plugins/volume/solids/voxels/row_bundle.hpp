@@ -26,6 +26,9 @@ public:
     /// first row, and its x is ignored.
     RowBundle(Index3 first, const std::vector<Crossing>& crossings);
 
+    /// Tells whether a voxel of these rows is on.
+    bool is_on(Index3 voxel) const;
+
     /// Turns on those voxels of a mask that are on in these rows.
     void paint(Block& mask) const;
 
@@ -35,6 +38,9 @@ public:
     auto fields() { return std::tie(first_, first_rows_, starts_, turns_); }
 
 private:
+    int row_number(int y, int z) const { return (z - first_.z) * side + y - first_.y; }
+    /// Returns the group of a row, which must not be before the group `from`.
+    std::size_t group_of(int row, std::size_t from = 0) const;
     std::span<const int> turns_of(std::size_t group) const {
         return {turns_.data() + starts_[group], turns_.data() + starts_[group + 1]};
     }

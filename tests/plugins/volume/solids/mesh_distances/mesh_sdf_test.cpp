@@ -1,4 +1,5 @@
 #include "plugins/volume/solids/solids.hpp"
+#include "shapes/solids.hpp"
 #include "volume/solids/mesh_distances/mesh_sdf.hpp"
 #include "volume/solids/voxels/voxelize.hpp"
 
@@ -15,12 +16,12 @@ TEST_CASE("a field's sign is that of voxelize, and its size the distance to the 
     });
     MeshData mesh = voxel_faces(hollow);
     for (Vec3& point : mesh.points) point = {point.x + 0.3 * point.y, point.y - 0.2 * point.z, point.z + 0.1 * point.x};
-    const auto solid = solid_of(mesh, 40);
+    const auto rows = rows_of(mesh, share_of_diagonal(mesh, 40));
     const Triangles triangles(mesh);
     on_each_simd_path([&] {
-        const Volume field = sdf_of(solid, 3);
+        const Volume field = sdf_of(rows, 3);
         const Block distances = field.read(field.bounds());
-        CHECK(same_samples(as_mask(distances, Kind::sdf), voxelize(solid).read(field.bounds())));
+        CHECK(same_samples(as_mask(distances, Kind::sdf), voxelize(rows).read(field.bounds())));
         double error = 0;
         for_each_row(field.bounds(), [&](int y, int z) {
             for (int x = field.bounds().min.x + (y + z) % 7 + 7; x <= field.bounds().max.x; x += 7) {
@@ -31,6 +32,20 @@ TEST_CASE("a field's sign is that of voxelize, and its size the distance to the 
         });
         CHECK(error < 1e-4);
     });
+}
+
+TEST_CASE("a rod of thousands of slivers, partly buried in a box, has the distances of a coarse one") {
+    const auto field_of_rod = [](int segments) {
+        const MeshData rod = plugins::shapes::cylinder(4, {-9, -6, -8}, {9, 5, 7}, segments);
+        return sdf_of(rows_of(joined(rod, plugins::shapes::box({14, 14, 6}, {})), 1), 3);
+    };
+    const Volume fine = field_of_rod(3000), coarse = field_of_rod(150);
+    const Block expected = coarse.read(fine.bounds()), found = fine.read(fine.bounds());
+    double error = 0;
+    for_each_voxel(fine.bounds(),
+                   [&](Index3 voxel) { error = std::max(error, std::abs(found.at(voxel) - expected.at(voxel))); });
+    CHECK(error < 0.1);
+    CHECK(found.at({0, 0, 0}) == -3);
 }
 
 } // namespace

@@ -1,7 +1,11 @@
+#include "plugins/volume/solids/solids.hpp"
 #include "support/pipelines.hpp"
+#include "volume/solids/redistancing/redistance.hpp"
 
 namespace voxflow::test {
 namespace {
+
+using namespace plugins::volume;
 
 /// Runs these nodes, and returns the volume that the surface of the node "it" encloses. That surface must be closed.
 double enclosed(const std::string& nodes) {
@@ -24,6 +28,54 @@ TEST_CASE("offsets reach past the band, and buried faces do not count") {
     CHECK(enclosed("'ball': {'op': 'formula', 'expression': 'x^2 + y^2 + z^2 < 1', 'kind': 'mask', 'min': -1.1,"
                    "'max': 1.1, 'voxel_size': 0.04}, 'sdf': {'op': 'to_sdf', 'in': 'ball'},"
                    "'it': {'op': 'offset', 'in': 'sdf', 'distance': 1}") == Approx(ball * 8).epsilon(0.03));
+}
+
+/// Returns the world positions halfway between each on voxel and each off voxel beside it.
+std::vector<Vec3> face_centres(const Block& mask, const Affine& map) {
+    const Block padded = mask.reframed(mask.box().grown(1));
+    std::vector<Vec3> centres;
+    for_each_voxel(mask.box(), [&](Index3 voxel) {
+        for (int side = 0; side < 6; ++side) {
+            Index3 next = voxel;
+            next[side / 2] += side % 2 == 0 ? -1 : 1;
+            if (mask.box().size()[side / 2] > 1 && padded.at(voxel) > padded.at(next))
+                centres.push_back(map.to_world(to_vec3(voxel + next) / 2));
+        }
+    });
+    return centres;
+}
+
+TEST_CASE("a mask's distances are the world's on any lattice, and an image's lie in its plane") {
+    Random random(1);
+    for (int round = 0; round < 32; ++round) {
+        const Affine map = awkward_map(random, round);
+        Box box = random_box(random, {12, 9, 9});
+        if (round >= 16) box.max[round % 3] = box.min[round % 3];
+        const Block mask = random_mask(random, box, round % 3 == 0 ? 0.9 : 0.05);
+        const std::vector<Vec3> centres = face_centres(mask, map);
+        const double offset = round % 5 - 2;
+        const Volume sdf = redistanced(volume_of(mask, {5, 4, 3}, round % 3 == 1, map), {offset, 2.5});
+        CAPTURE(round);
+        CHECK(bordered_axes(sdf.bounds()) == bordered_axes(box));
+        CHECK(error_of_sdf(sdf, [&](Vec3 point) {
+                  double nearest = 1e9;
+                  for (const Vec3 centre : centres) nearest = std::min(nearest, length(centre - point));
+                  const Vec3 at = map.to_index(point);
+                  const Index3 voxel{int(std::lround(at.x)), int(std::lround(at.y)), int(std::lround(at.z))};
+                  return (box.contains(voxel) && mask.at(voxel) != 0 ? -nearest : nearest) - offset;
+              }) < 1e-4);
+    }
+}
+
+TEST_CASE("the offset of a ball is a ball on any lattice") {
+    Random random(2);
+    for (int round = 0; round < 16; ++round) {
+        const Affine map = awkward_map(random, round);
+        const double voxel = voxel_size_of({{}, map}), offset = round % 3 == 0 ? -4.5 : round % 3 * 2.5;
+        const Volume sdf = redistanced(ball_on(map, {}, 10, 3 * voxel), {offset, 3 * voxel});
+        CAPTURE(round);
+        CHECK(error_of_sdf(sdf, [&](Vec3 point) { return length(point) - 10 - offset; }) < 0.15 * voxel);
+    }
 }
 
 } // namespace

@@ -29,9 +29,9 @@ TEST_CASE("voxelize follows the winding number, of open meshes too") {
             for (std::size_t face = 1; face < mesh.face_count(); ++face) rest.add_face(mesh.face(face));
             mesh = rest;
         }
-        const auto solid = solid_of(mesh, 23.3);
-        CHECK(solid->warning().empty() == !open);
-        const Volume volume = voxelize(solid);
+        const auto rows = rows_of(mesh, share_of_diagonal(mesh, 23.3));
+        CHECK(rows->solid().warning().empty() == !open);
+        const Volume volume = voxelize(rows);
         const Block mask = volume.read(volume.bounds());
         const Triangles triangles(mesh);
         int wrong = 0;
@@ -56,7 +56,7 @@ TEST_CASE("centres on the surface go to one side only, so neighbouring solids sh
         // Every corner is moved onto a voxel's centre.
         for (Vec3& point : mesh.points)
             point = Vec3{std::floor(point.x), std::floor(point.y), std::floor(point.z)} + Vec3::all(0.5);
-        const Volume volume = voxelize(std::make_shared<const Solid>(mesh, 1));
+        const Volume volume = voxelize(rows_of(mesh, 1));
         CHECK(count_on(volume.read(volume.bounds())) == count_on(mask));
     }
 }
