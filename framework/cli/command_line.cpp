@@ -27,6 +27,12 @@ po::options_description documented_options() {
     add("cache-size", po::value<std::string>()->value_name("SIZE"), "the most that the cache may hold (default: 10G)");
     add("report", po::value<std::string>()->value_name("FILE"), "write times, facts and warnings as JSON");
     add("scratch", po::value<std::string>()->value_name("DIR"), "keep temporary data here (default: $TMPDIR or /tmp)");
+    const auto help_of_sync = [](const char* help, bool sync) {
+        return help + std::string(sync == runtime::RunOptions().sync ? " (default)" : "");
+    };
+    add("sync", help_of_sync("wait until the outputs are safe from a power cut", true).c_str());
+    add("no-sync", help_of_sync("do not wait for that", false).c_str());
+    add("alone", "run a job of its own, though mpirun or srun has started several processes");
     add("plugin-path", po::value<Words>()->value_name("DIR"), "look for plugins here first; may be repeated");
     add("quiet,q", "show no progress; warnings, errors and results remain");
     add("json", "with ops or graphs: print JSON");
@@ -94,6 +100,8 @@ runtime::RunOptions run_options(const po::variables_map& values) {
         throw Error("--threads takes a number from 1 to {}, not {}", max_threads, run.threads);
     if (has("memory")) run.memory = size_in(text("memory"), "memory", runtime::RunOptions::least_memory);
     if (has("cache-size")) run.cache_size = size_in(text("cache-size"), "cache-size", 1 << 20);
+    if (has("sync") && has("no-sync")) throw Error("give either --sync or --no-sync");
+    if (has("sync") || has("no-sync")) run.sync = has("sync");
     return run;
 }
 
@@ -132,6 +140,7 @@ CommandLine CommandLine::parse(const Words& words) {
     line.run = run_options(values);
     line.quiet = has("quiet");
     line.json = has("json");
+    line.alone = has("alone");
     return line;
 }
 

@@ -15,6 +15,7 @@ struct CommandLine {
     std::vector<std::filesystem::path> plugin_path;
     runtime::RunOptions run;
     bool quiet = false, json = false;
+    bool alone = false; ///< The process joins no ranks, whichever launcher has started it.
 
     /// Throws an `Error` for bad usage. `--help` and `--version` become commands.
     static CommandLine parse(const std::vector<std::string>& words);

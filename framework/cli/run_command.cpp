@@ -1,6 +1,7 @@
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
 #include "cli/memory_guard.hpp"
+#include "cli/rank_start.hpp"
 #include "core/paths.hpp"
 #include "core/threads.hpp"
 #include "runtime/ticker.hpp"
@@ -30,7 +31,7 @@ class Reporter {
 public:
     /// Opens the report's file at once, so that a bad path is found before the work.
     Reporter(const CommandLine& line, Console& console)
-        : line_(line), console_(console),
+        : line_(line), console_(console), outputs_({.sync = line.run.sync}),
           file_(line.run.report && !console.is_silent() ? &outputs_.create(*line.run.report) : nullptr) {}
 
     void add(const PlannedRun& planned, const Report& report) {
@@ -103,18 +104,16 @@ private:
     bool delivered_ = true; ///< All results and the report could be written.
 };
 
-/// Runs a step on all ranks, and returns the error of the first rank on which it failed, or else an empty text.
-std::string fault_of_any(distributed::Ranks* ranks, const std::function<void()>& step) {
-    std::string own;
-    try {
-        step();
-    } catch (const std::exception& error) {
-        own = error.what();
-    }
-    if (ranks == nullptr) return own;
-    for (const std::string& fault : distributed::exchange_texts(*ranks, own))
-        if (!fault.empty()) return fault;
-    return {};
+/// Reads the pipeline on all ranks. Returns the fault of any of them.
+std::string read_source(const CommandLine& line, distributed::Ranks* ranks, graph::PipelineSource& source) {
+    // Only the first rank has a standard input.
+    const bool piped = ranks != nullptr && line.subject == "-";
+    source.name = "<stdin>";
+    std::string fault = fault_of_any(ranks, [&] {
+        if (!piped || ranks->own() == 0) source = graph::read_pipeline(*line.subject);
+    });
+    if (piped && fault.empty()) source.text = distributed::exchange_texts(*ranks, source.text).front();
+    return fault;
 }
 
 /// Executes a run, while another thread shows its progress and passes Ctrl-C on. An operator that is deep in a library
@@ -151,22 +150,20 @@ void execute(runtime::Run& run, const PlannedRun& planned, bool may_end_process,
 
 ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, Console& console,
                        distributed::Ranks* ranks) {
-    // Only the first rank has a standard input.
-    const bool piped = ranks != nullptr && line.subject == "-";
-    graph::PipelineSource source{"<stdin>", ""};
-    if (piped)
-        source.text =
-            distributed::exchange_texts(*ranks, ranks->own() == 0 ? graph::read_pipeline("-").text : "").front();
+    graph::PipelineSource source;
     std::vector<PlannedRun> runs;
     std::optional<Reporter> reporter;
-    const std::string misuse = fault_of_any(ranks, [&] {
-        if (!piped) source = graph::read_pipeline(*line.subject);
+    const auto plan = [&] {
         if (line.run.report && core::resolved(*line.run.report) == core::resolved(*line.subject))
             throw Error("--report names the pipeline file itself");
         runs = plan_runs(line, graph::LoadOptions::Purpose::run);
         if (line.each || line.run.report) refuse_clashes(runs, line, source, catalog);
         reporter.emplace(line, console);
-    });
+    };
+    std::string misuse = difference_of_options(ranks, line);
+    if (misuse.empty()) misuse = read_source(line, ranks, source);
+    if (misuse.empty()) misuse = fault_of_any(ranks, plan);
+    if (misuse.empty()) misuse = difference_of_batches(ranks, runs);
     if (!misuse.empty()) {
         console.error(misuse);
         return bad_usage;
@@ -180,8 +177,9 @@ ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, 
     options.ranks = ranks;
     for (const PlannedRun& planned : runs) {
         graph::Pipeline pipeline;
-        const std::string faults =
+        std::string faults =
             fault_of_any(ranks, [&] { pipeline = graph::Pipeline::load(source, planned.load, catalog); });
+        if (faults.empty()) faults = difference_of_pipelines(ranks, pipeline);
         if (!faults.empty()) {
             reporter->add_refused(planned, faults);
             continue;

@@ -6,6 +6,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 /// Under MPI every rank runs every node, in one order, and so they reach each loop over bricks together. There each
 /// makes the results of its own share of the volume, and they hand them round.
@@ -23,8 +24,8 @@ struct Steps {
 using MakeResult = std::function<std::string(std::size_t step)>;
 using TakeResult = std::function<void(std::string_view result)>;
 
-/// Offers what the ranks of a run do together; distributed/ implements it. All ranks must make the same calls, and a
-/// call throws `Cancelled` when it finds that some rank has stopped.
+/// Offers what the ranks of a run do together; distributed/ implements it. All ranks must make the same calls, or the
+/// run fails. A call throws `Cancelled` when it finds that some rank has stopped.
 class Lockstep {
 public:
     virtual ~Lockstep() = default;
@@ -34,9 +35,9 @@ public:
     virtual void share(const Steps& steps, const MakeResult& make, const TakeResult& take) = 0;
     /// Returns the first of this rank's steps, and the step after its last.
     virtual std::pair<std::size_t, std::size_t> own_steps(const Steps& steps) = 0;
-    /// Returns the text that the first rank has given.
-    virtual std::string text_of_first(std::string own) = 0;
-    /// Returns whether all ranks have given the same number, which must not be negative.
+    /// Returns the text that each rank has given.
+    virtual std::vector<std::string> texts_of_all(std::string own) = 0;
+    /// Returns whether all ranks have given the same number. Only its lowest 44 bits count.
     virtual bool agree(std::int64_t number) = 0;
 };
 

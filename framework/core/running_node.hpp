@@ -22,6 +22,7 @@ struct RunStorage;
 /// knows the node whose code it is running, and each recipe remembers the node that defined it.
 namespace voxflow::core {
 
+class InputWatch;
 class Lockstep;
 
 /// Holds what the nodes of one run share. It lives for as long as any value that the run has made.
@@ -42,6 +43,8 @@ struct RunEnvironment {
     std::function<Volume(const Volume&)> keep_bricks;
     /// Only the code in storage/ and above looks into this.
     std::shared_ptr<storage::RunStorage> storage;
+    /// This knows the files that the run has read.
+    std::shared_ptr<InputWatch> inputs;
     /// This is null unless the run has several ranks.
     Lockstep* lockstep = nullptr;
 };

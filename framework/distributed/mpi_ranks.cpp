@@ -27,8 +27,7 @@ public:
         MPI_Comm_free(&machine);
     }
     ~MpiRanks() override {
-        // After an exception MPI is not finalised. The launcher then ends the other ranks, which would otherwise wait
-        // for this one for ever.
+        // After an exception MPI is not finalised, which would wait for the other ranks.
         if (std::uncaught_exceptions() == 0) MPI_Finalize();
     }
 
@@ -77,6 +76,8 @@ public:
         MPI_Waitall(int(alarms_.size()), alarms_.data(), MPI_STATUSES_IGNORE);
         alarms_.clear();
     }
+
+    void abort(int exit_status) override { MPI_Abort(MPI_COMM_WORLD, exit_status); }
 
 private:
     static constexpr int data_tag = 1, alarm_tag = 2;

@@ -10,6 +10,20 @@ namespace {
 
 constexpr std::int64_t stop_signal = -1;
 
+/// The low bits of an exchanged word hold a number. The bits above them tell the point that the rank is at: three for
+/// the purpose of the exchange, and sixteen for the node.
+constexpr int number_bits = 44;
+constexpr std::int64_t number_mask = (std::int64_t{1} << number_bits) - 1;
+
+std::int64_t word_for(std::size_t node, int purpose, std::int64_t number) {
+    return (std::int64_t(node % (1 << 16)) * 8 + purpose) << number_bits | (number & number_mask);
+}
+
+bool are_at_one_point(const std::vector<std::int64_t>& words) {
+    return std::ranges::all_of(words,
+                               [&](std::int64_t word) { return word >> number_bits == words[0] >> number_bits; });
+}
+
 /// Holds the results that wait for this rank's turn to send. They are in batches, of which only the last is in memory.
 class Backlog {
 public:
@@ -54,15 +68,19 @@ std::size_t first_step(const core::Steps& steps, int rank, int ranks) {
 } // namespace
 
 std::pair<std::size_t, std::size_t> RankLockstep::own_steps(const core::Steps& steps) {
-    if (!agree(std::int64_t(steps.count)))
+    if (!all_give(Purpose::count_steps, std::int64_t(steps.count)))
         throw Error("the ranks have cut the work differently; do they all see the same files and plugins?");
     return {first_step(steps, ranks_.own(), ranks_.count()), first_step(steps, ranks_.own() + 1, ranks_.count())};
 }
 
-std::string RankLockstep::text_of_first(std::string own) {
-    own.resize(std::size_t(exchange(std::int64_t(own.size())).front()));
-    ranks_.broadcast(own, 0);
-    return own;
+std::vector<std::string> RankLockstep::texts_of_all(std::string own) {
+    std::vector<std::string> texts;
+    for (const std::int64_t size : exchange(Purpose::size_of_text, std::int64_t(own.size())))
+        texts.emplace_back(std::size_t(size), '\0');
+    texts[std::size_t(ranks_.own())] = std::move(own);
+    exchange(Purpose::ready, 0);
+    for (int sender = 0; sender < ranks_.count(); ++sender) ranks_.broadcast(texts[std::size_t(sender)], sender);
+    return texts;
 }
 
 void RankLockstep::share(const core::Steps& steps, const core::MakeResult& make, const core::TakeResult& take) {
@@ -78,13 +96,15 @@ void RankLockstep::share(const core::Steps& steps, const core::MakeResult& make,
         });
     for (int sender = steps.first_rank_only ? 1 : 0; sender < count;) {
         std::string batch = sender == own ? backlog.next_batch() : std::string();
-        const auto size = std::size_t(exchange(std::int64_t(batch.size()))[std::size_t(sender)]);
+        const auto size =
+            std::size_t(exchange(Purpose::size_of_batch, std::int64_t(batch.size()))[std::size_t(sender)]);
         if (size == 0) {
             ++sender;
             continue;
         }
         const bool takes = steps.first_rank_only ? own == 0 : own > 0 || sender > 0;
         if (takes) batch.resize(size);
+        exchange(Purpose::ready, 0);
         if (sender == own) bytes_sent_ += std::int64_t(size) * (steps.first_rank_only ? 1 : count - 1);
         if (steps.first_rank_only) ranks_.send_to_first(batch, sender);
         else ranks_.broadcast(batch, sender);
@@ -94,23 +114,36 @@ void RankLockstep::share(const core::Steps& steps, const core::MakeResult& make,
     }
 }
 
-bool RankLockstep::agree(std::int64_t number) {
-    return std::ranges::all_of(exchange(number), [&](std::int64_t other) { return other == number; });
+bool RankLockstep::agree(std::int64_t number) { return all_give(Purpose::agree, number); }
+
+bool RankLockstep::all_give(Purpose purpose, std::int64_t number) {
+    const std::vector<std::int64_t> numbers = exchange(purpose, number);
+    return std::ranges::min(numbers) == std::ranges::max(numbers);
 }
 
-std::vector<std::int64_t> RankLockstep::exchange(std::int64_t number) {
+std::vector<std::int64_t> RankLockstep::exchange(Purpose purpose, std::int64_t number) {
     if (stopped_) throw Cancelled();
-    auto numbers = ranks_.exchange(number);
-    stopped_ = std::ranges::min(numbers) == stop_signal;
-    if (!stopped_) return numbers;
-    if (const auto node = core::current_node()) node->run->cancelled = true;
-    throw Cancelled();
+    const auto node = core::current_node();
+    const std::size_t index = node ? node->index : 0;
+    auto words = ranks_.exchange(word_for(index, int(purpose), number));
+    if (std::ranges::min(words) == stop_signal) {
+        stopped_ = true;
+        if (node) node->run->cancelled = true;
+        throw Cancelled();
+    }
+    if (!are_at_one_point(words)) {
+        stopped_ = true;
+        throw core::NodeFailure{index, "the ranks have taken different paths; an operator must do the same on each"};
+    }
+    for (std::int64_t& word : words) word &= number_mask;
+    return words;
 }
 
 bool RankLockstep::finish(bool succeeded) {
     if (!stopped_) {
         if (!succeeded) ranks_.raise_alarm();
-        stopped_ = std::ranges::min(ranks_.exchange(succeeded ? 0 : stop_signal)) == stop_signal;
+        const auto words = ranks_.exchange(succeeded ? word_for(0, int(Purpose::finish), 0) : stop_signal);
+        stopped_ = !succeeded || !are_at_one_point(words);
     }
     ranks_.clear_alarms();
     return !stopped_;

@@ -5,7 +5,8 @@
 
 namespace voxflow::distributed {
 
-/// Keeps the ranks together during one run.
+/// Keeps the ranks together during one run. Data moves only straight after an exchange of numbers, and nothing between
+/// the two can fail. So a rank that fails, at whatever moment, meets the others at their next exchange and stops them.
 class RankLockstep final : public core::Lockstep {
 public:
     explicit RankLockstep(Ranks& ranks) : ranks_(ranks) {}
@@ -13,7 +14,7 @@ public:
     bool is_first() const override { return ranks_.own() == 0; }
     void share(const core::Steps& steps, const core::MakeResult& make, const core::TakeResult& take) override;
     std::pair<std::size_t, std::size_t> own_steps(const core::Steps& steps) override;
-    std::string text_of_first(std::string own) override;
+    std::vector<std::string> texts_of_all(std::string own) override;
     bool agree(std::int64_t number) override;
 
     /// Ends the run on this rank, and waits for the others. Returns whether all have succeeded.
@@ -22,7 +23,11 @@ public:
     std::int64_t bytes_sent() const { return bytes_sent_; }
 
 private:
-    std::vector<std::int64_t> exchange(std::int64_t number);
+    /// Says what an exchange is for, so that ranks notice when they are at different points.
+    enum class Purpose { agree, count_steps, size_of_text, size_of_batch, ready, finish };
+
+    std::vector<std::int64_t> exchange(Purpose purpose, std::int64_t number);
+    bool all_give(Purpose purpose, std::int64_t number);
 
     Ranks& ranks_;
     bool stopped_ = false;

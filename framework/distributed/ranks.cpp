@@ -6,12 +6,44 @@
 
 #include <dlfcn.h>
 
-namespace voxflow::distributed {
+#include <array>
 
-std::unique_ptr<Ranks> Ranks::join() {
-    // mpirun sets the first of these variables, and `srun --mpi=pmix` the second.
-    const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");
-    if (size != nullptr ? std::string_view(size) == "1" : std::getenv("PMIX_RANK") == nullptr) return nullptr;
+namespace voxflow::distributed {
+namespace {
+
+/// Returns the number in a variable of the environment, or 0 if it has none.
+long number_in_variable(const char* name) {
+    const char* text = std::getenv(name);
+    return text != nullptr ? std::strtol(text, nullptr, 10) : 0;
+}
+
+/// Throws if a launcher has started several processes, which would each run the whole job.
+void refuse_other_launchers() {
+    struct Sign {
+        const char* variable;
+        long least; ///< From this value on, the variable shows that there are several processes.
+        bool of_slurm = false;
+    };
+    // MPICH, Intel MPI, MVAPICH and Cray's PALS set the first of these. A Slurm allocation of several tasks is no sign,
+    // since its script runs once; a step of several tasks is.
+    constexpr std::array signs{Sign{"PMI_SIZE", 2},          Sign{"PMI_RANK", 1},
+                               Sign{"MPI_LOCALNRANKS", 2},   Sign{"MV2_COMM_WORLD_SIZE", 2},
+                               Sign{"PALS_RANKID", 1},       Sign{"SLURM_STEP_NUM_TASKS", 2, true},
+                               Sign{"SLURM_PROCID", 1, true}};
+    // Only the first task of `srun --pty` runs the user's shell.
+    if (std::getenv("SLURM_PTY_PORT") != nullptr && number_in_variable("SLURM_PROCID") == 0 &&
+        std::getenv("MPI_LOCALNRANKS") == nullptr)
+        return;
+    for (const Sign& sign : signs)
+        if (const long value = number_in_variable(sign.variable); value >= sign.least)
+            throw Error(
+                "{} has started several processes ({}={}) that voxflow cannot join, so each would run the whole "
+                "job; start it with Open MPI's mpirun or with srun --mpi=pmix, or give --alone if each process "
+                "has a job of its own",
+                sign.of_slurm ? "srun without PMIx" : "the launcher of another MPI", sign.variable, value);
+}
+
+std::unique_ptr<Ranks> join_with_mpi() {
     const std::filesystem::path path = loader::own_library().parent_path() / "libvoxflow_mpi.so";
     if (!std::filesystem::exists(path))
         throw Error(
@@ -20,6 +52,19 @@ std::unique_ptr<Ranks> Ranks::join() {
     void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
     if (library == nullptr) throw Error("MPI cannot be loaded: {}", dlerror());
     return std::unique_ptr<Ranks>(reinterpret_cast<Ranks* (*)()>(dlsym(library, "voxflow_join_ranks"))());
+}
+
+} // namespace
+
+std::unique_ptr<Ranks> Ranks::join() {
+    if (number_in_variable("VOXFLOW_ALONE") != 0) return nullptr;
+    // mpirun sets this variable, and `srun --mpi=pmix` the next.
+    if (const long size = number_in_variable("OMPI_COMM_WORLD_SIZE"); size > 0)
+        return size > 1 ? join_with_mpi() : nullptr;
+    std::unique_ptr<Ranks> ranks = std::getenv("PMIX_RANK") != nullptr ? join_with_mpi() : nullptr;
+    // Open MPI takes a process for the only one if it does not understand the launcher.
+    if (!ranks || ranks->count() == 1) refuse_other_launchers();
+    return ranks;
 }
 
 std::vector<std::string> exchange_texts(Ranks& ranks, const std::string& own) {

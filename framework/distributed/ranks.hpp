@@ -13,7 +13,7 @@ namespace voxflow::distributed {
 class Ranks {
 public:
     /// Loads MPI and joins the other ranks, if a launcher has started this process as one of several. Otherwise it
-    /// returns null, at no cost.
+    /// returns null, at no cost. Throws if the launcher is one whose processes cannot be joined.
     static std::unique_ptr<Ranks> join();
     virtual ~Ranks() = default;
 
@@ -32,6 +32,9 @@ public:
     virtual bool alarmed() = 0;
     /// Takes back the alarms of all ranks.
     virtual void clear_alarms() = 0;
+
+    /// Ends the processes of all ranks at once. It is for a failure that this rank cannot tell the others of.
+    virtual void abort(int exit_status) = 0;
 };
 
 /// Returns the text of each rank, on all ranks. It is for use before and after a run, not during one.

@@ -1,6 +1,6 @@
 #include "runtime/cache_keys.hpp"
 
-#include "loader/locations.hpp"
+#include "runtime/builds.hpp"
 #include "storage/datum_bytes.hpp"
 #include "storage/digest.hpp"
 
@@ -36,27 +36,45 @@ std::string CacheKeys::of(const detail::NodeCall& call) {
         if (std::ranges::any_of(keys, &std::string::empty)) return {};
     serialise(declaration.name, bytes);
     storage::append_datum(call.arguments.values, bytes);
-    std::vector<std::filesystem::path> files{loader::own_library()};
-    if (const auto conversions = loader::own_library().parent_path() / "libvoxflow_vdb.so"; exists(conversions))
-        files.push_back(conversions);
-    if (!declaration.library.empty()) files.push_back(declaration.library);
-    const auto paths = call.node.paths(detail::BaseType::input_path);
-    files.insert(files.end(), paths.begin(), paths.end());
+    bytes += own_build();
+    if (!declaration.library.empty()) bytes += build_of(declaration.library);
+    const std::vector<std::filesystem::path> paths = call.input_paths();
+    for (const auto& path : paths) bytes += content_of(path);
     if (!paths.empty())
-        for (const auto& library : call.arguments.catalog->format_libraries()) files.push_back(library);
-    for (const auto& path : files) bytes += content_of(path);
+        for (const auto& library : call.arguments.catalog->format_libraries()) bytes += build_of(library);
     return storage::digest(bytes);
 }
 
-std::string CacheKeys::with_named_files(const std::string& key, const std::set<std::filesystem::path>& files) {
-    std::string bytes = key;
-    for (const auto& path : files) bytes += to_bytes(path.string()) + content_of(path);
-    return storage::digest(bytes);
-}
-
-bool CacheKeys::files_unchanged() const {
+CacheKeys::FileSet CacheKeys::files_behind(const detail::NodeCall& call) const {
+    FileSet files;
     const std::lock_guard lock(mutex_);
-    return std::ranges::all_of(files_, [](const auto& file) { return stamp_of(file.first) == file.second.stamp; });
+    for (const auto& keys : call.input_keys)
+        for (const std::string& key : keys) {
+            const FileSet& earlier = files_of_outputs_.at(key);
+            files.insert(earlier.begin(), earlier.end());
+        }
+    std::vector<std::filesystem::path> own = call.input_paths();
+    own.insert(own.end(), call.files_read.begin(), call.files_read.end());
+    for (const auto& path : own)
+        if (const auto found = files_.find(path); found != files_.end()) files.insert(&*found);
+    return files;
+}
+
+void CacheKeys::name_outputs(const std::string& key, detail::NodeCall& call) {
+    std::string bytes = key;
+    for (const auto& path : call.files_read) bytes += to_bytes(path.string()) + content_of(path);
+    const std::string full_key = storage::digest(bytes);
+    const FileSet files = files_behind(call);
+    const std::lock_guard lock(mutex_);
+    for (std::size_t output = 0; output < call.outputs.size(); ++output) {
+        call.output_keys[output] = storage::digest(full_key + to_bytes(output));
+        files_of_outputs_[call.output_keys[output]].insert(files.begin(), files.end());
+    }
+}
+
+bool CacheKeys::files_unchanged(const detail::NodeCall& call) const {
+    return std::ranges::all_of(files_behind(call),
+                               [](const auto* file) { return stamp_of(file->first) == file->second.stamp; });
 }
 
 } // namespace voxflow::runtime

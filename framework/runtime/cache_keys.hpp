@@ -13,11 +13,12 @@ public:
     /// Returns a digest of the operator, the builds of its code, its settled parameters, the files that they name, and
     /// its inputs. The key is empty if an input has none.
     std::string of(const detail::NodeCall& call);
-    /// Extends a key by the names and contents of the further files that the node has read.
-    std::string with_named_files(const std::string& key, const std::set<std::filesystem::path>& files);
-    /// Returns whether no file has changed since it went into a key. That matters because bricks are read from a file
-    /// long after its key was made.
-    bool files_unchanged() const;
+    /// Gives the outputs of a node that has run their keys. These extend the node's key by the names and contents of
+    /// the further files that it has read.
+    void name_outputs(const std::string& key, detail::NodeCall& call);
+    /// Returns whether none of the files that a node depends on has changed since it went into a key. That matters
+    /// because bricks are read from a file long after its key was made.
+    bool files_unchanged(const detail::NodeCall& call) const;
 
 private:
     /// A stamp is a file's inode, its size and the time of its last change of any kind, which no program can set back.
@@ -27,11 +28,17 @@ private:
         std::string digest;
     };
 
+    using Files = std::map<std::filesystem::path, Known>;
+    using FileSet = std::set<const Files::value_type*>;
+
     static Stamp stamp_of(const std::filesystem::path& path);
     std::string content_of(const std::filesystem::path& path);
+    /// Returns the files that the node and all before it have read.
+    FileSet files_behind(const detail::NodeCall& call) const;
 
     mutable std::mutex mutex_;
-    std::map<std::filesystem::path, Known> files_;
+    Files files_;
+    std::map<std::string, FileSet> files_of_outputs_; ///< An output is known here by its key.
 };
 
 } // namespace voxflow::runtime

@@ -37,10 +37,13 @@ void Context::say(std::string line) {
 File& Context::create(const std::filesystem::path& path) {
     const std::lock_guard lock(call_->mutex);
     call_->files_made.insert(path);
-    return call_->files.create(path);
+    File& file = call_->files.create(path);
+    call_->drafts.push_back(&file);
+    return file;
 }
 
 void Context::depends_on(const std::filesystem::path& path) {
+    call_->watch(path);
     const std::lock_guard lock(call_->mutex);
     call_->files_read.insert(path);
 }

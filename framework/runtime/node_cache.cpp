@@ -1,8 +1,8 @@
 #include "runtime/node_cache.hpp"
 
 #include "core/running_node.hpp"
-#include "storage/digest.hpp"
 
+#include <voxflow/core/serialise.hpp>
 #include <voxflow/volume/volume.hpp>
 
 namespace voxflow::runtime {
@@ -57,10 +57,7 @@ bool NodeCache::perform(NodeCall& call) {
     if (!found) call.run();
     if (!found && storable && is_worth_storing(call)) store(entry_key, call);
 
-    if (key.empty()) return found;
-    const std::string full_key = keys_.with_named_files(key, call.files_read);
-    for (std::size_t output = 0; output < call.outputs.size(); ++output)
-        call.output_keys[output] = storage::digest(full_key + to_bytes(output));
+    if (!key.empty()) keys_.name_outputs(key, call);
     return found;
 }
 
@@ -79,7 +76,7 @@ void NodeCache::store(const std::string& entry_key, NodeCall& call) const {
     storage::CacheEntry entry{{}, call.facts, call.warnings, call.said};
     for (const std::size_t output : wanted_outputs(call)) entry.values.push_back(call.outputs[output]);
     const std::string fault = cache_.store(entry_key, entry, wanted_codecs(call), [&] {
-        if (keys_.files_unchanged()) return true;
+        if (keys_.files_unchanged(call)) return true;
         call.warn("an input file has changed during the run, so the result is not cached");
         return false;
     });

@@ -64,6 +64,17 @@ bool NodeCall::prepare(const FactValue& fact) {
     return true;
 }
 
+std::vector<std::filesystem::path> NodeCall::input_paths() const {
+    std::vector<std::filesystem::path> paths;
+    for (std::size_t index = 0; index < arguments.values.size(); ++index) {
+        const Datum& value = arguments.values[index];
+        if (node.declaration->parameters[index].type.base != BaseType::input_path || value.is_null()) continue;
+        const auto* list = value.get_if<Datum::List>();
+        for (const Datum& path : list != nullptr ? *list : Datum::List{value}) paths.emplace_back(path.text());
+    }
+    return paths;
+}
+
 void NodeCall::run() {
     if (node.role == Node::Role::nested)
         for (std::size_t output = 0; output < outputs.size(); ++output) hand_on(node.input_for(output), output);

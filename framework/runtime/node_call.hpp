@@ -15,6 +15,8 @@ struct voxflow::detail::NodeCall {
     const graph::Node& node;
     storage::Outputs& files;
     std::function<void(const std::string&)> report_warning;
+    /// This has the run watch a file that the node reads.
+    std::function<void(const std::filesystem::path&)> watch;
     NodeArguments arguments;
 
     /// Each declared input has a list of values. Each value has the name of its link, and its key for the cache.
@@ -31,10 +33,13 @@ struct voxflow::detail::NodeCall {
     Datum::Object facts = {};
     std::vector<std::string> said = {}, warnings = {};
     std::set<std::filesystem::path> files_read = {}, files_made = {};
+    std::vector<const File*> drafts = {}; ///< These are the files that `Context::create` has given out.
 
     /// Settles the arguments that waited for facts, and checks them and the inputs. Returns false if `$enabled` has
     /// switched the node off; it has then handed its input on.
     bool prepare(const FactValue& fact);
+    /// Returns the files that the settled `InputPath` parameters name.
+    std::vector<std::filesystem::path> input_paths() const;
     /// Runs the operator. A node that stands for a nested pipeline hands that pipeline's outputs on instead.
     void run();
     /// Records a warning and passes it on to the user. It is safe from any thread.

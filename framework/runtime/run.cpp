@@ -1,5 +1,6 @@
 #include "runtime/run.hpp"
 
+#include "core/input_watch.hpp"
 #include "core/machine.hpp"
 #include "core/threads.hpp"
 #include "distributed/gather.hpp"
@@ -7,10 +8,12 @@
 #include "mesh/mesh_recipe.hpp"
 #include "runtime/node_cache.hpp"
 #include "runtime/overwrites.hpp"
+#include "runtime/rank_checks.hpp"
 #include "runtime/resources.hpp"
 #include "runtime/ticker.hpp"
 #include "storage/run_storage.hpp"
 #include "storage/shared_volume.hpp"
+#include "storage/store.hpp"
 
 #include <chrono>
 
@@ -136,7 +139,9 @@ private:
     void set_up_environment() {
         const auto storage = std::make_shared<storage::RunStorage>(resources_.memory, resources_.threads);
         storage->outputs = &files_;
+        storage->warn = [this](std::size_t node, const std::string& message) { warn(node, message); };
         environment_->storage = storage;
+        environment_->inputs = std::make_shared<core::InputWatch>();
         environment_->make_room = [storage](std::int64_t bytes) { storage->stores.make_room(bytes); };
         environment_->keep_bricks = storage::kept_volume;
         environment_->memory_limit = resources_.memory;
@@ -231,6 +236,9 @@ private:
         if (!call.prepare([this](const graph::FactName& name) { return fact(name); }))
             return NodeReport::Status::skipped;
         const Node& node = call.node;
+        const std::vector<std::filesystem::path> paths = call.input_paths();
+        for (const auto& path : paths) call.watch(path);
+        compare_among_ranks({paths.begin(), paths.end()});
         if (node.role == Node::Role::inputs) {
             call.outputs = pipeline_.inputs;
         } else if (node.role == Node::Role::outputs) {
@@ -245,6 +253,11 @@ private:
             return NodeReport::Status::cached;
         }
         return NodeReport::Status::ran;
+    }
+
+    void compare_among_ranks(const std::set<std::filesystem::path>& paths) {
+        core::Lockstep* lockstep = core::current_lockstep();
+        if (lockstep != nullptr && !paths.empty()) file_comparison_.require_same(paths, *lockstep);
     }
 
     void write_with_ranks(std::size_t index, NodeCall& call) {
@@ -274,13 +287,17 @@ private:
     std::vector<std::size_t> run_node(std::size_t index) {
         const Node& node = pipeline_.nodes[index];
         const auto report_warning = [this, index](const std::string& message) { warn(index, message); };
-        NodeCall call{node, files_, report_warning, {pipeline_.catalog, &node}};
+        const auto watch = [this, index](const auto& path) { environment_->inputs->add_named(path, index); };
+        NodeCall call{node, files_, report_warning, watch, {pipeline_.catalog, &node}};
         take_inputs(index, call);
         const NodeReport::Status status = perform(index, call);
+        compare_among_ranks(call.files_read);
+        for (const File* draft : call.drafts) files_.set_aside(*draft);
         call.inputs.clear();
         Task& task = tasks_[index];
         for (std::size_t output = 0; output < call.outputs.size(); ++output)
             call.outputs[output] = call.wanted[output] ? offered(call.outputs[output], task, output) : Value();
+        if (lockstep_) storage::complete_stores(*environment_->storage, *lockstep_);
 
         const std::lock_guard lock(mutex_);
         task.outputs = std::move(call.outputs);
@@ -340,13 +357,30 @@ private:
         if (options_.warn) options_.warn(pipeline_.nodes[index].located(message));
     }
 
+    /// Fails the run if an input has changed. If it has failed already, that is the likely cause.
+    void check_inputs() {
+        for (const core::InputWatch::Finding& finding : environment_->inputs->findings()) {
+            if (!finding.is_certain) {
+                warn(finding.node, finding.message);
+                continue;
+            }
+            guarded(finding.node, [&] { throw Error("{}", finding.message); });
+            const std::lock_guard lock(mutex_);
+            if (!report_.error.empty() && !report_.error.ends_with(finding.message))
+                report_.error += '\n' + finding.message;
+            return;
+        }
+    }
+
     void finish() {
+        check_inputs();
         if (lockstep_ && !lockstep_->finish(!environment_->cancelled)) environment_->cancelled = true;
         std::unique_lock lock(mutex_, std::defer_lock);
         try {
             const bool delivers = !environment_->cancelled && is_first();
             if (delivers) refuse_unnamed_overwrites(pipeline_, node_files_);
             if (delivers) files_.send_streams();
+            if (delivers) files_.prepare(environment_->cancelled);
             lock.lock();
             if (delivers && report_.status == Report::Status::ok) report_.written = files_.commit();
         } catch (const std::exception& error) {
@@ -368,7 +402,9 @@ private:
     std::optional<distributed::RankLockstep> lockstep_;
     std::optional<NodeCache> cache_;
     std::shared_ptr<core::RunEnvironment> environment_ = std::make_shared<core::RunEnvironment>();
-    storage::Outputs files_;
+    storage::Outputs files_{
+        {.sync = options_.sync, .will_commit = options_.ranks == nullptr || options_.ranks->own() == 0}};
+    FileComparison file_comparison_;
     Clock::time_point start_ = Clock::now();
 
     mutable std::mutex mutex_; ///< This guards all members below.

@@ -15,6 +15,8 @@ struct RunOptions {
     std::filesystem::path cache = {};   ///< If this is empty, nothing is cached.
     std::int64_t cache_size = std::int64_t{10} << 30;
     std::optional<std::filesystem::path> report = {}; ///< No node may write this file.
+    /// The run waits until its outputs are on the disk, so that a power cut leaves either the earlier or the new file.
+    bool sync = true;
     /// Gets each warning as it arises, one at a time.
     std::function<void(const std::string&)> warn = nullptr;
     /// All these ranks make the same run. It is null for a single process.

@@ -1,7 +1,10 @@
 #include "storage/cache.hpp"
 
+#include "core/descriptors.hpp"
+#include "core/files.hpp"
 #include "core/running_node.hpp"
 #include "storage/archive.hpp"
+#include "storage/cache_size.hpp"
 #include "storage/datum_bytes.hpp"
 #include "storage/digest.hpp"
 #include "storage/outputs.hpp"
@@ -9,7 +12,6 @@
 #include <voxflow/volume/volume.hpp>
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace fs = std::filesystem;
 
@@ -17,7 +19,8 @@ namespace voxflow::storage {
 namespace {
 
 /// An entry is this line, the segments of its values, its `Contents`, their `Span`, and the digest of all that.
-constexpr std::string_view entry_format = "voxflow cache 1\n", entry_suffix = ".vxcache";
+/// Entries are not flushed to the disk, since the digest shows one that a power cut has harmed.
+constexpr std::string_view entry_format = "voxflow cache 1\n";
 constexpr std::uint64_t digest_size = 32;
 
 struct Contents {
@@ -35,6 +38,15 @@ bool all_ranks_have(std::int64_t number) {
     return lockstep == nullptr || lockstep->agree(number);
 }
 
+/// Returns null if there is no such entry.
+std::shared_ptr<const File> open_entry(const fs::path& path) {
+    try {
+        return std::make_shared<File>(core::open_unwatched(path));
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
 /// Returns nothing for a file that is damaged or of another format.
 std::optional<Contents> contents_of(const File& file) {
     if (file.size() < entry_format.size() + sizeof(Span) + digest_size) return std::nullopt;
@@ -49,12 +61,14 @@ std::optional<Contents> contents_of(const File& file) {
 /// Writes an entry. After a failure it takes the rest in silence, since other ranks go on sending.
 class EntryWriter {
 public:
-    EntryWriter(const fs::path& path, std::int64_t max_bytes, bool active) : max_bytes_(std::uint64_t(max_bytes)) {
+    EntryWriter(const fs::path& path, std::int64_t max_bytes, bool active)
+        : path_(path), max_bytes_(std::uint64_t(max_bytes)) {
         if (active) attempt([&] { file_ = &outputs_.create(path); });
         append(entry_format);
     }
 
     bool has_failed() const { return failed_; }
+    std::uint64_t file_size() const { return size_ + digest_size; }
     const std::string& fault() const { return fault_; }
 
     Span append(std::string_view bytes) {
@@ -68,20 +82,25 @@ public:
         return span;
     }
 
-    /// Moves the file into place and returns it. Returns null after a failure, and on the ranks that do not write.
-    std::shared_ptr<const File> commit(const Contents& contents) {
+    /// Moves the file into place. Returns false after a failure, and on the ranks that do not write.
+    bool commit(const Contents& contents) {
         const Span place = append(to_bytes(contents));
         append(to_bytes(place));
-        std::shared_ptr<const File> written;
-        if (file_ != nullptr)
-            attempt([&] {
-                // The nested call leaves the lockstep, since only this rank has the file.
-                file_->append(core::compute_as(core::current_node(), [&] { return digest(*file_, size_); }));
-                auto own = std::make_shared<File>(dup(file_->descriptor()), file_->name());
-                outputs_.commit();
-                written = std::move(own);
-            });
-        return written;
+        if (file_ == nullptr) return false;
+        attempt([&] {
+            // The nested call leaves the lockstep, since only this rank has the file.
+            digest_ = core::compute_as(core::current_node(), [&] { return digest(*file_, size_); });
+            file_->append(digest_);
+            outputs_.commit();
+        });
+        return !failed_;
+    }
+
+    /// Opens the file that was committed. Returns null if another run has removed or replaced it since.
+    std::shared_ptr<const File> committed_file() const {
+        auto file = open_entry(path_);
+        const bool is_own = file && file->size() == file_size() && read_span(*file, {size_, digest_size}) == digest_;
+        return is_own ? file : nullptr;
     }
 
 private:
@@ -94,30 +113,26 @@ private:
         }
     }
 
+    fs::path path_;
     std::uint64_t max_bytes_, size_ = 0;
-    Outputs outputs_;
+    Outputs outputs_{{.removes_leftovers = false}};
     File* file_ = nullptr;
     std::atomic<bool> failed_ = false;
-    std::string fault_;
+    std::string digest_, fault_;
 };
 
 } // namespace
 
-fs::path Cache::path_of(const std::string& key) const { return folder_ / digest(key).append(entry_suffix); }
+fs::path Cache::path_of(const std::string& key) const { return folder_ / digest(key).append(cache_entry_suffix); }
 
 std::optional<CacheEntry> Cache::load(const std::string& key, const Codecs& codecs) const {
     const fs::path path = path_of(key);
-    std::shared_ptr<const File> file;
-    try {
-        file = std::make_shared<File>(File::open(path));
-    } catch (const Error&) {
-        // There is no such entry yet.
-    }
+    const std::shared_ptr<const File> file = open_entry(path);
     if (!all_ranks_have(file ? std::int64_t(file->size()) : 0) || !file) return std::nullopt;
     const auto contents = contents_of(*file);
     const bool sound = contents && contents->name == path.filename();
     if (!all_ranks_have(sound ? 1 : 0) || !sound) return std::nullopt;
-    futimens(file->descriptor(), nullptr); // This marks the entry as used, for `trim`.
+    futimens(core::OpenDescriptor(*file).number(), nullptr); // This marks the entry as used.
 
     std::string_view facts = contents->facts;
     CacheEntry entry{{}, take_datum(facts).get<Datum::Object>(), contents->warnings, contents->said};
@@ -148,31 +163,14 @@ std::string Cache::store(const std::string& key, CacheEntry& entry, const Codecs
         contents.values.push_back(archive(entry.values[index].type(), maker,
                                           [&](std::string_view segment) { return writer.append(segment); }));
     }
-    if (!is_still_valid()) return {};
-    const auto file = writer.commit(contents);
-    if (!file) return writer.fault();
-    trim();
-    for (std::size_t index = 0; index < makers.size() && lockstep == nullptr; ++index)
+    const bool is_valid = is_still_valid();
+    if (!all_ranks_have(is_valid ? 1 : 0) || !is_valid) return {};
+    if (!writer.commit(contents)) return writer.fault();
+    const auto file = lockstep == nullptr ? writer.committed_file() : nullptr;
+    for (std::size_t index = 0; index < makers.size() && file; ++index)
         if (entry.values[index].is<Volume>()) entry.values[index] = contents.values[index].open(file, {});
+    count_cache_entry(folder_, std::int64_t(writer.file_size()), max_bytes_);
     return {};
-}
-
-void Cache::trim() const {
-    std::error_code error; // Errors are ignored, since another run may be trimming too.
-    std::vector<std::tuple<fs::file_time_type, fs::path, std::uintmax_t>> entries;
-    std::uintmax_t total = 0;
-    for (const auto& entry : fs::directory_iterator(folder_, error)) {
-        const std::uintmax_t size = entry.file_size(error);
-        if (error || entry.path().extension() != entry_suffix) continue;
-        entries.emplace_back(entry.last_write_time(error), entry.path(), size);
-        total += size;
-    }
-    std::ranges::sort(entries);
-    for (const auto& [used, path, size] : entries) {
-        if (total <= std::uintmax_t(max_bytes_)) break;
-        fs::remove(path, error);
-        if (!error) total -= size;
-    }
 }
 
 } // namespace voxflow::storage

@@ -37,7 +37,6 @@ public:
 
 private:
     std::filesystem::path path_of(const std::string& key) const;
-    void trim() const;
 
     std::filesystem::path folder_;
     std::int64_t max_bytes_;

@@ -1,10 +1,9 @@
+#include "core/files.hpp"
+
 #include <voxflow/core/error.hpp>
 #include <voxflow/storage/dense_samples.hpp>
-#include <voxflow/volume/brick_plan.hpp>
-
 #include <voxflow/storage/shared_output.hpp>
-
-#include <fcntl.h>
+#include <voxflow/volume/brick_plan.hpp>
 
 namespace voxflow {
 namespace {
@@ -60,11 +59,6 @@ void write_bricks(const Volume& volume, const WideBricks& bricks, std::size_t fi
     in_order(end - first, write_brick, [](std::size_t) {});
 }
 
-File scratch_for(const std::string& output) {
-    const File scratch = File::scratch();
-    return {fcntl(scratch.descriptor(), F_DUPFD_CLOEXEC, 0), fmt::format("{}: {}", output, scratch.name())};
-}
-
 } // namespace
 
 void write_samples(const Volume& volume, const File& file, std::uint64_t offset) {
@@ -81,7 +75,8 @@ void detail::for_each_layer(const Volume& volume, const std::string& name, const
     const WideBricks bricks(volume);
     const SampleType type = dense_type(volume);
     const auto sample = std::int64_t(size_of(type));
-    const File scratch = scratch_for(name);
+    const File scratch =
+        core::scratch_named(fmt::format("{}: a scratch file in {}", name, core::scratch_folder().string()));
     for (std::size_t first = 0, end = 0; first < bricks.size(); first = end) {
         Box layer = bricks[end++];
         while (end < bricks.size() &&

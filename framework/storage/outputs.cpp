@@ -1,17 +1,18 @@
 #include "storage/outputs.hpp"
 
+#include "core/files.hpp"
 #include "core/paths.hpp"
+#include "storage/replacements.hpp"
 
 #include <voxflow/core/error.hpp>
 
+#include <fmt/format.h>
+
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <climits>
-#include <cstring>
 #include <fstream>
-#include <random>
 
 namespace fs = std::filesystem;
 
@@ -20,18 +21,6 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& name, std::string_view cause) {
     throw Error("{}: cannot be written: {}", name, cause);
-}
-
-fs::path hidden_name_in(const fs::path& folder) {
-    std::random_device random;
-    return folder / fmt::format(".voxflow-{:08x}{:08x}", random(), random());
-}
-
-fs::path linked_in(const fs::path& folder, const File& file) {
-    fs::path name = hidden_name_in(folder);
-    if (linkat(AT_FDCWD, file.path().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0)
-        refuse(file.name(), std::strerror(errno));
-    return name;
 }
 
 fs::path nearest_existing_folder(const fs::path& target) {
@@ -45,78 +34,184 @@ void copy_to_stream(const File& file, const fs::path& target) {
     if (file.size() == 0) return;
     std::ofstream out(target, std::ios::binary | std::ios::app);
     if (!(out << std::ifstream(file.path(), std::ios::binary).rdbuf() << std::flush))
-        refuse(file.name(), std::strerror(errno));
+        refuse(target, core::cause_of(errno));
+}
+
+/// Waits for the lock of each folder. All runs take them in the order of their inodes, so no two wait for each other.
+std::vector<FileLock> lock_folders(const std::set<fs::path>& folders, const std::atomic<bool>& cancelled) {
+    std::map<std::pair<ino_t, dev_t>, fs::path> by_inode;
+    for (const fs::path& folder : folders)
+        if (struct stat status{}; stat(folder.c_str(), &status) == 0) by_inode[{status.st_ino, status.st_dev}] = folder;
+    std::vector<FileLock> locks;
+    for (auto next = by_inode.begin(); next != by_inode.end() && !cancelled;) {
+        if (const std::optional<FileLock> lock = try_lock_folder(next->second)) {
+            locks.push_back(*lock);
+            ++next;
+        } else {
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        }
+    }
+    return locks;
 }
 
 } // namespace
 
-File& Outputs::create(const fs::path& path) {
-    const std::lock_guard lock(mutex_);
+Outputs::Draft Outputs::draft_for(const fs::path& path) const {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (fs::is_directory(status) || !path.has_filename()) refuse(path, "it is a folder");
-    if (fs::is_other(status) || path == "/dev/stdout" || path == "/dev/stderr") {
-        File scratch = File::scratch();
-        return drafts_.emplace_back(Draft{File(dup(scratch.descriptor()), path), path, {}, true}).file;
-    }
-    if (fs::exists(status) && access(path.c_str(), W_OK) != 0) refuse(path, std::strerror(errno));
+    if (fs::is_other(status) || path == "/dev/stdout" || path == "/dev/stderr")
+        return {core::scratch_named(path), path, true};
+    if (fs::exists(status) && access(path.c_str(), W_OK) != 0) refuse(path, core::cause_of(errno));
 
     if (!fs::status_known(status)) refuse(path, error.message());
-    const fs::path target = core::resolved(path);
-    if (std::ranges::find(reserved_, target) != reserved_.end()) refuse(path, "it is the file of the report");
-    if (target.filename().native().size() > NAME_MAX) refuse(path, std::strerror(ENAMETOOLONG));
-    for (const Draft& draft : drafts_)
-        if (draft.target == target) refuse(path, "this run writes it twice");
-    const fs::path folder = nearest_existing_folder(target);
+    Draft draft{std::nullopt, core::resolved(path)};
+    if (reserved_.contains(draft.target)) refuse(path, "it is the file of the report");
+    if (draft.target.filename().native().size() > NAME_MAX) refuse(path, core::cause_of(ENAMETOOLONG));
+    if (targets_.contains(draft.target)) refuse(path, "this run writes it twice");
+    const fs::path folder = nearest_existing_folder(draft.target);
+    if (options_.removes_leftovers) remove_leftovers(folder);
 
-    fs::path hidden_name;
-    int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-    if (descriptor < 0 && errno == EOPNOTSUPP) {
-        hidden_name = hidden_name_in(folder);
-        descriptor = open(hidden_name.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
+    if (const int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666); descriptor >= 0) {
+        draft.file.emplace(descriptor, path);
+    } else if (errno == EOPNOTSUPP) {
+        HiddenFile hidden = make_hidden_file(folder, path);
+        draft.file.emplace(std::move(hidden.file));
+        draft.hidden_name = std::move(hidden.path);
+        draft.lock = std::move(hidden.lock);
+    } else {
+        refuse(path, core::cause_of(errno));
     }
-    if (descriptor < 0) refuse(path, std::strerror(errno));
-    if (fs::exists(status)) fchmod(descriptor, mode_t(status.permissions() & fs::perms::all));
-    return drafts_.emplace_back(Draft{File(descriptor, path), target, hidden_name}).file;
+    if (fs::exists(status)) fchmod(draft.file->descriptor(), mode_t(status.permissions() & fs::perms::all));
+    return draft;
+}
+
+File& Outputs::create(const fs::path& path) {
+    const std::lock_guard lock(mutex_);
+    try {
+        drafts_.push_back(draft_for(path));
+    } catch (const Error&) {
+        if (options_.will_commit) throw;
+        drafts_.push_back({core::scratch_named(path), path, true});
+    }
+    Draft& draft = drafts_.back();
+    if (draft.to_stream) return *draft.file;
+    targets_.insert(draft.target);
+    drafts_by_file_[&*draft.file] = &draft;
+    if (core::shows(draft.file->descriptor(), core::Shortage::for_all_files)) park(draft, core::ParkedUse::writing);
+    else if (writes_back()) write_back_.add(*draft.file);
+    return *draft.file;
+}
+
+void Outputs::set_aside(const File& file) {
+    if (!will_name(file)) return;
+    if (writes_back()) write_back_.remove(file);
+    const std::lock_guard lock(mutex_);
+    if (core::shows(file.descriptor(), core::Shortage::for_idle_files))
+        park(*drafts_by_file_.at(&file), core::ParkedUse::reading);
+}
+
+void Outputs::give_hidden_name(Draft& draft) {
+    if (!draft.hidden_name.empty()) return;
+    const File& file = *draft.file;
+    const fs::path name = hidden_name_in(nearest_existing_folder(draft.target));
+    draft.lock = try_lock(file).value_or(nullptr);
+    if (linkat(AT_FDCWD, file.path().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        refuse(file.name(), core::cause_of(errno));
+    draft.hidden_name = name;
+}
+
+void Outputs::park(Draft& draft, core::ParkedUse use) {
+    report_late_failure(*draft.file);
+    give_hidden_name(draft);
+    draft.file.emplace(core::parked(*draft.file, draft.hidden_name, use));
+}
+
+bool Outputs::will_name(const File& file) {
+    const std::lock_guard lock(mutex_);
+    return drafts_by_file_.contains(&file);
 }
 
 fs::path Outputs::name_for_others(const File& file) {
     const std::lock_guard lock(mutex_);
-    const auto draft = std::ranges::find(drafts_, &file, [](const Draft& one) { return &one.file; });
-    if (draft == drafts_.end() || draft->to_stream) return {};
-    if (draft->hidden_name.empty()) draft->hidden_name = linked_in(nearest_existing_folder(draft->target), file);
-    return draft->hidden_name;
+    Draft& draft = *drafts_by_file_.at(&file);
+    give_hidden_name(draft);
+    return draft.hidden_name;
 }
 
-void Outputs::reserve(const fs::path& path) { reserved_.push_back(core::resolved(path)); }
+void Outputs::reserve(const fs::path& path) { reserved_.insert(core::resolved(path)); }
 
 void Outputs::send_streams() {
     for (const Draft& draft : drafts_)
-        if (draft.to_stream) copy_to_stream(draft.file, draft.target);
+        if (draft.to_stream) copy_to_stream(*draft.file, draft.target);
+}
+
+std::vector<Outputs::Draft*> Outputs::drafts_to_name() {
+    std::vector<Draft*> drafts;
+    for (Draft& draft : drafts_)
+        if (!draft.to_stream) drafts.push_back(&draft);
+    return drafts;
+}
+
+void Outputs::make_folders() {
+    for (const Draft* draft : drafts_to_name()) {
+        const fs::path existing = nearest_existing_folder(draft->target);
+        changed_folders_.insert(existing);
+        for (fs::path folder = draft->target.parent_path(); folder != existing; folder = folder.parent_path())
+            changed_folders_.insert(folder);
+        std::error_code error;
+        fs::create_directories(draft->target.parent_path(), error);
+        if (error) refuse(draft->file->name(), error.message());
+    }
+}
+
+void Outputs::prepare(const std::atomic<bool>& cancelled) {
+    std::vector<const File*> files;
+    for (const Draft* draft : drafts_to_name()) files.push_back(&*draft->file);
+    for (const File* file : files) report_late_failure(*file);
+    if (options_.sync) flush_files(files);
+
+    const std::lock_guard lock(mutex_);
+    if (cancelled) return;
+    make_folders();
+    std::set<fs::path> folders;
+    for (const Draft* draft : drafts_to_name()) {
+        if (fs::is_directory(draft->target)) refuse(draft->file->name(), "it is a folder");
+        folders.insert(draft->target.parent_path());
+    }
+    // Two runs that write the same files take turns, so that all the files are those of one of them.
+    if (files.size() > 1) folder_locks_ = lock_folders(folders, cancelled);
+    is_prepared_ = !cancelled;
+}
+
+void Outputs::move_into_place() {
+    std::vector<Draft*> drafts = drafts_to_name();
+    for (Draft* draft : drafts) give_hidden_name(*draft);
+    // A header is started before its data file, and so gets its name after it.
+    std::ranges::reverse(drafts);
+    Replacements replacements;
+    try {
+        for (Draft* draft : drafts) {
+            replacements.replace(draft->hidden_name, draft->target, draft->file->name());
+            draft->hidden_name.clear();
+        }
+        if (options_.sync) flush_folders({changed_folders_.begin(), changed_folders_.end()});
+    } catch (const Error& error) {
+        const std::vector<std::string> lasting = replacements.undo();
+        if (lasting.empty()) throw Error("{}; no output was replaced", error.what());
+        throw Error("{}; these outputs were replaced already, and cannot be put back: {}", error.what(),
+                    fmt::join(lasting, ", "));
+    }
 }
 
 std::vector<std::string> Outputs::commit() {
+    if (!is_prepared_) prepare(false);
     const std::lock_guard lock(mutex_);
-    // All that is likely to fail comes first, while no earlier file has been touched.
-    for (const Draft& draft : drafts_) {
-        std::error_code error;
-        if (!draft.to_stream) fs::create_directories(draft.target.parent_path(), error);
-        if (error) refuse(draft.file.name(), error.message());
-    }
-    for (Draft& draft : drafts_) {
-        if (draft.to_stream) continue;
-        if (fs::is_directory(draft.target)) refuse(draft.file.name(), "it is a folder");
-        // NFS reports a failed write only when a descriptor is closed.
-        if (close(dup(draft.file.descriptor())) != 0) refuse(draft.file.name(), std::strerror(errno));
-        if (draft.hidden_name.empty()) draft.hidden_name = linked_in(draft.target.parent_path(), draft.file);
-    }
+    const std::vector<FileLock> folder_locks = std::move(folder_locks_);
+    move_into_place();
     std::vector<std::string> written;
-    for (Draft& draft : drafts_) {
-        if (!draft.to_stream && rename(draft.hidden_name.c_str(), draft.target.c_str()) != 0)
-            refuse(draft.file.name(), std::strerror(errno));
-        draft.hidden_name.clear();
-        written.push_back(draft.file.name());
-    }
+    for (const Draft& draft : drafts_) written.push_back(draft.file->name());
+    drafts_by_file_.clear();
     drafts_.clear();
     return written;
 }
@@ -125,6 +220,7 @@ void Outputs::discard() {
     const std::lock_guard lock(mutex_);
     for (Draft& draft : drafts_)
         if (!draft.hidden_name.empty()) unlink(std::exchange(draft.hidden_name, {}).c_str());
+    folder_locks_.clear();
 }
 
 } // namespace voxflow::storage

@@ -1,23 +1,44 @@
 #pragma once
 
-#include <voxflow/core/files.hpp>
+#include "core/descriptors.hpp"
+#include "storage/flush.hpp"
+#include "storage/hidden_files.hpp"
 
+#include <atomic>
 #include <list>
-#include <mutex>
-#include <vector>
+#include <set>
 
 namespace voxflow::storage {
 
+struct OutputOptions {
+    /// The files are flushed before they get their names, and their folders after.
+    bool sync = false;
+    /// This is false on the ranks after the first, whose files are discarded. Those need not reach the outputs'
+    /// folders.
+    bool will_commit = true;
+    bool removes_leftovers = true;
+};
+
 /// Makes files that appear whole or not at all. Each is written without a name on the file system of its destination,
-/// so that not even a killed process leaves a trace, and all get their names in `commit`. Where a file system has no
-/// nameless files (NFS), a hidden name stands in until then.
+/// so that not even a killed process leaves a trace, and all get their names in `commit`. A hidden name stands in until
+/// then where a file system has no nameless files (NFS), and when the process is short of descriptors.
 class Outputs {
 public:
+    explicit Outputs(const OutputOptions& options = {}) : options_(options) {}
+    Outputs(const Outputs&) = delete;
+    Outputs& operator=(const Outputs&) = delete;
+    ~Outputs() { discard(); }
+
+    const OutputOptions& options() const { return options_; }
+
     /// Starts a file, and is safe from any thread. Throws if the path cannot be written or has been asked for before.
     File& create(const std::filesystem::path& path);
+    /// Says that the writer of a file is done with it. If descriptors are short, it can then only be read.
+    void set_aside(const File& file);
 
-    /// Gives a file of `create` a hidden name, by which other ranks can open it. Returns an empty name for a file that
-    /// is bound for a pipe or a device.
+    /// Returns whether this is a file of `create` that will get a name, and is not bound for a pipe or a device.
+    bool will_name(const File& file);
+    /// Gives such a file a hidden name, by which other machines can open it.
     std::filesystem::path name_for_others(const File& file);
 
     /// Has `create` refuse a path that something else will write.
@@ -25,27 +46,43 @@ public:
 
     /// Copies the files whose destination is a pipe or a device. It may block, and `discard` does not wait for it.
     void send_streams();
-    /// Makes the missing folders and moves every other file into place. Returns their paths, as they were given.
+    /// Does the part of `commit` that may take long, and touches no earlier file: it flushes, makes the missing
+    /// folders, and waits for any other run that is committing there. It returns early when `cancelled` is set.
+    void prepare(const std::atomic<bool>& cancelled);
+    /// Moves every other file into place, and returns their paths as they were given. If one fails, the earlier files
+    /// are put back, and the error says which could not be.
     std::vector<std::string> commit();
     /// Removes what has not been committed.
     void discard();
 
-    Outputs() = default;
-    Outputs(const Outputs&) = delete;
-    Outputs& operator=(const Outputs&) = delete;
-    ~Outputs() { discard(); }
-
 private:
     struct Draft {
-        File file;
+        std::optional<File> file; ///< It is always there, and is parked in place.
         std::filesystem::path target;
-        std::filesystem::path hidden_name; ///< This is empty while the file has no name.
-        bool to_stream = false;            ///< A target that is a pipe or a device is copied to, and not replaced.
+        bool to_stream = false;                 ///< A target that is a pipe or a device is copied to, and not replaced.
+        std::filesystem::path hidden_name = {}; ///< This is empty while the file has no name.
+        FileLock lock = nullptr;                ///< This tells other runs that the hidden name is in use.
     };
+
+    Draft draft_for(const std::filesystem::path& path) const;
+    static void give_hidden_name(Draft& draft);
+    static void park(Draft& draft, core::ParkedUse use);
+    bool writes_back() const { return options_.sync && options_.will_commit; }
+    std::vector<Draft*> drafts_to_name();
+    void make_folders();
+    void move_into_place();
+
+    OutputOptions options_;
+    WriteBack write_back_;
 
     std::mutex mutex_;
     std::list<Draft> drafts_;
-    std::vector<std::filesystem::path> reserved_;
+    std::map<const File*, Draft*> drafts_by_file_;
+    std::set<std::filesystem::path> targets_, reserved_;
+    /// These folders gain an entry, be it an output or a new folder.
+    std::set<std::filesystem::path> changed_folders_;
+    std::vector<FileLock> folder_locks_;
+    bool is_prepared_ = false;
 };
 
 } // namespace voxflow::storage

@@ -2,6 +2,14 @@
 
 #include "storage/memory_pool.hpp"
 
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace voxflow::detail {
+class Slots;
+} // namespace voxflow::detail
+
 namespace voxflow::storage {
 
 class Outputs;
@@ -23,6 +31,10 @@ struct RunStorage {
     std::atomic<std::int64_t> spilled_bytes = 0;
     /// These are the files that the run writes. The pointer is valid until the run is over.
     Outputs* outputs = nullptr;
+    /// Gives a warning in the name of a node. It too is valid until the run is over.
+    std::function<void(std::size_t node, const std::string& message)> warn;
+    /// These are the stores that the running node has made in lockstep, which `complete_stores` looks at.
+    std::vector<std::weak_ptr<detail::Slots>> new_stores;
 };
 
 } // namespace voxflow::storage

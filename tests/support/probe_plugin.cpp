@@ -1,4 +1,8 @@
+#include <voxflow/storage/shared_output.hpp>
 #include <voxflow/voxflow.hpp>
+
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <csignal>
@@ -270,6 +274,97 @@ void declare_crowd(Operator& op) {
     });
 }
 
+/// Runs a line of shell in the middle of a run, and hands its volume on.
+void declare_meddle(Operator& op) {
+    auto volume = op.input<Volume>("volume", "");
+    auto line = op.param<std::string>("line", "");
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        if (std::system(context[line].c_str()) != 0) throw Error("the line has failed");
+        context.set(result, context[volume]);
+    });
+}
+
+/// Makes a file an input in any of the ways that a reader has, and gives a volume of one voxel.
+void declare_peek(Operator& op) {
+    op.param<std::optional<InputPath>>("path", "");
+    auto named = op.param<std::optional<std::string>>("named", "");
+    auto opened = op.param<std::optional<std::string>>("opened", "");
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        if (const auto path = context[named]) context.depends_on(*path);
+        if (const auto path = context[opened]) File::open(*path);
+        context.set(result, Volume::resident(Block(Box::of_size({1, 1, 1}), SampleType::uint8), Kind::scalar));
+    });
+}
+
+bool is_rank(std::string_view rank) {
+    const char* own = std::getenv("OMPI_COMM_WORLD_RANK");
+    return own != nullptr && own == rank;
+}
+
+/// Gives a volume whose slices hold their numbers. They come from a store whose function holds the token.
+void declare_keep(Operator& op) {
+    auto token = op.input<Token>("token", "");
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        const Box bounds = Box::of_size({1, 1, 20});
+        const auto numbers = context.store(20, [held = context[token]](std::size_t index) { return index; });
+        reduce_bricks(
+            BrickPlan(bounds, {1, 1, 1}), [&](const Brick& brick) { return *numbers[brick.index]; },
+            [](std::size_t) {});
+        context.set(
+            result, Volume::recipe({bounds}, Kind::scalar, SampleType::uint8, [numbers](const Box& box) {
+                Block block(box, SampleType::uint8);
+                for_each_voxel(box, [&](Index3 at) { block.fill({at, at}, double(*numbers[std::size_t(at.z)])); });
+                return block;
+            }));
+    });
+}
+
+/// Makes a global step on the second rank alone.
+void declare_stray(Operator& op) {
+    op.sink();
+    op.run([](Context&) {
+        if (is_rank("1"))
+            reduce_bricks(
+                BrickPlan(Box::of_size({1, 1, 1}), {1, 1, 1}), [](const Brick&) { return 0; }, [](int) {});
+    });
+}
+
+/// Takes so many of the process's descriptors that a new output needs a name.
+void use_up_descriptors() {
+    const rlimit limit{256, 256};
+    setrlimit(RLIMIT_NOFILE, &limit);
+    for (int descriptor = 0; descriptor >= 0 && descriptor < 224;) descriptor = dup(STDERR_FILENO);
+}
+
+/// Has all ranks write the alphabet together, and meets with some trouble on the way.
+void declare_alphabet(Operator& op) {
+    auto path = op.param<OutputPath>("path", "");
+    auto trouble = op.param<std::string>("trouble", "");
+    op.writes_shares([](const Arguments&) { return true; });
+    op.run([=](Context& context) {
+        const auto strikes = [&](std::string_view way, std::string_view rank) {
+            return context[trouble].find(way) != std::string::npos && is_rank(rank);
+        };
+        if (strikes("named", "0")) use_up_descriptors();
+        const File& file = context.create(context[path]);
+        rlimit usual{};
+        getrlimit(RLIMIT_NOFILE, &usual);
+        const rlimit few{rlim_t(file.descriptor()), usual.rlim_max};
+        if (strikes("no descriptors", "1")) setrlimit(RLIMIT_NOFILE, &few);
+        if (strikes("error on the first", "0") || strikes("error on the second", "1")) throw Error("some trouble");
+        write_shares(file, {26, 26, nullptr}, [&](const File& shared, std::size_t begin, std::size_t end) {
+            setrlimit(RLIMIT_NOFILE, &usual);
+            if (strikes("killed", "0")) std::raise(SIGKILL);
+            if (strikes("error within", "1")) throw Error("some trouble");
+            for (std::size_t letter = begin; letter < end; ++letter)
+                shared.write_at(letter, std::string(1, char('a' + letter)));
+        });
+    });
+}
+
 /// Writes the options that it was given. It cannot read, and it refuses doubles.
 MeshFormat note_format() {
     MeshFormat format;
@@ -291,4 +386,7 @@ VOXFLOW_PLUGIN("probe", "0.1", operation("ramp", declare_ramp), operation("shift
                operation("costly", declare_costly), operation("made", declare_made), operation("sum", declare_sum),
                operation("echo", declare_echo), operation("doom", declare_doom), operation("nothing", declare_nothing),
                operation("chatter", declare_chatter), operation("hoard", declare_hoard),
-               operation("crowd", declare_crowd), file_format(std::array{".note", ".memo", ".own.off"}, note_format))
+               operation("crowd", declare_crowd), operation("meddle", declare_meddle), operation("peek", declare_peek),
+               operation("keep", declare_keep), operation("stray", declare_stray),
+               operation("alphabet", declare_alphabet),
+               file_format(std::array{".note", ".memo", ".own.off"}, note_format))

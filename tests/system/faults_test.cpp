@@ -1,6 +1,9 @@
 #include "support/pipelines.hpp"
 
+#include <voxflow/core/serialise.hpp>
+
 #include <csignal>
+#include <cstring>
 
 namespace voxflow::test {
 namespace {
@@ -87,6 +90,36 @@ TEST_CASE("a file can be read and replaced in one run") {
             graph(fmt::format("{}, 'out': {{'op': '{}', 'in': 'in', 'path': '{}'}}", reading, writer.op, writer.path)));
         CHECK(run(graph(reading)).node("m").said == before.node("m").said);
     }
+}
+
+TEST_CASE("a run may have more readers, scratch files and writers than it may have open files") {
+    constexpr int count = 150;
+    const InScratchFolder here;
+    std::string nodes, readers;
+    for (int index = 0; index < count; ++index) {
+        write_file(fmt::format("{}.raw", index), std::string(1, char(index)));
+        // Each compressed file that is read has a scratch file too.
+        for (const char* suffix : {"raw", "raw.gz"}) {
+            const std::string reader = fmt::format("r{}_{}", index, std::strlen(suffix));
+            nodes += fmt::format("'{0}': {{'op': 'read_volume', 'path': '{1}.{2}', 'size': 1, 'type': 'uint8'}},"
+                                 "'w{0}': {{'op': 'write_volume', 'in': '{0}', 'path': 'out/{1}/{0}.raw'}},",
+                                 reader, index, suffix);
+            readers += fmt::format("{}'{}'", readers.empty() ? "" : ",", reader);
+        }
+    }
+    write_file("g.json", graph(nodes + "'all': {'op': 'sum', 'in': [" + readers +
+                               "]}, 'total': {'op': 'write_volume', 'in': 'all', 'path': 'out/total.raw'},"
+                               "'many': {'op': 'chatter', 'steps': 200}"));
+    const Outcome outcome = shell("gzip -k *.raw; mkdir spill; ulimit -n 128; voxflow run g.json --threads 2 "
+                                  "--scratch spill --plugin-path " BUILD_DIR "/tests/probe");
+    REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    for (int index = 0; index < count; ++index) {
+        CHECK(read_file(fmt::format("out/{0}/r{0}_3.raw", index)) == std::string(1, char(index)));
+        CHECK(read_file(fmt::format("out/{0}/r{0}_6.raw", index)) == std::string(1, char(index)));
+        CHECK(read_file(fmt::format("{}.txt", index)) == fmt::format("{}.txt", index));
+    }
+    CHECK(from_bytes<float>(read_file("out/total.raw")) == count * (count - 1));
+    CHECK(shell("find . -name '*voxflow-*'").out == "");
 }
 
 } // namespace

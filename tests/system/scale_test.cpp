@@ -1,4 +1,5 @@
 #include "support/pipelines.hpp"
+#include "system/mpirun.hpp"
 
 namespace voxflow::test {
 namespace {
@@ -83,20 +84,6 @@ TEST_CASE("an operator that needs its whole input says how much that is") {
     CHECK(outcome.status == 1);
     check_words(outcome.err, {"node \"c\"", "would take about", "--memory"});
 }
-
-bool has_mpi() { return std::filesystem::exists(BUILD_DIR "/lib/libvoxflow_mpi.so"); }
-
-/// Returns a launcher that stays on this machine, with shared memory and loopback alone. A sanitized build looks for no
-/// leaks under it: Open MPI leaks as it starts and ends, in modules that it has unloaded by the time a suppression
-/// could name them.
-std::string mpirun(int ranks) {
-    return fmt::format("LSAN_OPTIONS=detect_leaks=0 "
-                       "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
-                       "--mca oob_tcp_if_include lo -n {}",
-                       ranks);
-}
-
-constexpr const char* with_probe = "--plugin-path " BUILD_DIR "/tests/probe";
 
 TEST_CASE("ranks share the bricks and give what one process gives" * doctest::skip(!has_mpi())) {
     const InScratchFolder here;

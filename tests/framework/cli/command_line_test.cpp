@@ -12,6 +12,7 @@ TEST_CASE("bad usage ends with status 2 and a hint, and writes nothing") {
         {"run", "needs a pipeline"},
         {"run demo --thread 2", "--threads"},
         {"run demo --threads 0", "--threads"},
+        {"run demo --sync --no-sync", "either"},
         {"run demo --set size", "NAME=VALUE"},
         {"run demo size=3", "--set"},
         {"run porsity", "\"porosity\""},
