@@ -173,7 +173,6 @@ ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, 
     const tbb::global_control pool(tbb::global_control::max_allowed_parallelism,
                                    std::size_t(std::max(line.run.threads, core::core_count())));
     runtime::RunOptions options = line.run;
-    options.warn = [&](const std::string& text) { console.warning(text); };
     options.ranks = ranks;
     for (const PlannedRun& planned : runs) {
         graph::Pipeline pipeline;
@@ -184,6 +183,7 @@ ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, 
             reporter->add_refused(planned, faults);
             continue;
         }
+        options.warn = [&](const std::string& text) { console.warning(line.each ? planned.file + ": " + text : text); };
         runtime::Run run(pipeline, options);
         on_interrupt([](int) { signalled = true; });
         execute(run, planned, &planned == &runs.back() && ranks == nullptr, *reporter, console);

@@ -6,6 +6,7 @@ The time is that of the named nodes alone, on one thread. The two sizes take tur
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from bench import report, voxflow
 from jobs import Node, chain, op
 
 MEASURE = op("measure")
+# This stands for a node's name where the time of the whole run counts.
+WHOLE_RUN = ""
 
 
 def rock(scale: int) -> Node:
@@ -30,6 +33,37 @@ def ring(scale: int) -> tuple[Node, ...]:
 def jagged(scale: int) -> tuple[Node, ...]:
     """Returns the nodes of a surface with sharp edges all over."""
     return op("noise", size=[32, 32, 16 * scale], period=12), op("threshold", min=0), op("marching_cubes")
+
+
+def shells(scale: int) -> tuple[dict[str, Node], str]:
+    """Returns a pipeline that repairs boxes which lie one within the other."""
+    boxes = {f"box{i}": op("box", size=i + 1) for i in range(300 * scale)}
+    nodes = {"all": op("merge", list(boxes)), "mended": op("repair", "all"), "facts": op("measure", "mended")}
+    return boxes | nodes, "mended"
+
+
+def named_parts(scale: int) -> tuple[dict[str, Node], str]:
+    """Returns a pipeline that writes many triangles as PLY, each in a group of its own."""
+    path = Path(f"parts{scale}.obj")
+    path.write_text("".join(f"g part{i}\nv {i} 0 0\nv {i} 1 0\nv {i} 0 1\nf -3 -2 -1\n" for i in range(2000 * scale)))
+    return last(op("read_mesh", path=str(path)), op("write_mesh", path="a.ply"))
+
+
+def diamonds(scale: int) -> tuple[dict[str, Node], str]:
+    """Returns a pipeline in which a sparse volume forks and joins again many times."""
+    nodes = {"shape": op("box"), "d0": op("voxelize", "shape", resolution=256)}
+    for i in range(10 * scale):
+        nodes[f"d{i + 1}"] = op("calculate", [f"d{i}", f"d{i}"], expression="a * b", kind="mask")
+    return nodes | {"facts": op("measure", f"d{10 * scale}")}, WHOLE_RUN
+
+
+def smooth_chain(scale: int) -> tuple[dict[str, Node], str]:
+    return chain(op("noise", size=128), *[op("smooth", radius_voxels=1)] * (10 * scale), MEASURE), WHOLE_RUN
+
+
+def needle(scale: int) -> tuple[dict[str, Node], str]:
+    """Returns a pipeline on a volume that is one voxel wide and one voxel deep."""
+    return chain(op("noise", size=[1, 1, 2**20 * scale]), op("threshold", min=0), MEASURE), WHOLE_RUN
 
 
 def last(*nodes: Node, then: Node = MEASURE) -> tuple[dict[str, Node], str]:
@@ -56,14 +90,40 @@ FAMILIES: dict[str, Callable[[int], tuple[dict[str, Node], str]]] = {
     "slice": lambda scale: last(*ring(scale), op("slice", normal=[0.1, 0.2, 1])),
     "write_mesh, OBJ": lambda scale: last(*ring(scale), op("write_mesh", path="a.obj")),
     "write_volume, VDB": lambda scale: last(rock(scale), op("write_volume", path="a.vdb")),
+    "morphology, in its steps": lambda scale: last(*mask(1), op("morphology", mode="close", steps=12 * scale)),
+    "smooth, in the length of a chain": smooth_chain,
+    "a 1×1×n volume": needle,
+    "stacked diamonds": diamonds,
+    "to_sdf, in the segments of a cylinder": lambda scale: last(
+        op("cylinder", segments=1600 * scale), op("to_sdf", resolution=128)
+    ),
+    "repair, in nested shells": shells,
+    "write_mesh, in named parts": named_parts,
 }
 
 
 def seconds(nodes: dict[str, Node], timed: str) -> float:
-    if nodes[timed]["op"].startswith("write"):
+    if timed != WHOLE_RUN and nodes[timed]["op"].startswith("write"):
         nodes.popitem()  # A writer is a sink itself, and has no output to measure.
     voxflow(nodes, {}, "--threads", "1")
-    return float(report()["nodes"][timed]["seconds"])
+    return float((report() if timed == WHOLE_RUN else report()["nodes"][timed])["seconds"])
+
+
+def seconds_of_cached_batch(scale: int) -> float:
+    """Times a batch of small files, each of which adds an entry to a cache that is empty at first."""
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        for i in range(200 * scale):
+            Path(folder, f"{i}.obj").write_text(f"v 0 0 {i}\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        nodes = chain(op("read_mesh", path="${mesh}"), op("triangulate"), MEASURE)
+        start = time.perf_counter()
+        voxflow(nodes, {"mesh": ""}, "--threads", "1", "--each", f"mesh={folder}/*.obj", "--cache", f"{folder}/cache")
+        return time.perf_counter() - start
+
+
+def print_row(name: str, seconds_at: Callable[[int], float]) -> None:
+    turns = [(seconds_at(1), seconds_at(10)) for _ in range(5)]
+    small, large = (min(times) for times in zip(*turns))
+    print(f"| {name} | {1000 * small:.0f} ms | {large / small:.1f}× |", flush=True)
 
 
 def main(work: Path) -> None:
@@ -72,9 +132,8 @@ def main(work: Path) -> None:
         os.chdir(folder)
         print("| operator | time | on ten times the input |\n|---|---|---|")
         for name, job in FAMILIES.items():
-            turns = [(seconds(*job(1)), seconds(*job(10))) for _ in range(5)]
-            small, large = (min(times) for times in zip(*turns))
-            print(f"| {name} | {1000 * small:.0f} ms | {large / small:.1f}× |", flush=True)
+            print_row(name, lambda scale: seconds(*job(scale)))
+        print_row("--cache, in its entries", seconds_of_cached_batch)
 
 
 if __name__ == "__main__":

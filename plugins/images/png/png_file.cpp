@@ -182,6 +182,8 @@ StoredSlices locate_png(const File& file, const VolumeReadOptions& options) {
     if (as_stored && rows.channels >= 3)
         slices.warnings.emplace_back("its colours are read as grey, so labels of equal brightness become one; save it "
                                      "with a palette");
+    if (options.grid.value_or("0") != "0" || options.planes_are_slices)
+        slices.warnings.emplace_back(R"("grid" and "planes" have no effect on PNG files; leave them out)");
     if (rows.animated) slices.warnings.emplace_back("only the first image of the animation is read");
     return slices;
 }

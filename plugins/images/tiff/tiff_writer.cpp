@@ -206,8 +206,8 @@ void write_tiff_stack(const Volume& volume, const File& file, const TiffOptions&
 void write_tiff(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                 Context& context) {
     if (!is_upright(volume.lattice().map))
-        context.warn(path.string() + ": TIFF keeps spacing and origin, but not that the axes are turned or mirrored; "
-                                     "NRRD and NIfTI do");
+        context.warn(path.string() + ": TIFF keeps spacing and origin, but not that the axes are turned, mirrored or "
+                                     "sheared; NRRD and NIfTI do");
     TiffOptions tiff{options.compress};
     if (has_suffix(path, ".btf") || has_suffix(path, ".tf2") || has_suffix(path, ".tf8")) tiff.big_from = 0;
     write_tiff_stack(volume, context.create(path), tiff);

@@ -18,9 +18,9 @@ void declare_read_volume(Operator& op) {
     auto frame =
         op.param<std::optional<std::int64_t>>("frame", "which volume of a time series, from 0; by default the first")
             .at_least(0);
-    auto series =
-        op.param<std::optional<std::int64_t>>("series", "which image of a TIFF file with several, from 0; by default the first")
-            .at_least(0);
+    auto series = op.param<std::optional<std::int64_t>>(
+                        "series", "which image of a TIFF file with several, from 0; by default the first")
+                      .at_least(0);
     auto planes = op.param<std::string>("planes", "what the planes of a TIFF page are: as the file says, or slices")
                       .one_of({"auto", "slices"})
                       .or_default("auto");

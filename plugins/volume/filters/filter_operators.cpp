@@ -5,6 +5,7 @@
 #include "volume/filters/threshold.hpp"
 #include "volume/filters/voxel_size.hpp"
 #include "volume/operators.hpp"
+#include "volume/solids/redistancing/resample_sdf.hpp"
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/formula.hpp>
@@ -177,8 +178,8 @@ void declare_resample(Operator& op) {
         const Lattice lattice = blaming("voxel_size", context[voxel_size], [&] {
             return with_voxel_size(context[volume].lattice(), context[voxel_size]);
         });
-        context.set(result, on_lattice(context[volume], lattice,
-                                       context[method] == "linear" ? Interpolation::linear : Interpolation::nearest));
+        context.set(result, resampled(context[volume], lattice,
+                                      context[method] == "linear" ? Interpolation::linear : Interpolation::nearest));
     });
 }
 

@@ -10,7 +10,7 @@ TEST_CASE("TIFF keeps every type, the spacing and the origin") {
             check_round_trips(name, "(0.3,0,0) (0,7,0) (0,0,2.5)", ", 'compress': " + compress);
     CHECK(read_file("a.btf").starts_with("II+"));
     write_sample_nrrd("a.nrrd", SampleType::uint8, mirrored_directions);
-    check_words(run(converter("a.nrrd", "a.tif")).node("out").warnings.at(0), {"turned or mirrored"});
+    check_words(run(converter("a.nrrd", "a.tif")).node("out").warnings.at(0), {"turned, mirrored or sheared"});
 }
 
 TEST_CASE("TIFF names the unit") {
