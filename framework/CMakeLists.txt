@@ -1,5 +1,5 @@
 file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp volume/*.cpp mesh/*.cpp table/*.cpp geometry/*.cpp storage/*.cpp
-     distributed/*.cpp)
+     storage/records/*.cpp distributed/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/mpi_ranks\\.cpp$")
 voxflow_keep_kernels_apart(${library_sources})
 add_library(voxflow SHARED ${library_sources})
@@ -14,7 +14,7 @@ target_link_libraries(voxflow PUBLIC fmt::fmt
                       PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb voxflow_simd
                               ${LZ4_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 voxflow_product_source(voxflow)
-voxflow_join_folders(voxflow storage)
+voxflow_join_folders(voxflow storage storage/records)
 
 # These folders are a part of the library too. No job spends its time in them, so they are optimised less.
 file(GLOB control_sources CONFIGURE_DEPENDS loader/*.cpp graph/*.cpp runtime/*.cpp)

@@ -58,6 +58,7 @@ std::size_t Operator::add_output(std::string_view name, std::string_view help, s
 namespace detail {
 
 void set_kinds(InputSpec& spec, std::vector<Kind> kinds) { spec.kinds = std::move(kinds); }
+void allow_vectors(InputSpec& spec) { spec.allows_vectors = true; }
 void set_default(ParameterSpec& spec, const Datum& value) { spec.fallback = value; }
 void set_maximum(ParameterSpec& spec, double most) { spec.maximum = most; }
 void set_choices(ParameterSpec& spec, Datum::List choices) { spec.choices = std::move(choices); }

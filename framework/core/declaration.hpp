@@ -13,7 +13,8 @@ struct InputSpec {
     std::string name, help;
     std::vector<std::string> types; ///< An empty list accepts any type.
     Arity arity = Arity::one;
-    std::vector<Kind> kinds = {}; ///< An empty list accepts any kind of volume.
+    std::vector<Kind> kinds = {}; ///< An empty list accepts any kind of volume but a vector.
+    bool allows_vectors = false;
 
     bool accepts(std::string_view type) const {
         return types.empty() || type.empty() || std::ranges::find(types, type) != types.end();

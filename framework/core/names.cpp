@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::array<std::string_view, 11> type_names{"bit",   "uint8",  "int8",  "uint16",  "int16",  "uint32",
                                                       "int32", "uint64", "int64", "float32", "float64"};
-constexpr std::array<std::string_view, 4> kind_names{"scalar", "sdf", "mask", "labels"};
+constexpr std::array<std::string_view, 5> kind_names{"scalar", "sdf", "mask", "labels", "vector"};
 
 template <class Enum, class Names>
 std::optional<Enum> named(const Names& names, std::string_view name) {

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <thread>
 
@@ -45,6 +46,8 @@ struct RunEnvironment {
     std::shared_ptr<storage::RunStorage> storage;
     /// This knows the files that the run has read.
     std::shared_ptr<InputWatch> inputs;
+    /// These are the resolved paths that the nodes of the pipeline name as their inputs.
+    std::set<std::filesystem::path> named_inputs;
     /// This is null unless the run has several ranks.
     Lockstep* lockstep = nullptr;
 };

@@ -1,6 +1,6 @@
 #include "distributed/gather.hpp"
 
-#include "storage/archive.hpp"
+#include "storage/records/archive.hpp"
 
 namespace voxflow::distributed {
 

@@ -1,8 +1,8 @@
 #include "runtime/cache_keys.hpp"
 
 #include "runtime/builds.hpp"
-#include "storage/datum_bytes.hpp"
 #include "storage/digest.hpp"
+#include "storage/records/datum_bytes.hpp"
 
 #include <sys/stat.h>
 

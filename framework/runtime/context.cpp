@@ -1,3 +1,4 @@
+#include "core/paths.hpp"
 #include "core/running_node.hpp"
 #include "runtime/node_call.hpp"
 
@@ -46,6 +47,12 @@ void Context::depends_on(const std::filesystem::path& path) {
     call_->watch(path);
     const std::lock_guard lock(call_->mutex);
     call_->files_read.insert(path);
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+bool Context::pipeline_reads(const std::filesystem::path& path) const {
+    const auto node = core::current_node();
+    return node && node->run->named_inputs.contains(core::resolved(path));
 }
 
 void Context::progress(double fraction) { // NOLINT(readability-convert-member-functions-to-static)

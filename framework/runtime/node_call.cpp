@@ -5,7 +5,7 @@
 #include "runtime/units.hpp"
 
 #include <voxflow/runtime/context.hpp>
-#include <voxflow/volume/volume.hpp>
+#include <voxflow/volume/description.hpp>
 
 #include <fmt/format.h>
 
@@ -27,6 +27,15 @@ Datum settled(const Argument& argument, const ParameterSpec& spec, const NodeCal
     }
 }
 
+/// Refuses a vector volume unless an operator has said that it takes one. A nested pipeline leaves that to its nodes.
+void check_for_vectors(const Value& value, const InputSpec& spec, Node::Role role) {
+    if (role != Node::Role::operation || spec.types.empty() || !spec.kinds.empty() || spec.allows_vectors) return;
+    if (value.is<Volume>() && value.as<Volume>().kind() == Kind::vector)
+        throw Error("input \"{}\" takes one number for each voxel, but got a vector volume; make a scalar of it with "
+                    "calculate, such as a_x or sqrt(a_x^2 + a_y^2 + a_z^2)",
+                    spec.name);
+}
+
 void check_input(const Value& value, const InputSpec& spec) {
     if (!spec.accepts(value.type()))
         throw Error("input \"{}\" takes a {}, but got a {}", spec.name, fmt::join(spec.types, " or a "), value.type());
@@ -38,6 +47,12 @@ void check_input(const Value& value, const InputSpec& spec) {
     }
     throw Error("input \"{}\" takes a volume of kind {}, but got one of kind {}", spec.name, fmt::join(names, " or "),
                 name_of(value.as<Volume>().kind()));
+}
+
+void inherit_description(NodeCall& call) {
+    if (call.inputs.empty() || call.inputs.front().empty() || !call.inputs.front().front().is<Volume>()) return;
+    for (Value& value : call.outputs)
+        if (value.is<Volume>()) value = Value(inheriting(value.as<Volume>(), call.inputs.front().front().as<Volume>()));
 }
 
 } // namespace
@@ -58,7 +73,10 @@ bool NodeCall::prepare(const FactValue& fact) {
     for (std::size_t index = 0; index < node.arguments.size(); ++index)
         arguments.values.push_back(settled(node.arguments[index], declaration.parameters[index], fact));
     for (std::size_t index = 0; index < inputs.size(); ++index)
-        for (const Value& value : inputs[index]) check_input(value, declaration.inputs[index]);
+        for (const Value& value : inputs[index]) {
+            check_input(value, declaration.inputs[index]);
+            check_for_vectors(value, declaration.inputs[index], node.role);
+        }
     if (std::ranges::any_of(node.arguments, &Argument::waits))
         for (const auto& check : declaration.checks) check(Arguments(arguments));
     return true;
@@ -83,6 +101,7 @@ void NodeCall::run() {
     node.declaration->run(context);
     require_outputs("the operator did not set it");
     runtime::inherit_unit(*this);
+    inherit_description(*this);
 }
 
 void NodeCall::warn(std::string message) {

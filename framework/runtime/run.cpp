@@ -68,6 +68,8 @@ public:
         }
         for (std::size_t index = 0; index < tasks_.size(); ++index) {
             if (!pipeline.nodes[index].needed) continue;
+            for (const auto& path : pipeline.nodes[index].paths(detail::BaseType::input_path))
+                environment_->named_inputs.insert(core::resolved(path));
             for (const std::size_t dependency : pipeline.nodes[index].dependencies()) {
                 tasks_[dependency].dependents.push_back(index);
                 ++tasks_[index].waiting_for;

@@ -3,11 +3,11 @@
 #include "core/descriptors.hpp"
 #include "core/files.hpp"
 #include "core/running_node.hpp"
-#include "storage/archive.hpp"
 #include "storage/cache_size.hpp"
-#include "storage/datum_bytes.hpp"
 #include "storage/digest.hpp"
 #include "storage/outputs.hpp"
+#include "storage/records/archive.hpp"
+#include "storage/records/datum_bytes.hpp"
 
 #include <voxflow/volume/volume.hpp>
 

@@ -2,9 +2,12 @@
 
 #include "core/running_node.hpp"
 #include "core/threads.hpp"
+#include "storage/records/volume_planes.hpp"
 #include "storage/run_storage.hpp"
 #include "storage/spool.hpp"
 #include "storage/uniform_memo.hpp"
+
+#include <voxflow/volume/leaves.hpp>
 
 #include <chrono>
 #include <map>
@@ -26,28 +29,45 @@ enum class Keep { when_cheaper, always };
 class SharedBricks {
 public:
     SharedBricks(const Volume& source, Index3 shape, Keep keep)
-        : source_(source), bounds_(source.bounds()), type_(source.type()), keep_(keep),
-          storage_(core::current_node()->run->storage), tiling_{shape}, cells_(tiling_.cells_of(bounds_)),
+        : source_(source), bounds_(source.bounds()), type_(source.type()), has_leaves_(source.has_leaves()),
+          keep_(keep), storage_(core::current_node()->run->storage), tiling_{shape}, cells_(tiling_.cells_of(bounds_)),
           unmade_(cells_.count()), keeping_(keep == Keep::always) {}
     SharedBricks(const SharedBricks&) = delete;
     SharedBricks& operator=(const SharedBricks&) = delete;
     ~SharedBricks() { storage_->keep_budget += kept_bytes_; }
 
     Block read(const Box& box) {
-        if (!keeping_) return read_and_time(box);
+        if (!keeping_) return read_and_time(box).block();
         const Box cells = tiling_.cells_of(box);
-        if (cells.count() == 1) return part_of(cells.min, box).reframed(box);
+        if (cells.count() == 1) return part_of(cells.min, box)->block(box);
         if (keep_ == Keep::always) make_all(cells);
         Block result(box, type_);
-        for_each_voxel(cells, [&](Index3 cell) { result.paste(part_of(cell, box)); });
+        for_each_voxel(cells, [&](Index3 cell) {
+            const auto part = part_of(cell, box);
+            result.paste(part->is_whole() ? part->block() : part->block(part->box() & box));
+        });
         return result;
     }
 
+    SparseBlock read_leaves(const Box& box) {
+        if (!keeping_) return read_and_time(box);
+        const Box cells = tiling_.cells_of(box);
+        if (cells.count() == 1) return part_of(cells.min, box)->reframed(box);
+        if (keep_ == Keep::always) make_all(cells);
+        std::vector<Part> parts;
+        for_each_voxel(cells, [&](Index3 cell) { parts.push_back(part_of(cell, box)); });
+        return joined(box, type_, parts);
+    }
+
 private:
+    using Part = std::shared_ptr<const SparseBlock>;
+
     struct Slot {
         std::mutex mutex;
-        std::optional<Block> block;
+        Part block;
         bool spills = false;
+        /// A brick that is whole is spilled as its bare samples, so that some of its slices can be read alone.
+        bool is_whole = false;
         Span spilled;
 
         bool made() const { return block || spilled.size > 0; }
@@ -58,11 +78,11 @@ private:
     }
     Box voxels_of(Index3 cell) const { return tiling_.voxels_of(cell) & bounds_; }
 
-    Block read_and_time(const Box& box) {
+    SparseBlock read_and_time(const Box& box) {
         const auto start = std::chrono::steady_clock::now();
-        Block block = source_->read(box);
+        SparseBlock block = source_->read_leaves(box);
         nanoseconds_ += (std::chrono::steady_clock::now() - start) / std::chrono::nanoseconds(1);
-        bytes_made_ += bytes_of(box);
+        bytes_made_ += has_leaves_ ? std::int64_t(block.byte_count()) : bytes_of(box);
         // The added millisecond forgives a cold start. It is still short enough for a chain of diamonds, where each
         // level would double the work if no brick were kept.
         if (nanoseconds_ > 1'000'000 + keep_from_nanoseconds_per_byte * bytes_made_) keeping_ = true;
@@ -96,16 +116,27 @@ private:
         return block;
     }
 
+    /// A slot takes the budget for a dense brick, and gives back what a sparse one does not need.
+    void return_budget(std::int64_t bytes) {
+        const std::lock_guard lock(slots_mutex_);
+        storage_->keep_budget += bytes;
+        kept_bytes_ -= bytes;
+    }
+
     /// Makes the slot's brick, and puts it into memory or on disk. The caller holds the slot's lock.
-    Block make(Slot& slot, Index3 cell) {
-        Block block = core::compute_isolated([&] { return source_->read(voxels_of(cell)); });
+    Part make(Slot& slot, Index3 cell) {
+        auto block = std::make_shared<const SparseBlock>(
+            core::compute_isolated([&] { return source_->read_leaves(voxels_of(cell)); }));
         // With the last brick made, nothing needs the source, which may have kept bricks of its own.
         if (keep_ == Keep::always && --unmade_ == 0) source_.reset();
-        if (!slot.spills || block.uniform()) {
+        if (!slot.spills && !block->is_whole())
+            return_budget(bytes_of(block->box()) - std::int64_t(block->byte_count()));
+        if (!slot.spills || block->uniform()) {
             slot.block = block;
             return block;
         }
-        slot.spilled = spool_.append(as_text(block.bytes()));
+        slot.is_whole = block->is_whole();
+        slot.spilled = slot.is_whole ? spool_.append(as_text(block->block().bytes())) : spool_.append(block->encoded());
         storage_->spilled_bytes += std::int64_t(slot.spilled.size);
         return block;
     }
@@ -147,21 +178,24 @@ private:
     }
 
     /// Returns a block that covers what `box` has of the cell.
-    Block part_of(Index3 cell, const Box& box) {
+    Part part_of(Index3 cell, const Box& box) {
         Slot* slot = slot_of(cell);
-        if (slot == nullptr) return source_->read(voxels_of(cell) & box);
+        if (slot == nullptr) return std::make_shared<const SparseBlock>(source_->read_leaves(voxels_of(cell) & box));
         std::unique_lock lock(slot->mutex, std::try_to_lock);
         if (!lock) {
             work_ahead(cell);
             core::run_untimed([&] { lock.lock(); });
         }
         if (!slot->made()) return make(*slot, cell);
-        return slot->block ? *slot->block : spilled_slices(*slot, cell, box);
+        if (slot->block) return slot->block;
+        return std::make_shared<const SparseBlock>(slot->is_whole ? SparseBlock(spilled_slices(*slot, cell, box))
+                                                                  : SparseBlock::decoded(spool_.read(slot->spilled)));
     }
 
     std::optional<Volume> source_;
     Box bounds_;
     SampleType type_;
+    bool has_leaves_;
     Keep keep_;
     std::shared_ptr<RunStorage> storage_;
     Tiling tiling_;
@@ -181,19 +215,26 @@ Volume through_bricks(const Volume& volume, RecipeOptions options, Keep keep) {
     if (volume.sparse())
         options.uniform = std::bind_front(&UniformMemo::uniform, std::make_shared<UniformMemo>(volume));
     const auto bricks = std::make_shared<SharedBricks>(volume, options.brick_shape, keep);
+    if (volume.has_leaves())
+        return Volume::leaf_recipe(volume.lattice(), volume.kind(), volume.type(),
+                                   std::bind_front(&SharedBricks::read_leaves, bricks), std::move(options));
     return Volume::recipe(volume.lattice(), volume.kind(), volume.type(), std::bind_front(&SharedBricks::read, bricks),
-                          std::move(options))
-        .with_unit(volume.unit());
+                          std::move(options));
 }
 
 } // namespace
 
-Volume shared_volume(const Volume& volume) { return through_bricks(volume, volume.options(), Keep::when_cheaper); }
+Volume shared_volume(const Volume& volume) {
+    std::vector<Volume> planes = planes_of(volume);
+    for (Volume& plane : planes) plane = through_bricks(plane, plane.options(), Keep::when_cheaper);
+    return from_planes(traits_of(volume), planes);
+}
 
 Volume kept_volume(const Volume& volume) {
     // A cube has the least margin for its size. A sparse volume keeps its own shape, which follows its content.
     const Index3 shape = volume.sparse() ? volume.brick_shape() : Index3::all(128);
-    return through_bricks(volume, {.brick_shape = shape, .background = volume.background()}, Keep::always);
+    return through_bricks(volume, {.brick_shape = shape, .background = volume.background()}, Keep::always)
+        .with_unit(volume.unit());
 }
 
 } // namespace voxflow::storage

@@ -117,9 +117,9 @@ std::optional<Volume> try_as(const openvdb::GridBase::ConstPtr& base) {
         kind = grid->getGridClass() == openvdb::GRID_LEVEL_SET ? Kind::sdf : labels ? Kind::labels : Kind::scalar;
         options.brick_shape = {64, 64, 64};
     }
-    Volume volume = Volume::recipe(
-        lattice_of(*grid), kind, type, [tree, type](const Box& box) { return read_tree(*tree, box).converted(type); },
-        options);
+    Volume volume = Volume::leaf_recipe(
+        lattice_of(*grid), kind, type,
+        [tree, type](const Box& box) { return read_tree_leaves(*tree, box).converted(type); }, options);
     // With this form in place, `Volume::grid` hands back the same grid and builds no other.
     volume.form(metadata::form_name<Grid>(), [&] { return std::shared_ptr<const void>(grid); });
     return volume;

@@ -1,3 +1,5 @@
+#include "volume/leaf_samples.hpp"
+
 #include <voxflow/core/error.hpp>
 #include <voxflow/volume/block.hpp>
 #include <voxflow/volume/masks.hpp>
@@ -23,12 +25,6 @@ To clamped(From value) {
     }
 }
 
-/// Returns the value as a sample of this type holds it.
-double representable(SampleType type, double value) {
-    if (type == SampleType::bit) return value < 0 || value > 0 ? 1 : 0;
-    return with_sample_type(type, [&]<class T>(T) { return double(clamped<T>(value)); });
-}
-
 /// Spreads the eight bits of a byte over the lowest bits of eight bytes.
 std::uint64_t bits_to_bytes(std::uint8_t bits) {
     const std::uint64_t one_each = bits * 0x0101010101010101ULL & 0x8040201008040201ULL;
@@ -52,6 +48,13 @@ Block unpacked(const Block& mask) {
 }
 
 } // namespace
+
+double volume::representable(SampleType type, double value) {
+    if (type == SampleType::bit) return value < 0 || value > 0 ? 1 : 0;
+    return with_sample_type(type, [&]<class T>(T) { return double(clamped<T>(value)); });
+}
+
+using volume::representable;
 
 Block::Block(const Box& box, SampleType type) : box_(box), type_(type), width_(box.size().x) {
     row_stride_ = type == SampleType::bit ? std::size_t(words()) * sizeof(Word) : std::size_t(width_) * size_of(type);

@@ -1,5 +1,5 @@
 #include "core/lockstep.hpp"
-#include "volume/portions.hpp"
+#include "volume/local_operator.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/volume/bricks.hpp>
@@ -47,61 +47,22 @@ void count_brick() {
     if (const auto node = core::current_node()) ++node->run->bricks;
 }
 
-struct LocalOperator {
-    std::vector<Volume> inputs;
-    MapOptions options;
-    BrickMap map;
-    volume::Portions portions{inputs, options.halo.voxels};
-
-    /// Works out the result for uniform inputs from one voxel. `value_of(i)` gives input i's value, if it has one.
-    template <class ValueOf>
-    std::optional<double> uniform_result(Index3 voxel, ValueOf&& value_of) const {
-        const Box one{voxel, voxel};
-        std::vector<Block> blocks;
-        for (std::size_t input = 0; input < inputs.size(); ++input) {
-            const std::optional<double> value = value_of(input);
-            if (!value) return std::nullopt;
-            blocks.push_back(Block::filled(one.grown(options.halo.voxels), inputs[input].type(), *value));
-        }
-        return map(one, blocks).at(voxel);
-    }
-
-    std::optional<double> uniform(const Box& box) const {
-        return uniform_result(box.min, [&](std::size_t input) {
-            return inputs[input].uniform_value(box.grown(options.halo.voxels), options.halo.edge);
-        });
-    }
-
-    Block portion(const Box& box) const {
-        const std::vector<Block> blocks = read_brick(inputs, {.box = box}, options.halo);
-        if (options.position_independent)
-            if (const auto value = uniform_result(box.min, [&](std::size_t input) { return blocks[input].uniform(); }))
-                return Block::filled(box, options.type, *value);
-        Block result = map(box, blocks);
-        if (result.box() != box) throw Error("a brick function returned another box than it was asked for");
-        return result.converted(options.type);
-    }
-
-    Block make(const Box& box) const {
-        return portions.make(box, options.type, [&](const Box& part) { return portion(part); });
-    }
-};
-
 } // namespace
 
 Volume map_bricks(std::vector<Volume> inputs, const MapOptions& options, BrickMap map) {
     require_inputs(inputs, options.halo);
     for (Volume& input : inputs) input = with_bounded_margin(input, options.halo);
-    const auto local = std::make_shared<LocalOperator>(LocalOperator{std::move(inputs), options, std::move(map)});
-    if (options.kind == Kind::mask) local->options.type = SampleType::bit;
-    const Volume& first = local->inputs.front();
-    RecipeOptions recipe{shape_for(first, options.halo), options.background, nullptr, local->portions.margin()};
-    if (options.position_independent && all_sparse(local->inputs))
+    const auto local = std::make_shared<const volume::LocalOperator>(inputs, options, std::move(map));
+    const Volume& first = inputs.front();
+    RecipeOptions recipe{shape_for(first, options.halo), options.background, nullptr, local->margin()};
+    if (options.position_independent && all_sparse(inputs))
         recipe.uniform = [local](const Box& box) { return local->uniform(box); };
-    return Volume::recipe(
-               first.lattice(), options.kind, local->options.type, [local](const Box& box) { return local->make(box); },
-               recipe)
-        .with_unit(first.unit());
+    const auto make = [local](const Box& box) { return local->make(box); };
+    const auto make_leaves = [local](const Box& box) { return local->make_leaves(box); };
+    const Volume result = options.position_independent && std::ranges::all_of(inputs, &Volume::has_leaves)
+                              ? Volume::leaf_recipe(first.lattice(), options.kind, local->type(), make_leaves, recipe)
+                              : Volume::recipe(first.lattice(), options.kind, local->type(), make, recipe);
+    return result.with_unit(first.unit());
 }
 
 BrickPlan plan_bricks(const std::vector<Volume>& inputs, const Halo& halo) {

@@ -58,6 +58,17 @@ Block inverted(const Block& mask) {
     return result;
 }
 
+Block either(const Block& one, const Block& other) {
+    if (one.box() != other.box()) throw Error("two masks must be on one box to be joined");
+    if (one.uniform()) return *one.uniform() != 0 ? one : other;
+    Block result(one.box(), SampleType::bit);
+    for_each_row(one.box(), [&](int y, int z) {
+        const Word* first = one.bits(y, z);
+        std::transform(first, first + one.words(), other.bits(y, z), result.writable_bits(y, z), std::bit_or());
+    });
+    return result;
+}
+
 std::int64_t count_on(const Block& mask) {
     if (mask.box().empty()) return 0;
     const Word* words = mask.bits(mask.box().min.y, mask.box().min.z);

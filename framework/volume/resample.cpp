@@ -1,6 +1,8 @@
 #include <voxflow/core/work.hpp>
+#include <voxflow/volume/leaves.hpp>
 #include <voxflow/volume/masks.hpp>
 #include <voxflow/volume/resample.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 #include <vector>
 
@@ -56,6 +58,11 @@ Volume shifted(const Volume& volume, const Lattice& lattice, Index3 shift, doubl
     RecipeOptions options{volume.brick_shape(), background, nullptr, volume.margin()};
     if (volume.sparse() || !volume.bounds().contains(source_of(lattice.bounds)))
         options.uniform = [=](const Box& box) { return volume.uniform_value(source_of(box), background); };
+    const auto make_leaves = [=](const Box& box) {
+        const Box source = source_of(box);
+        return volume.read_leaves(source & volume.bounds()).reframed(source, background).moved_to(box.min);
+    };
+    if (volume.has_leaves()) return Volume::leaf_recipe(lattice, volume.kind(), volume.type(), make_leaves, options);
     const auto make = [=](const Box& box) {
         const Box source = source_of(box), inner = source & volume.bounds();
         if (inner.empty()) return Block::filled(box, volume.type(), background);
@@ -154,20 +161,51 @@ struct Resampler {
         });
     }
 
-    Block in_halves(const Box& box) const {
+    /// Halves a box across the axis along which it reaches furthest in the source.
+    std::array<Box, 2> halves_of(const Box& box) const {
         const auto reach = [&](int axis) { return (box.size()[axis] - 1) * length(to_source.axes[std::size_t(axis)]); };
-        const int axis = std::max({2, 1, 0}, [&](int a, int b) { return reach(a) < reach(b); });
+        return box.halves(std::max({2, 1, 0}, [&](int a, int b) { return reach(a) < reach(b); }));
+    }
+
+    Block in_halves(const Box& box) const {
         Block result(box, type);
-        for (const Box& half : box.halves(axis)) result.paste(make(half));
+        for (const Box& half : halves_of(box)) result.paste(make(half));
         return result;
     }
 
     Block make(const Box& box) const {
-        const Box needed = source_of(box), inner = needed & source.bounds();
+        const Box inner = source_of(box) & source.bounds();
         if (inner.empty()) return Block::filled(box, type, source.background());
         if (inner.count() > max_source_voxels) return in_halves(box);
-        const Block held = source.read(inner);
-        if (held.uniform() && (inner == needed || held.uniform() == source.background()))
+        return make_from(source.read(inner), box);
+    }
+
+    /// Makes only the leaves near the source's stored ones.
+    SparseBlock make_leaves(const Box& box) const {
+        const Box inner = source_of(box) & source.bounds();
+        if (inner.empty()) return {box, type, source.background()};
+        if (inner.count() > max_source_voxels) {
+            SparseBlock result(box, type, source.background());
+            for (const Box& half : halves_of(box))
+                if (const auto value = uniform(half)) result.fill(half, *value);
+                else result.paste(make_leaves(half));
+            return result;
+        }
+        const SparseBlock held = source.read_leaves(inner);
+        const auto uniform_part = [&](const Box& part) -> std::optional<double> {
+            const Box needed = source_of(part), within_bounds = needed & inner;
+            if (within_bounds.empty()) return source.background();
+            const auto value = held.uniform(within_bounds);
+            return within_bounds == needed || value == source.background() ? value : std::nullopt;
+        };
+        const auto make_part = [&](const Box& part) { return make_from(held.block(source_of(part) & inner), part); };
+        if (held.is_whole()) return SparseBlock(make_part(box));
+        return sparse_block_of(box, type, {uniform_part, make_part});
+    }
+
+    /// `held` has those of the voxels that the box needs which lie within the source's bounds.
+    Block make_from(const Block& held, const Box& box) const {
+        if (held.uniform() && (held.box() == source_of(box) || held.uniform() == source.background()))
             return Block::filled(box, type, *held.uniform());
         if (!linear) return picked(held, box).converted(type);
         if (type == SampleType::float64) return blended<double>(held, box);
@@ -183,6 +221,8 @@ Volume rebounded(const Volume& volume, const Box& bounds, double background) {
 }
 
 Volume on_lattice(const Volume& volume, const Lattice& lattice, Interpolation method) {
+    if (volume.kind() == Kind::vector)
+        return map_components(volume, [&](const Volume& one) { return on_lattice(one, lattice, method); });
     if (lattice.map == volume.lattice().map) return rebounded(volume, lattice.bounds, volume.background());
     const Affine to_source = without_traces(between(lattice.map, volume.lattice().map));
     if (const auto shift = shift_of(to_source, lattice.bounds))
@@ -199,6 +239,9 @@ Volume on_lattice(const Volume& volume, const Lattice& lattice, Interpolation me
         options.brick_shape[axis] = std::max(16, int(options.brick_shape[axis] / step) / 8 * 8);
     }
     if (volume.sparse()) options.uniform = [resampler](const Box& box) { return resampler.uniform(box); };
+    if (volume.has_leaves())
+        return Volume::leaf_recipe(lattice, volume.kind(), resampler.type,
+                                   std::bind_front(&Resampler::make_leaves, resampler), options);
     return Volume::recipe(
         lattice, volume.kind(), resampler.type, [resampler](const Box& box) { return resampler.make(box); }, options);
 }

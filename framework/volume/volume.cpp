@@ -1,7 +1,8 @@
 #include "core/running_node.hpp"
 #include "core/threads.hpp"
 
-#include <voxflow/volume/volume.hpp>
+#include <voxflow/volume/description.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 #include <map>
 #include <mutex>
@@ -11,17 +12,37 @@ namespace voxflow {
 
 namespace {
 
-/// Holds all of a volume that its copies with another unit share.
+/// Holds all of a volume that its copies with another unit or description share.
 struct VolumeSource {
     Lattice lattice;
     Kind kind = Kind::scalar;
     SampleType type = SampleType::float32;
+    /// A source has one of these two recipes, or else the three components of a vector volume.
     Volume::Recipe make;
+    Volume::LeafRecipe make_leaves;
     RecipeOptions options;
     std::shared_ptr<core::RunningNode> defined_by;
+    std::vector<Volume> components = {};
 
     std::recursive_mutex forms_mutex = {};
     std::map<std::string, std::shared_ptr<const void>, std::less<>> forms = {};
+
+    /// Runs a recipe as the code of the node that defined it, and checks what it returns.
+    template <class Recipe>
+    auto made_by(const Recipe& recipe, const Box& box) const {
+        return core::compute_as(defined_by, [&] {
+            auto made = recipe(box);
+            if (made.box() != box) throw Error("a recipe returned another box than it was asked for");
+            if (made.type() != type)
+                throw Error("a recipe of {} returned a block of {}", name_of(type), name_of(made.type()));
+            return made;
+        });
+    }
+
+    Block block_of(const Box& box) const {
+        if (make) return made_by(make, box);
+        return made_by([&](const Box&) { return make_leaves(box).block(); }, box);
+    }
 
     /// A recipe holds its inputs, so the end of a long chain would be freed by a recursion as deep.
     /// Instead, the outermost call frees what the inner ones have queued.
@@ -59,17 +80,42 @@ Index3 stretched_for(const Box& bounds, Index3 shape) {
 struct Volume::State {
     std::shared_ptr<VolumeSource> source;
     LengthUnit unit = LengthUnit::none;
+    std::shared_ptr<const VolumeDescription> description = nullptr;
 };
 
 Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe make, RecipeOptions options) {
+    if (kind == Kind::vector) throw Error("a vector volume is made of its three components, and not by one recipe");
+    return of_source(lattice, kind, type, std::move(make), nullptr, std::move(options));
+}
+
+Volume Volume::leaf_recipe(const Lattice& lattice, Kind kind, SampleType type, LeafRecipe make, RecipeOptions options) {
+    if (kind == Kind::vector) throw Error("a vector volume is made of its three components, and not by one recipe");
+    return of_source(lattice, kind, type, nullptr, std::move(make), std::move(options));
+}
+
+Volume Volume::of_components(const std::array<Volume, 3>& components) {
+    const Volume& first = components.front();
+    for (const Volume& one : components)
+        if (one.kind() != Kind::scalar || one.type() != first.type() || one.bounds() != first.bounds() ||
+            one.lattice().map != first.lattice().map)
+            throw Error("the components of a vector volume must be scalar volumes with one lattice and one type");
+    const Volume volume = of_source(first.lattice(), Kind::vector, first.type(), nullptr, nullptr,
+                                    {first.brick_shape(), 0, nullptr, first.margin()});
+    for (const Volume& one : components) volume.state_->source->components.push_back(one.described({}));
+    return volume.with_unit(first.unit());
+}
+
+Volume Volume::of_source(const Lattice& lattice, Kind kind, SampleType type, Recipe make, LeafRecipe make_leaves,
+                         RecipeOptions options) {
     lattice.validate();
     if ((kind == Kind::mask) != (type == SampleType::bit))
         throw Error("a mask, and only a mask, is stored as bits; this is a {} of {}", name_of(kind), name_of(type));
     if (Box::of_size(options.brick_shape).empty()) throw Error("a brick must be at least one voxel on each side");
     if (!options.uniform) options.brick_shape = stretched_for(lattice.bounds, options.brick_shape);
-    const std::shared_ptr<VolumeSource> source(
-        new VolumeSource{lattice, kind, type, std::move(make), std::move(options), core::current_node()},
-        VolumeSource::destroy);
+    const std::shared_ptr<VolumeSource> source(new VolumeSource{lattice, kind, type, std::move(make),
+                                                                std::move(make_leaves), std::move(options),
+                                                                core::current_node()},
+                                               VolumeSource::destroy);
     return Volume(std::make_shared<State>(State{source}));
 }
 
@@ -88,20 +134,36 @@ Index3 Volume::brick_shape() const { return state_->source->options.brick_shape;
 Index3 Volume::margin() const { return state_->source->options.margin; }
 LengthUnit Volume::unit() const { return state_->unit; }
 bool Volume::sparse() const { return state_->source->options.uniform != nullptr; }
+bool Volume::has_leaves() const { return state_->source->make_leaves != nullptr; }
+
+const VolumeDescription& Volume::description() const {
+    static const VolumeDescription none;
+    return state_->description ? *state_->description : none;
+}
+
+Volume Volume::component(int axis) const {
+    if (kind() != Kind::vector) throw Error("a volume of kind {} has no components", name_of(kind()));
+    return state_->source->components.at(std::size_t(axis)).with_unit(unit());
+}
+
+SparseBlock Volume::read_leaves(const Box& box) const {
+    const Box inner = box & bounds();
+    if (inner.empty()) return {box, type(), background()};
+    if (!has_leaves()) return SparseBlock(read(box));
+    if (const auto reader = core::current_node()) reader->reads_voxels.store(true, std::memory_order_relaxed);
+    SparseBlock block = state_->source->made_by(state_->source->make_leaves, inner);
+    if (inner == box) return block;
+    return block.reframed(box, background());
+}
 
 Block Volume::read(const Box& box, EdgeRule edge) const {
+    if (kind() == Kind::vector) throw Error("a vector volume was used where one number for each voxel is needed");
     if (const auto reader = core::current_node()) reader->reads_voxels.store(true, std::memory_order_relaxed);
     const bool repeat = edge == EdgeRule::repeat && !bounds().empty() && !box.empty();
     const auto nearest = [&](Index3 voxel) { return lowest(highest(voxel, bounds().min), bounds().max); };
     const Box inner = repeat ? Box{nearest(box.min), nearest(box.max)} : box & bounds();
     if (inner.empty()) return Block::filled(box, type(), background());
-    const Block block = core::compute_as(state_->source->defined_by, [&] {
-        Block made = state_->source->make(inner);
-        if (made.box() != inner) throw Error("a recipe returned another box than it was asked for");
-        if (made.type() != type())
-            throw Error("a recipe of {} returned a block of {}", name_of(type()), name_of(made.type()));
-        return made;
-    });
+    const Block block = state_->source->block_of(inner);
     return repeat ? block.extended(box | inner).reframed(box) : block.reframed(box, background());
 }
 
@@ -131,13 +193,30 @@ RecipeOptions Volume::options() const {
 
 Volume Volume::placed(const Affine& map, Space space) const {
     if (map == lattice().map && space == lattice().space) return *this;
-    return recipe(
-               {bounds(), map, space}, kind(), type(), [volume = *this](const Box& box) { return volume.read(box); },
-               options())
-        .with_unit(unit());
+    const auto moved = [&](const Volume& one) {
+        const Lattice lattice{bounds(), map, space};
+        if (one.has_leaves())
+            return leaf_recipe(lattice, one.kind(), one.type(), std::bind_front(&Volume::read_leaves, one),
+                               one.options());
+        return recipe(
+            lattice, one.kind(), one.type(), [one](const Box& box) { return one.read(box); }, one.options());
+    };
+    VolumeDescription own = description();
+    if (own.active) own.active = moved(*own.active);
+    return map_components(*this, moved).with_unit(unit()).described(std::move(own));
 }
 
-Volume Volume::with_unit(LengthUnit unit) const { return Volume(std::make_shared<State>(State{state_->source, unit})); }
+Volume Volume::with_unit(LengthUnit unit) const {
+    return Volume(std::make_shared<State>(State{state_->source, unit, state_->description}));
+}
+
+Volume Volume::described(VolumeDescription description) const {
+    if (const auto& active = description.active;
+        active && (active->kind() != Kind::mask || active->bounds() != bounds()))
+        throw Error("the active voxels of a volume must be a mask with its bounds");
+    const auto shared = std::make_shared<const VolumeDescription>(std::move(description));
+    return Volume(std::make_shared<State>(State{state_->source, unit(), shared}));
+}
 
 std::shared_ptr<const void> Volume::form(std::string_view name,
                                          const std::function<std::shared_ptr<const void>()>& make) const {

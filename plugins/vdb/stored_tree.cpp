@@ -100,10 +100,11 @@ std::optional<Volume> try_stored(const openvdb::GridBase::Ptr& base, const TreeP
     Lattice lattice = described.lattice();
     lattice.bounds = lattice.bounds | tree->index().active();
     const auto volume_as = [&](Kind kind, SampleType type) {
-        return Volume::recipe(lattice, kind, type,
-                              [tree, type](const Box& box) { return read_tree(*tree, box).converted(type); },
-                              {described.brick_shape(), described.background(),
-                               [tree](const Box& box) { return uniform_in_tree(*tree, box); }})
+        return Volume::leaf_recipe(
+                   lattice, kind, type,
+                   [tree, type](const Box& box) { return read_tree_leaves(*tree, box).converted(type); },
+                   {described.brick_shape(), described.background(),
+                    [tree](const Box& box) { return uniform_in_tree(*tree, box); }})
             .with_unit(described.unit());
     };
     // The metadata names the type that the samples once had, but some tool may have changed them since.

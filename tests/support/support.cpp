@@ -100,6 +100,24 @@ Volume volume_of(const Block& block, Index3 brick_shape, bool sparse, const Affi
         [block](const Box& box) { return block.reframed(box); }, options);
 }
 
+Block random_patches(Random& random, const Box& box, SampleType type) {
+    Block block = Block::filled(box, type, 0).dense();
+    for (int patch = 0; patch < 4; ++patch) {
+        const Index3 first{between(random, box.min.x, box.max.x), between(random, box.min.y, box.max.y),
+                           between(random, box.min.z, box.max.z)};
+        const Box region = Box::of_size(Index3::all(between(random, 1, patch == 0 ? 30 : 9)), first);
+        block.paste(block_of(region, type, [&](Index3) { return patch == 0 ? 7 : between(random, 0, 3); }));
+    }
+    return block;
+}
+
+Volume leaves_of(const Block& block, Index3 brick_shape, const Affine& map) {
+    const auto leaves = std::make_shared<const SparseBlock>(SparseBlock(block).in_leaves());
+    return Volume::leaf_recipe({block.box(), map}, block.type() == SampleType::bit ? Kind::mask : Kind::scalar,
+                               block.type(), [leaves](const Box& box) { return leaves->reframed(box); },
+                               {brick_shape, 0, [leaves](const Box& box) { return leaves->uniform(box); }});
+}
+
 Volume boxes_in(const Box& bounds, const std::vector<Box>& boxes) {
     const auto make = [boxes](const Box& box) {
         Block block(box, SampleType::bit);

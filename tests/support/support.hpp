@@ -50,6 +50,10 @@ bool same_samples(const Block& a, const Block& b);
 
 /// Returns the block as a volume with bricks of this shape. With `sparse`, it reports each uniform box.
 Volume volume_of(const Block& block, Index3 brick_shape, bool sparse = false, const Affine& map = {});
+/// Returns samples that are 0 but for a few boxes, some of noise and some of one value.
+Block random_patches(Random& random, const Box& box, SampleType type);
+/// Returns the block as a volume that has leaves, and stores only those with more than one value.
+Volume leaves_of(const Block& block, Index3 brick_shape = Index3::all(32), const Affine& map = {});
 /// Returns a mask that is on in some boxes, and knows it without making voxels.
 Volume boxes_in(const Box& bounds, const std::vector<Box>& boxes);
 

@@ -16,8 +16,11 @@
 #include <voxflow/table/table_format.hpp>
 #include <voxflow/volume/brick_totals.hpp>
 #include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/description.hpp>
 #include <voxflow/volume/formula.hpp>
+#include <voxflow/volume/leaves.hpp>
 #include <voxflow/volume/masks.hpp>
 #include <voxflow/volume/resample.hpp>
 #include <voxflow/volume/unused_options.hpp>
+#include <voxflow/volume/vectors.hpp>
 #include <voxflow/volume/volume_format.hpp>

@@ -4,7 +4,7 @@ namespace voxflow::test {
 namespace {
 
 std::string reader(const std::string& name, const std::string& unit) {
-    write_file("a.raw", std::string(13, '\0') + '\1' + std::string(13, '\0'));
+    write_file("a.raw", std::string(27, '\0').replace(13, 1, "\1"));
     return fmt::format("'{}': {{'op': 'read_volume', 'path': 'a.raw', 'size': 3, 'type': 'uint8', 'unit': '{}'}}, ",
                        name, unit);
 }

@@ -58,6 +58,7 @@ struct InputTraits<std::vector<T>> {
 
 struct InputSpec;
 void set_kinds(InputSpec& spec, std::vector<Kind> kinds);
+void allow_vectors(InputSpec& spec);
 
 } // namespace detail
 
@@ -71,6 +72,12 @@ public:
     /// Fails the node if a volume of another kind arrives.
     Input of_kind(std::initializer_list<Kind> kinds) const {
         detail::set_kinds(*spec_, kinds);
+        return *this;
+    }
+
+    /// Lets volumes of kind `vector` in, which otherwise fail the node unless `of_kind` names them.
+    Input or_vector() const {
+        detail::allow_vectors(*spec_);
         return *this;
     }
 

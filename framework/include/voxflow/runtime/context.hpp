@@ -58,6 +58,9 @@ public:
     File& create(const std::filesystem::path& path);
     /// Names a file that the node reads, beside its `InputPath` parameters.
     void depends_on(const std::filesystem::path& path);
+    /// Returns whether some node of the pipeline names this file as its input. A writer that would replace such a file
+    /// should keep what the pipeline has not read of it.
+    bool pipeline_reads(const std::filesystem::path& path) const;
 
     /// Makes a `Store` of data for each of `count` bricks.
     template <class Make>

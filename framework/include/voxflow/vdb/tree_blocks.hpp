@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/volume/block.hpp>
+#include <voxflow/volume/sparse_block.hpp>
 
 #include <algorithm>
 #include <array>
@@ -121,6 +121,35 @@ void copy_leaf(const Box& voxels, const std::conditional_t<std::is_same_v<Sample
     });
 }
 
+/// Gives a sparse block the samples of a leaf. This transposes them too.
+template <class Sample>
+void set_leaf(const Box& voxels, const std::conditional_t<std::is_same_v<Sample, bool>, Word, Sample>* leaf,
+              SparseBlock& block) {
+    constexpr std::size_t side = leaf_side;
+    const Index3 cell = SparseBlock::tiling.cell_of(voxels.min);
+    if constexpr (std::is_same_v<Sample, bool>) {
+        // Both have a byte for each y, so the bits of one x and one z move together, one in each byte.
+        constexpr Word lowest_bits = 0x0101010101010101;
+        std::array<Word, side> words{};
+        for (std::size_t z = 0; z < side; ++z)
+            for (std::size_t x = 0; x < side; ++x) words[z] |= (leaf[x] >> z & lowest_bits) << x;
+        block.set_leaf(cell, words.data());
+    } else {
+        std::array<Sample, SparseBlock::leaf_voxels> samples;
+        for (std::size_t y = 0; y < side; ++y)
+            for (std::size_t z = 0; z < side; ++z)
+                for (std::size_t x = 0; x < side; ++x)
+                    samples[(z * side + y) * side + x] = leaf[(x * side + y) * side + z];
+        block.set_leaf(cell, samples.data());
+    }
+}
+
+/// Tells whether a double holds a sample exactly.
+template <class Sample>
+bool is_exact_as_double(Sample sample) {
+    return std::is_floating_point_v<Sample> || std::abs(double(sample)) < 0x1p53;
+}
+
 } // namespace detail
 
 /// Calls `on_tile(voxels, value)` for each tile and `on_leaf(voxels, leaf)` for each leaf that overlaps a box. `voxels`
@@ -159,9 +188,7 @@ std::optional<double> uniform_in_tree(const Tree& tree, const Box& box) {
     };
     if (!walk_tree(tree, box, on_tile, [](const Box&, const auto&) { return false; })) return std::nullopt;
     if (covered < box.count() && !agrees(tree.background())) return std::nullopt;
-    const auto value = double(*common);
-    const bool exact = std::is_floating_point_v<Sample> || std::abs(value) < 0x1p53;
-    return exact ? std::optional(value) : std::nullopt;
+    return detail::is_exact_as_double(*common) ? std::optional(double(*common)) : std::nullopt;
 }
 
 /// Returns the samples of a box, which must not be empty. The block is uniform where `uniform_in_tree` has an answer.
@@ -179,6 +206,31 @@ Block read_tree(const Tree& tree, const Box& box) {
     };
     const auto on_leaf = [&](const Box& voxels, const auto& leaf) {
         detail::copy_leaf<Sample>(voxels, load(leaf), block);
+        return true;
+    };
+    walk_tree(tree, box, on_tile, on_leaf);
+    return block;
+}
+
+/// Does the same as `read_tree`, but stores only the tree's leaves. The block is whole if they fill most of the box.
+template <class Tree>
+SparseBlock read_tree_leaves(const Tree& tree, const Box& box) {
+    using Sample = typename Tree::Sample;
+    std::int64_t leaves = 0;
+    const bool all_exact = detail::is_exact_as_double(tree.background()) &&
+                           walk_tree(
+                               tree, box, [](const Box&, Sample value) { return detail::is_exact_as_double(value); },
+                               [&](const Box&, const auto&) { return ++leaves > 0; });
+    if (!all_exact || 3 * leaves * SparseBlock::leaf_voxels > 2 * box.count()) return SparseBlock(read_tree(tree, box));
+
+    SparseBlock block(box, block_type_of<Tree>(), double(tree.background()));
+    auto load = tree.leaf_loader();
+    const auto on_tile = [&](const Box& voxels, Sample value) {
+        if (value != tree.background()) block.fill(voxels, double(value));
+        return true;
+    };
+    const auto on_leaf = [&](const Box& voxels, const auto& leaf) {
+        detail::set_leaf<Sample>(voxels, load(leaf), block);
         return true;
     };
     walk_tree(tree, box, on_tile, on_leaf);

@@ -25,6 +25,8 @@ struct MapOptions {
     Halo halo = {};
     double background = 0;
     /// Promises that the function treats all positions alike, so that one voxel can answer for a uniform region.
+    /// Sparse inputs then give a sparse result, and the function sees only their stored leaves and what is near them.
+    /// Without a halo it may get those leaves as the rows of a box that is no place in the volume.
     bool position_independent = false;
 };
 

@@ -15,6 +15,8 @@ Block below(const Block& samples, double level);
 Block nonzero(const Block& samples);
 /// Returns a mask that is on where a block of bits is off.
 Block inverted(const Block& mask);
+/// Returns a mask that is on where one of two blocks of bits on the same box is.
+Block either(const Block& one, const Block& other);
 /// Counts the bits that are on.
 std::int64_t count_on(const Block& mask);
 

@@ -2,13 +2,15 @@
 
 #include <voxflow/core/kind.hpp>
 #include <voxflow/core/length_unit.hpp>
-#include <voxflow/volume/block.hpp>
 #include <voxflow/volume/lattice.hpp>
+#include <voxflow/volume/sparse_block.hpp>
 
 #include <functional>
 #include <string_view>
 
 namespace voxflow {
+
+struct VolumeDescription;
 
 /// Says what a reader sees beyond the bounds.
 enum class EdgeRule {
@@ -38,6 +40,13 @@ public:
     using Recipe = std::function<Block(const Box&)>;
 
     static Volume recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe make, RecipeOptions options = {});
+    /// Does the same for a source that can tell which of its leaves have one value. Readers then skip those, so that
+    /// their cost follows the stored leaves. Give `options.uniform` too, so that they can skip whole bricks.
+    using LeafRecipe = std::function<SparseBlock(const Box&)>;
+    static Volume leaf_recipe(const Lattice& lattice, Kind kind, SampleType type, LeafRecipe make,
+                              RecipeOptions options = {});
+    /// Returns the vector volume that has these components. They must have the same lattice and type.
+    static Volume of_components(const std::array<Volume, 3>& components);
     /// Returns a volume that is held in memory as one block.
     static Volume resident(const Block& block, Kind kind, const Affine& map = {});
 
@@ -52,8 +61,16 @@ public:
     /// its inputs.
     LengthUnit unit() const;
 
-    /// Returns the samples of any box, in the stored type.
+    /// Returns the name, metadata and so on that came with a grid. Include <voxflow/volume/description.hpp> to use it.
+    const VolumeDescription& description() const;
+    /// Returns one component of a vector volume, as a scalar volume. Throws for any other kind.
+    Volume component(int axis) const;
+
+    /// Returns the samples of any box, in the stored type. Throws for a vector volume.
     Block read(const Box& box, EdgeRule edge = EdgeRule::background) const;
+    /// Returns the same samples as a sparse block. That is whole unless the volume `has_leaves`.
+    SparseBlock read_leaves(const Box& box) const;
+    bool has_leaves() const;
     /// Returns the one value of a box within the bounds, if the source can tell without making it.
     std::optional<double> uniform(const Box& box) const;
     /// Returns the one value that `read(box, edge)` would hold, if the source can tell. The box may reach beyond the
@@ -70,6 +87,8 @@ public:
     Volume placed(const Affine& map, Space space) const;
     /// Returns the same volume with another unit. No number changes.
     Volume with_unit(LengthUnit unit) const;
+    /// Returns the same volume with another description.
+    Volume described(VolumeDescription description) const;
 
     /// Returns the whole volume as an OpenVDB grid, which is built once. Include <voxflow/vdb/vdb.hpp> to use it.
     template <class Grid>
@@ -84,6 +103,8 @@ public:
 
 private:
     struct State;
+    static Volume of_source(const Lattice& lattice, Kind kind, SampleType type, Recipe make, LeafRecipe make_leaves,
+                            RecipeOptions options);
     explicit Volume(std::shared_ptr<State> state) : state_(std::move(state)) {}
     std::shared_ptr<State> state_;
 };

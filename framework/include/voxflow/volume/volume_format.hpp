@@ -86,6 +86,8 @@ struct VOXFLOW_GREW_IN_1_1 VolumeFormat {
     /// Says that files of bare samples go by this suffix too. `read_volume` takes a file for one if the user gives its
     /// size and type.
     bool may_be_raw = false;
+    /// Says that `write` takes volumes of kind `vector`.
+    bool writes_vectors = false;
 
     bool can_read() const { return read != nullptr || locate != nullptr; }
     bool can_write() const { return write != nullptr; }

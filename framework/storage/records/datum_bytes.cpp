@@ -1,4 +1,4 @@
-#include "storage/datum_bytes.hpp"
+#include "storage/records/datum_bytes.hpp"
 
 #include <voxflow/core/serialise.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "storage/records/value_records.hpp"
 #include "storage/spool.hpp"
-#include "storage/value_records.hpp"
 
 /// An archive holds values in a file, compressed segment by segment. The cache uses one, and so do values on their way
 /// from all ranks to one.

@@ -1,4 +1,4 @@
-#include "storage/archive.hpp"
+#include "storage/records/archive.hpp"
 
 #include "core/running_node.hpp"
 

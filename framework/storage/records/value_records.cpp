@@ -1,14 +1,10 @@
-#include "storage/value_records.hpp"
+#include "storage/records/value_records.hpp"
 
 #include "mesh/mesh_recipe.hpp"
-#include "storage/unpacked_slots.hpp"
+#include "storage/records/volume_records.hpp"
 
 #include <voxflow/core/files.hpp>
 #include <voxflow/table/table.hpp>
-#include <voxflow/volume/bricks.hpp>
-
-#include <bit>
-#include <set>
 
 namespace voxflow::storage {
 namespace {
@@ -158,118 +154,6 @@ Table table_from(const RecordReader& source) {
         }
         return result;
     });
-}
-
-/// A volume has this head and a record for each brick. The record of a dense brick has a segment for every few slices.
-struct VolumeHead {
-    Lattice lattice;
-    Kind kind = Kind::scalar;
-    SampleType type = SampleType::bit;
-    Index3 brick_shape;
-    double background = 0;
-    bool sparse = false;
-    LengthUnit unit = LengthUnit::none;
-};
-
-struct BrickNote {
-    Box box;
-    bool tile = false, uniform = false;
-    double value = 0;
-    int slices_per_segment = 0;
-
-    int segment_of(int z) const { return (z - box.min.z) / slices_per_segment; }
-    Box segment(int index) const {
-        const int first = box.min.z + index * slices_per_segment;
-        return box & Box{{box.min.x, box.min.y, first}, {box.max.x, box.max.y, first + slices_per_segment - 1}};
-    }
-};
-
-RecordMaker volume_records(const Volume& volume) {
-    const BrickPlan plan = plan_bricks({volume});
-    const VolumeHead head{volume.lattice(),    volume.kind(),   volume.type(), volume.brick_shape(),
-                          volume.background(), volume.sparse(), volume.unit()};
-    const auto make = [volume, plan](std::size_t index) {
-        const Brick& brick = plan[index];
-        const auto value = brick.tile ? volume.uniform(brick.box) : std::nullopt;
-        const Block block = value ? Block() : volume.read(brick.box);
-        if (const auto one = value ? value : block.uniform())
-            return Record{to_bytes(BrickNote{brick.box, brick.tile, true, *one}), {}};
-        const std::string_view bytes = as_text(block.bytes());
-        const std::size_t slice = bytes.size() / std::size_t(brick.box.size().z),
-                          slices = std::max<std::size_t>(1, (128 << 10) / slice);
-        Record record{to_bytes(BrickNote{brick.box, false, false, 0, int(slices)}), {}};
-        for (std::size_t at = 0; at < bytes.size(); at += slices * slice)
-            record.segments.emplace_back(bytes.substr(at, slices * slice));
-        return record;
-    };
-    const core::Steps steps{plan.size(), [plan](std::size_t index) { return plan[index].place; }};
-    return {to_bytes(head), steps, make};
-}
-
-struct StoredVolume {
-    SampleType type;
-    BrickPlan plan;
-    std::vector<BrickNote> bricks;
-    std::vector<std::size_t> first_segment;
-    std::shared_ptr<detail::Slots> segments;
-
-    std::optional<double> uniform(const Box& box) const {
-        std::optional<double> value;
-        const bool alike = plan.all_overlapping(box, [&](const Brick& brick) {
-            const BrickNote& note = bricks[brick.index];
-            const double earlier = std::exchange(value, note.value).value_or(note.value);
-            return note.uniform && std::bit_cast<std::uint64_t>(earlier) == std::bit_cast<std::uint64_t>(note.value);
-        });
-        return alike ? value : std::nullopt;
-    }
-
-    Block read(const Box& box) const {
-        if (const auto value = uniform(box)) return Block::filled(box, type, *value);
-        Block result(box, type);
-        for (const Brick& brick : plan.overlapping(box)) {
-            const BrickNote& note = bricks[brick.index];
-            if (note.uniform) {
-                result.fill(brick.box, note.value);
-                continue;
-            }
-            const Box common = box & brick.box;
-            for (int segment = note.segment_of(common.min.z); segment <= note.segment_of(common.max.z); ++segment) {
-                const auto block = detail::slot_value(*segments, first_segment[brick.index] + std::size_t(segment));
-                result.paste(*std::static_pointer_cast<const Block>(block));
-            }
-        }
-        return result;
-    }
-};
-
-Volume volume_from(const RecordReader& source) {
-    const auto head = from_bytes<VolumeHead>(source.head);
-    std::vector<BrickNote> bricks;
-    std::set<std::string> tiles;
-    for (const std::string& note : source.notes)
-        if (bricks.emplace_back(from_bytes<BrickNote>(note)).tile) tiles.insert(to_bytes(bricks.back().box));
-    const BrickPlan plan(head.lattice.bounds, head.brick_shape,
-                         [&](const Box& box) { return tiles.contains(to_bytes(box)); });
-
-    const auto stored =
-        std::make_shared<StoredVolume>(StoredVolume{head.type, plan, std::move(bricks), source.first_segment, nullptr});
-    const detail::SlotType blocks{[](const void* block) { return static_cast<const Block*>(block)->bytes().size(); },
-                                  nullptr, nullptr};
-    stored->segments = make_unpacked_slots(
-        source.first_segment.back(), blocks, [own = stored.get(), segment = source.segment](std::size_t index) {
-            const auto first = std::upper_bound(own->first_segment.begin(), own->first_segment.end(), index) - 1;
-            auto block = std::make_shared<Block>(
-                own->bricks[std::size_t(first - own->first_segment.begin())].segment(int(index - *first)), own->type);
-            const std::string bytes = segment(index);
-            if (bytes.size() != block->bytes().size()) throw Error("a stored brick has changed its size");
-            std::memcpy(block->writable_bytes().data(), bytes.data(), bytes.size());
-            return block;
-        });
-    RecipeOptions options{head.brick_shape, head.background};
-    if (head.sparse) options.uniform = [stored](const Box& box) { return stored->uniform(box); };
-    return Volume::recipe(
-               head.lattice, head.kind, head.type, [stored](const Box& box) { return stored->read(box); }, options)
-        .with_unit(head.unit);
 }
 
 } // namespace
