@@ -9,8 +9,8 @@ namespace {
 /// Where thin boxes are cheap, a portion reads about this many bytes, which then stay in the processor's cache.
 constexpr std::int64_t portion_bytes = 256 << 10;
 
-/// Any other portion reads no more than about this many samples, where the margins leave the choice.
-constexpr std::int64_t portion_samples = 4 << 20;
+/// Any other portion reads no more than about this many samples and bytes, where the margins leave the choice.
+constexpr std::int64_t portion_samples = 4 << 20, most_portion_bytes = 32 << 20;
 
 /// The margins of a chain add up, but count only this far, so that portions stay within some hundred megabytes.
 constexpr int widest_margin = 48;
@@ -42,7 +42,7 @@ std::optional<int> Portions::axis_to_halve(const Box& box) const {
         const int axis = std::max({2, 1, 0}, [&](int a, int b) { return merit(a) < merit(b); });
         return merit(axis) > 0 ? std::optional(axis) : std::nullopt;
     };
-    if (box.grown(halo_).count() > portion_samples) {
+    if (box.grown(halo_).count() > std::min(portion_samples, most_portion_bytes / bytes_per_voxel_)) {
         const auto room = [&](int axis) { return size[axis] >= std::max(2, 8 * margin_[axis]) ? size[axis] : 0; };
         if (const auto axis = best_axis(room)) return axis;
     }

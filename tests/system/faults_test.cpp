@@ -83,7 +83,9 @@ TEST_CASE("a file can be read and replaced in one run") {
         save_job(writer, writer.path);
         REQUIRE(shell("voxflow run g.json").status == 0);
         const std::string reader = writer.op == "write_mesh" ? "read_mesh" : "read_volume";
-        const std::string layout = writer.path.ends_with("raw") ? ", 'size': [150, 150, 1], 'type': 'uint16'" : "";
+        std::string layout = writer.path.ends_with("raw") ? ", 'size': [150, 150, 1], 'type': 'uint16'" : "";
+        // A NIfTI file has anatomical axes, which are written in millimetres unless they have another unit.
+        if (writer.path.find(".nii") != std::string::npos) layout = ", 'unit': 'mm'";
         const std::string reading = fmt::format(
             "'in': {{'op': '{}', 'path': '{}' {}}}, 'm': {{'op': 'measure', 'in': 'in'}}", reader, writer.path, layout);
         const auto before = run(

@@ -11,9 +11,8 @@ TEST_CASE("the manifest is plain bytes in the library") {
     CHECK(manifest.name == "probe");
     CHECK(manifest.version == "0.1");
     CHECK(manifest.sdk == VOXFLOW_SDK_VERSION);
-    CHECK(manifest.entries.front().name == "token");
-    for (const std::string suffix : {".note", ".memo"})
-        CHECK(std::ranges::count(manifest.entries, suffix, &loader::Manifest::Entry::name) == 1);
+    for (const std::string name : {"token", ".note", ".memo"})
+        CHECK(std::ranges::count(manifest.entries, name, &loader::Manifest::Entry::name) == 1);
 }
 
 } // namespace

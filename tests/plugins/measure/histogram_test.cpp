@@ -48,8 +48,7 @@ TEST_CASE("a histogram counts the voxels of its mask, and finds the best split")
 
 TEST_CASE("what a histogram merges does not grow with the bricks, and threads do not change its result") {
     for (const std::string type : {"float32", "uint16"}) {
-        // The volume is thin, so that its 64 bricks are quickly made.
-        const std::string text = graph("'n': {'op': 'noise', 'size': [40, 2, 4096], 'period': 5},"
+        const std::string text = graph("'n': {'op': 'noise', 'size': [32, 32, 4096], 'period': 5},"
                                        "'v': {'op': 'calculate', 'in': 'n', 'expression': '3e4 * (a + 1)', 'type': '" +
                                        type +
                                        "'}, 'h': {'op': 'histogram', 'in': 'v'},"

@@ -60,7 +60,7 @@ TEST_CASE("slices with a unit") {
 
     for (const std::string name : {"p/1.png", "p/2.png"}) write_slice(name, "ab", ", 'unit': 'um'");
     check_words(loaded("p").warnings, {"no distance between slices", "1 um", "\"spacing\""});
-    CHECK(loaded("p", ", 'spacing': 2").warnings == "");
+    CHECK(loaded("p", ", 'spacing': [1, 1, 2]").warnings == "");
 }
 
 TEST_CASE("a stack may have more slices than a process may open files") {

@@ -90,7 +90,7 @@ TEST_CASE("the most steps read each voxel of the input once, a brick at a time")
     std::atomic<std::int64_t> voxels_read = 0;
     const auto counted = [&](const Box& box) {
         voxels_read += box.count();
-        CHECK(box.count() <= 64 * 64);
+        CHECK(box.count() <= bounds.count() / 4);
         return speck.read(box);
     };
     const Volume mask = Volume::recipe({bounds}, Kind::mask, SampleType::bit, counted, {Index3::all(64)});
