@@ -3,42 +3,84 @@
 namespace voxflow::plugins::marching_cubes {
 namespace {
 
+constexpr std::array<Index3, 3> steps{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
 /// Gives quick access to any sample of a block, which must be dense and not of bits.
 template <class T>
-class Field {
+class RowField {
 public:
-    explicit Field(const Block& block)
+    explicit RowField(const Block& block)
         : box_(block.box()),
           first_(block.row<T>(box_.min.y, box_.min.z).data()), strides_{1, box_.size().x,
                                                                         std::ptrdiff_t{box_.size().x} * box_.size().y} {
     }
 
     const Box& box() const { return box_; }
-    std::ptrdiff_t stride(int axis) const { return strides_[std::size_t(axis)]; }
-    const T* at(Index3 sample) const {
+    double at(Index3 sample) const { return double(*address_of(sample)); }
+    /// Returns the samples at both ends of the edge that leads up from a sample.
+    std::pair<double, double> edge(Index3 sample, int axis) const {
+        const T* start = address_of(sample);
+        return {double(*start), double(start[strides_[std::size_t(axis)]])};
+    }
+
+private:
+    const T* address_of(Index3 sample) const {
         const Index3 offset = sample - box_.min;
         return first_ + offset.x + offset.y * strides_[1] + offset.z * strides_[2];
     }
 
-    /// Returns the gradient from central differences, or from one-sided ones at the border of the block.
-    Vec3 gradient(Index3 sample) const {
-        const T* centre = at(sample);
-        Vec3 result;
-        for (int axis = 0; axis < 3; ++axis) {
-            const int back = sample[axis] > box_.min[axis] ? 1 : 0, ahead = sample[axis] < box_.max[axis] ? 1 : 0;
-            result[axis] = (double(centre[ahead * stride(axis)]) - double(centre[-back * stride(axis)])) /
-                           std::max(back + ahead, 1);
-        }
-        return result;
-    }
-
-private:
     Box box_;
     const T* first_;
     std::array<std::ptrdiff_t, 3> strides_;
 };
 
-constexpr std::array<Index3, 3> steps{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+/// Does the same for a sparse block, which must be neither whole nor of bits.
+template <class T>
+class LeafField {
+public:
+    explicit LeafField(const SparseBlock& block) : block_(block) {}
+
+    const Box& box() const { return block_.box(); }
+    double at(Index3 sample) const {
+        static_assert(SparseBlock::side == 8);
+        const Index3 cell{sample.x >> 3, sample.y >> 3, sample.z >> 3};
+        const T* leaf = block_.leaf<T>(cell);
+        if (leaf == nullptr) return block_.value_of(cell).value_or(0);
+        return double(leaf[(sample.z & 7) << 6 | (sample.y & 7) << 3 | (sample.x & 7)]);
+    }
+    std::pair<double, double> edge(Index3 sample, int axis) const {
+        return {at(sample), at(sample + steps[std::size_t(axis)])};
+    }
+
+private:
+    const SparseBlock& block_;
+};
+
+/// Calls `work` with the field that suits the samples.
+template <class Work>
+void with_field(const SparseBlock& samples, const Work& work) {
+    if (samples.type() == SampleType::bit) {
+        with_field(samples.converted(SampleType::uint8), work);
+        return;
+    }
+    with_sample_type(samples.type(), [&]<class T>(T) {
+        if (samples.is_whole()) work(RowField<T>(samples.block()));
+        else work(LeafField<T>(samples));
+    });
+}
+
+/// Returns the gradient from central differences, or from one-sided ones at the border of the field.
+template <class Field>
+Vec3 gradient_at(const Field& field, Index3 sample) {
+    Vec3 result;
+    for (int axis = 0; axis < 3; ++axis) {
+        const int back = sample[axis] > field.box().min[axis] ? 1 : 0;
+        const int ahead = sample[axis] < field.box().max[axis] ? 1 : 0;
+        const Index3 step = steps[std::size_t(axis)];
+        result[axis] = (field.at(sample + step * ahead) - field.at(sample - step * back)) / std::max(back + ahead, 1);
+    }
+    return result;
+}
 
 /// Returns how far along an edge the line between its two samples meets the level.
 double share_of(double from, double to, double level) {
@@ -49,8 +91,8 @@ double share_of(double from, double to, double level) {
     return share > 0 ? 1 : 0;
 }
 
-template <class T>
-void interpolate_in(const Field<T>& field, double level, Patch& patch) {
+template <class Field>
+void interpolate_in(const Field& field, double level, Patch& patch) {
     const Box reach{patch.owned.min, patch.owned.max + Index3::all(1)};
     const bool all_within = field.box().contains(reach);
     patch.along.resize(patch.vertices.size());
@@ -59,8 +101,8 @@ void interpolate_in(const Field<T>& field, double level, Patch& patch) {
         const int axis = patch.vertices[vertex].axis();
         double share = 0.5;
         if (all_within || field.box().contains(Box{sample, sample + steps[std::size_t(axis)]})) {
-            const T* start = field.at(sample);
-            share = share_of(double(*start), double(start[field.stride(axis)]), level);
+            const auto [from, to] = field.edge(sample, axis);
+            share = share_of(from, to, level);
         }
         patch.along[vertex] = share;
     }
@@ -79,8 +121,8 @@ Vec3 direction_of(Vec3 gradient, int axis, double rise, const Affine& map) {
     return dot(direction, corrected) > std::numbers::sqrt2 / 2 ? direction : corrected;
 }
 
-template <class T>
-void add_normals_in(const Field<T>& field, const Block& inside, double outward, const Affine& map, Patch& patch) {
+template <class Field>
+void add_normals_in(const Field& field, const Block& inside, double outward, const Affine& map, Patch& patch) {
     patch.normals.reserve(patch.vertices.size());
     for (std::size_t vertex = 0; vertex < patch.vertices.size(); ++vertex) {
         const int axis = patch.vertices[vertex].axis();
@@ -88,8 +130,8 @@ void add_normals_in(const Field<T>& field, const Block& inside, double outward, 
         const Vec3 way_out = to_vec3(inside.at(from) != 0 ? step : -step);
         Vec3 normal;
         if (field.box().contains(Box{from, to})) {
-            const double share = patch.share(vertex), rise = double(*field.at(to)) - double(*field.at(from));
-            const Vec3 gradient = field.gradient(from) * (1 - share) + field.gradient(to) * share;
+            const double share = patch.share(vertex), rise = field.at(to) - field.at(from);
+            const Vec3 gradient = gradient_at(field, from) * (1 - share) + gradient_at(field, to) * share;
             normal = direction_of(gradient * outward, axis, rise * outward, map);
         }
         // Where the gradient gave no unit normal, the direction of the edge stands in for it.
@@ -100,14 +142,12 @@ void add_normals_in(const Field<T>& field, const Block& inside, double outward, 
 
 } // namespace
 
-void interpolate(const Block& samples, double level, Patch& patch) {
-    const Block dense = (samples.type() == SampleType::bit ? samples.converted(SampleType::uint8) : samples).dense();
-    with_sample_type(dense.type(), [&]<class T>(T) { interpolate_in(Field<T>(dense), level, patch); });
+void interpolate(const SparseBlock& samples, double level, Patch& patch) {
+    with_field(samples, [&](const auto& field) { interpolate_in(field, level, patch); });
 }
 
-void add_normals(const Block& samples, const Block& inside, double outward, const Affine& map, Patch& patch) {
-    const Block dense = (samples.type() == SampleType::bit ? samples.converted(SampleType::uint8) : samples).dense();
-    with_sample_type(dense.type(), [&]<class T>(T) { add_normals_in(Field<T>(dense), inside, outward, map, patch); });
+void add_normals(const SparseBlock& samples, const Block& inside, double outward, const Affine& map, Patch& patch) {
+    with_field(samples, [&](const auto& field) { add_normals_in(field, inside, outward, map, patch); });
 }
 
 } // namespace voxflow::plugins::marching_cubes

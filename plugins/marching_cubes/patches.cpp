@@ -6,6 +6,7 @@
 #include "marching_cubes/snap.hpp"
 
 #include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/leaves.hpp>
 #include <voxflow/volume/masks.hpp>
 
 namespace voxflow::plugins::marching_cubes {
@@ -22,13 +23,48 @@ struct Extractor {
                    : within(samples, options.level, std::numeric_limits<double>::infinity());
     }
 
+    /// Returns the inside bits of a box. Those beyond the samples are off.
+    Block inside_of(const SparseBlock& samples, const Box& box) const {
+        const SparseBlock bits =
+            map_samples({&samples, 1}, SampleType::bit, [&](std::span<const Block> in) { return inside_of(in[0]); });
+        return (bits.is_whole() ? bits.block() : bits.block(box & bits.box())).reframed(box);
+    }
+
+    bool is_inside(double value) const { return inside_of(Block::filled({{}, {}}, volume.type(), value)).at({}) != 0; }
+
     /// Returns whether the box is known to hold no surface, without making its samples. A box that is all inside still
     /// has one where a closed surface is shut at the bounds.
     bool has_no_surface(const Box& box) const {
-        const auto value = volume.uniform(box.grown(1) & volume.bounds());
-        if (!value) return false;
-        const bool capped = options.closed && !volume.bounds().contains(box.grown(1));
-        return !capped || inside_of(Block::filled({box.min, box.min}, volume.type(), *value)).at(box.min) == 0;
+        return has_no_surface(box.grown(1), volume.uniform(box.grown(1) & volume.bounds()));
+    }
+
+    /// Does the same for the edges within `reach`, given the one value of its samples within the bounds, if any.
+    bool has_no_surface(const Box& reach, std::optional<double> value) const {
+        const bool capped = options.closed && !volume.bounds().contains(reach);
+        return value && !(capped && is_inside(*value));
+    }
+
+    /// Returns the samples that the edges and cells of `owned` touch.
+    Box reach_of(const Box& owned) const {
+        return Box{owned.min, owned.max + Index3::all(1)} & volume.bounds().grown(options.closed ? 1 : 0);
+    }
+
+    /// Takes from each side of a box the layers of leaves that own no part of the surface.
+    Box trimmed(Box owned, const SparseBlock& samples) const {
+        const auto is_idle = [&](const Box& layer) {
+            return has_no_surface(reach_of(layer), samples.uniform(reach_of(layer) & volume.bounds()));
+        };
+        for (int axis = 0; axis < 3; ++axis)
+            for (const std::size_t end : {0U, 1U})
+                while (owned.size()[axis] > SparseBlock::side) {
+                    // The upper samples of a low layer's edges are then the last ones of their leaves.
+                    const Box leaf = SparseBlock::tiling.voxels_of(
+                        SparseBlock::tiling.cell_of(end == 0 ? owned.min + Index3::all(1) : owned.max));
+                    const auto parts = owned.cut(axis, end == 0 ? leaf.max[axis] : leaf.min[axis]);
+                    if (!is_idle(parts[end])) break;
+                    owned = parts[1 - end];
+                }
+        return owned;
     }
 
     /// Returns the samples whose edges a box of voxels owns. A closed surface has a layer of outside samples all round
@@ -44,11 +80,14 @@ struct Extractor {
     /// box into.
     Patch patch_of(const Box& box, std::size_t max_vertices) const {
         const Box owned = owned_by(options.snap == 0 ? box : box.grown(snap_halo) & volume.bounds());
-        const Box reach = Box{owned.min, owned.max + Index3::all(1)} & volume.bounds().grown(options.closed ? 1 : 0);
-        const Block samples = volume.read(reach.grown(options.normals ? 1 : 0) & volume.bounds());
-        const Block inside = inside_of(samples).reframed(reach);
-        std::optional<Patch> found = find_crossings(inside, owned, max_vertices);
-        if (!found) return {.owned = owned, .portions = portions_of(inside, box, max_vertices)};
+        const SparseBlock samples =
+            volume.read_leaves(reach_of(owned).grown(options.normals ? 1 : 0) & volume.bounds());
+        // Trimming changes neither the vertices nor their order. Snapping needs the keys of its whole box.
+        const Box busy = options.snap == 0 ? trimmed(owned, samples) : owned;
+        const Block inside = inside_of(samples, reach_of(busy));
+        std::optional<Patch> found = find_crossings(inside, busy, max_vertices);
+        if (!found)
+            return {.owned = owned, .portions = portions_of(inside_of(samples, reach_of(owned)), box, max_vertices)};
         Patch patch = std::move(*found);
         // The level 0.5 of a mask lies halfway along every edge, which is where the vertices are already.
         if (!patch.vertices.empty() && (volume.kind() != Kind::mask || options.level != 0.5))
