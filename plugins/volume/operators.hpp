@@ -8,6 +8,8 @@ void declare_voxelize(Operator& op);
 void declare_to_sdf(Operator& op);
 void declare_offset(Operator& op);
 
+void declare_points_to_sdf(Operator& op);
+
 void declare_threshold(Operator& op);
 void declare_smooth(Operator& op);
 void declare_morphology(Operator& op);
