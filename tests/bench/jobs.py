@@ -1,13 +1,14 @@
 """Defines the benchmark's inputs and jobs as voxflow pipelines."""
 
+import random
 from dataclasses import dataclass, field
 from typing import Any
 
 Node = dict[str, Any]
 
 
-def op(name: str, **parameters: Any) -> Node:
-    return {"op": name, **parameters}
+def op(name: str, source: str | list[str] | None = None, /, **parameters: Any) -> Node:
+    return {"op": name, **parameters} | ({} if source is None else {"in": source})
 
 
 def chain(*nodes: Node) -> dict[str, Node]:
@@ -31,6 +32,16 @@ def surface(size: int, period: float) -> dict[str, Node]:
     return chain(op("noise", size=size, period=period), op("marching_cubes", level=0), OUT)
 
 
+def scattered_balls(count: int, reach: float) -> dict[str, Node]:
+    """Returns a pipeline that writes small balls, which are strewn over a cube of this side."""
+    places = random.Random(1)
+    moved = {
+        f"ball{i}": op("transform", "ball", translate=[places.uniform(0, reach) for _ in "xyz"]) for i in range(count)
+    }
+    ball = op("geodesic", radius=12, subdivisions=2)
+    return {"ball": ball} | moved | {"all": op("merge", list(moved)), "out": OUT | {"in": "all"}}
+
+
 # Each input is made by a pipeline or by arguments for vdb_tool, either of which writes ${out}.
 INPUTS: dict[str, dict[str, Node] | list[str]] = {
     "rock.nrrd": noise_mask(1024, 48, 2, -0.22),
@@ -42,6 +53,8 @@ INPUTS: dict[str, dict[str, Node] | list[str]] = {
     "cloud.ply": chain(op("box", size=64, center=31.5), op("sample_inside", count=2_000_000), OUT),
     "rock512.nrrd": noise_mask(512, 24, 2, 0),
     "ring.ply": chain(op("torus", tube=0.4, segments=316), op("triangulate"), OUT),
+    "drops.ply": chain(op("torus", radius=300, tube=12), op("sample_inside", count=1_000_000), OUT),
+    "specks.ply": scattered_balls(300, 150_000),
     "ball.vdb": ["-sphere", "radius=330", "voxel=1", "-write", "${out}"],
 }
 
@@ -119,6 +132,22 @@ JOBS = {
         "out.vdb",
         1e-3,
         ["-mesh2ls", f"voxel={2.8 / 1024}", "width=3", "-write", "peer.vdb"],
+    ),
+    "particles": Job(
+        "vdb_tool",
+        ["drops.ply"],
+        chain(op("read_mesh", path="${a}"), op("points_to_sdf", voxel_size=1, radius=2), op("marching_cubes"), MESH),
+        "vertices",
+        2e-2,
+        ["-points2ls", "voxel=1", "radius=2", "-ls2mesh", "-write", "peer.ply"],
+    ),
+    "scattered": Job(
+        "vdb_tool",
+        ["specks.ply"],
+        chain(op("read_mesh", path="${a}"), op("to_sdf", voxel_size=1), op("marching_cubes"), MESH),
+        "vertices",
+        3e-2,
+        ["-mesh2ls", "voxel=1", "-ls2mesh", "-write", "peer.ply"],
     ),
     "gaussian": Job(
         "SciPy",

@@ -56,6 +56,7 @@ USUAL: dict[str, Node] = {
     "offset": {"distance": 1.5},
     "phyllotaxis": {"count": 5},
     "point_grid": {"spacing": 0.4},
+    "points_to_sdf": {"radius": 0.5, "voxel_size": 0.3},
     "preview": {"path": "a.html"},
     "print": {"values": {"a": 1}},
     "resample": {"voxel_size": 0.7},

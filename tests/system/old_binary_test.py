@@ -64,7 +64,9 @@ class OldBinaryTest(unittest.TestCase):
     def test_an_operator_calls_the_formats_of_today(self) -> None:
         (self.folder / "caller.cpp").write_text(CALLER)
         self.compile("-shared", "-fPIC", "caller.cpp", "-o", "caller.so")
-        writers = {suffix: {"op": "write_volume", "in": "a", "path": f"a.{suffix}"} for suffix in ("nrrd", "tif")}
+        writers: dict[str, dict[str, object]] = {
+            suffix: {"op": "write_volume", "in": "a", "path": f"a.{suffix}"} for suffix in ("nrrd", "tif")
+        }
         for nodes in {"a": {"op": "noise", "size": 3}, **writers}, {"a": {"op": "peek"}}:
             (self.folder / "g.json").write_text(json.dumps({"voxflow": 1, "nodes": nodes}))
             printed = self.output_of(os.environ["VOXFLOW"], "run", "g.json", "--plugin-path", ".")

@@ -65,8 +65,10 @@ void declare_points_to_sdf(Operator& op) {
         context.fact("voxel_size", options.voxel_size);
         std::vector<Ball> balls = balls_of(context[points], options);
         warn_of_lost_balls(balls, options.voxel_size, context);
-        context.set(
-            sdf, blaming("voxel_size", options.voxel_size, [&] { return union_of_balls(std::move(balls), options); }));
+        // Each of the lengths may be the one that makes the volume too large.
+        const std::string radii = options.radius ? fmt::format(", radius {:g}", *options.radius) : "";
+        const std::string lengths = fmt::format("voxel_size {:g}{} and scale", options.voxel_size, radii);
+        context.set(sdf, blaming(lengths, options.scale, [&] { return union_of_balls(std::move(balls), options); }));
     });
 }
 
