@@ -153,6 +153,7 @@ SparseBlock map_samples(std::span<const SparseBlock> inputs, SampleType type, co
         if (!volume::is_same_value(value, usual)) result->fill_leaf(cell, value);
     });
     if (!result) result.emplace(box, type, 0);
+    result->reserve(stored.size());
     for (std::size_t first = 0; first < stored.size(); first += leaves_per_batch)
         map_batch(inputs, std::span(stored).subspan(first, std::min(leaves_per_batch, stored.size() - first)), map,
                   *result);

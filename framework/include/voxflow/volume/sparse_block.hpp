@@ -57,6 +57,8 @@ public:
     T* writable_leaf(Index3 cell) {
         return reinterpret_cast<T*>(store(cell));
     }
+    /// Makes room for so many stored leaves, which spares copying them as their number grows.
+    void reserve(std::size_t leaves) { samples_.reserve(leaves * leaf_words_); }
     /// Sets all samples of a leaf, laid out as for `leaf`. If they have one value, they are not stored.
     void set_leaf(Index3 cell, const void* samples);
     /// Gives all samples of a leaf one value.

@@ -66,6 +66,17 @@ struct VOXFLOW_GREW_IN_1_1 StoredSlices {
     std::vector<std::string> files_of_set = {};
 };
 
+/// Lists what one parameter of `read_volume` can choose within a file.
+struct FileChoices {
+    /// One choice has the value to give the parameter, and a few words about what it holds.
+    struct Choice {
+        std::string value, summary = {};
+    };
+
+    std::string parameter; ///< This is "grid", "frame", "series" or "level".
+    std::vector<Choice> choices = {};
+};
+
 /// Describes a file format to `read_volume` and `write_volume`. A plugin offers it with `file_format` in
 /// `VOXFLOW_PLUGIN`. Any function may be left empty. Errors name the file. A reader leaves anatomical coordinates as
 /// the file has them, and says so in the lattice.
@@ -88,6 +99,8 @@ struct VOXFLOW_GREW_IN_1_1 VolumeFormat {
     bool may_be_raw = false;
     /// Says that `write` takes volumes of kind `vector`.
     bool writes_vectors = false;
+    /// Lists the grids, series, channels or levels of a file for `voxflow info`, from its header alone.
+    std::function<std::vector<FileChoices>(const std::filesystem::path&, Context&)> list_choices = nullptr;
 
     bool can_read() const { return read != nullptr || locate != nullptr; }
     bool can_write() const { return write != nullptr; }
