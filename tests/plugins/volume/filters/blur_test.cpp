@@ -41,6 +41,26 @@ TEST_CASE("a kernel may be wide, and wider than the volume") {
     }
 }
 
+TEST_CASE("a source that is read slice by slice gives the same samples, in rows of any length") {
+    Random random(6);
+    for (int round = 0; round < 12; ++round) {
+        CAPTURE(round);
+        const auto type =
+            std::array{SampleType::uint16, SampleType::int8, SampleType::float64, SampleType::bit}[round % 4];
+        const Box bounds = round < 2 ? Box::of_size({1100, 5, 4}) : random_box(random, {50, 20, 30});
+        const Block samples =
+            type == SampleType::bit ? random_mask(random, bounds, 0.5) : random_samples(random, bounds, type);
+        const Volume slices = Volume::resident(samples, type == SampleType::bit ? Kind::mask : Kind::scalar);
+        const Vec3 sigma = to_vec3(random_steps(random, 4)) / 2;
+        const Block expected = whole(gaussian(volume_of(samples, random_bricks(random), true), sigma));
+        const Box part = random_box(random, {50, 20, 30}) & bounds;
+        on_each_simd_path([&] {
+            CHECK(same_samples(whole(gaussian(slices, sigma)), expected));
+            if (!part.empty()) CHECK(same_samples(gaussian(slices, sigma).read(part), expected.reframed(part)));
+        });
+    }
+}
+
 TEST_CASE("a smoothed voxel does not depend on the box that it is read in") {
     Random random(2);
     const Volume volume = volume_of(random_samples(random, Box::of_size({90, 30, 30}), SampleType::uint8), {32, 8, 8});
