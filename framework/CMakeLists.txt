@@ -1,5 +1,5 @@
-file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp volume/*.cpp mesh/*.cpp table/*.cpp geometry/*.cpp storage/*.cpp
-     storage/records/*.cpp distributed/*.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp volume/*.cpp mesh/*.cpp table/*.cpp geometry/*.cpp storage/*.cpp storage/*/*.cpp
+     distributed/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/mpi_ranks\\.cpp$")
 voxflow_keep_kernels_apart(${library_sources})
 add_library(voxflow SHARED ${library_sources})

@@ -60,6 +60,9 @@ struct RunningNode {
     /// The time is summed over threads.
     std::atomic<std::int64_t> nanoseconds = 0;
     std::atomic<double> progress = 0;
+    /// These count, in a sample of the bricks of the node's outputs, the voxels that were computed and the different
+    /// ones.
+    std::atomic<std::int64_t> computed_voxels = 0, distinct_voxels = 0;
     /// A local operator returns without reading a voxel, and so has nothing that is worth caching.
     std::atomic<bool> reads_voxels = false;
     /// This thread runs the operator while the other ranks do the same.

@@ -57,6 +57,7 @@ Datum Report::datum() const {
                             {"seconds", node.seconds},
                             {"facts", node.facts},
                             {"warnings", Datum::List(node.warnings.begin(), node.warnings.end())}};
+        if (node.times_computed > 0) entry.push_back({"times_computed", std::round(100 * node.times_computed) / 100});
         if (!node.error.empty()) entry.push_back({"error", node.error});
         by_name.push_back({node.name, std::move(entry)});
     }
@@ -67,7 +68,8 @@ Datum Report::datum() const {
                                             {"peak_memory_bytes", rank.peak_memory_bytes},
                                             {"spilled_bytes", rank.spilled_bytes},
                                             {"sent_bytes", rank.sent_bytes},
-                                            {"merged_bytes", rank.merged_bytes}});
+                                            {"merged_bytes", rank.merged_bytes},
+                                            {"remembered_bytes", rank.remembered_bytes}});
     Datum::Object report{{"status", run_statuses.at(std::size_t(status))},
                          {"seconds", seconds},
                          {"peak_memory_bytes", peak_memory_bytes},

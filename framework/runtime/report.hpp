@@ -17,6 +17,8 @@ struct NodeReport {
     std::vector<std::string> warnings = {};
     std::vector<std::string> said = {}; ///< These lines go to standard output.
     std::string error = {};
+    /// This says how often the voxels of the node's volumes were computed, on average. It is 0 if none were.
+    double times_computed = 0;
 };
 
 struct RankReport {
@@ -25,6 +27,8 @@ struct RankReport {
     std::int64_t peak_memory_bytes = 0, spilled_bytes = 0, sent_bytes = 0;
     /// This counts the parts of all global steps, which each rank merges.
     std::int64_t merged_bytes = 0;
+    /// This counts the costly bricks that were put on disk in case a later pass should want them.
+    std::int64_t remembered_bytes = 0;
 };
 
 /// Tells what a run did.

@@ -11,8 +11,9 @@
 #include "runtime/rank_checks.hpp"
 #include "runtime/resources.hpp"
 #include "runtime/ticker.hpp"
+#include "storage/reuse/brick_memory.hpp"
+#include "storage/reuse/shared_volume.hpp"
 #include "storage/run_storage.hpp"
-#include "storage/shared_volume.hpp"
 #include "storage/store.hpp"
 
 #include <chrono>
@@ -160,10 +161,13 @@ private:
         report.peak_memory_bytes = core::peak_resident_bytes();
         report.ranks = {{environment_->bricks, report.seconds, report.peak_memory_bytes,
                          environment_->storage->spilled_bytes, lockstep_ ? lockstep_->bytes_sent() : 0,
-                         environment_->merged_bytes}};
+                         environment_->merged_bytes, environment_->storage->remembered_bytes}};
         for (std::size_t index = tasks_.size(); index-- > 0;) {
             NodeReport& node = report.nodes[index];
-            node.seconds += double(tasks_[index].node->nanoseconds) / 1e9;
+            const core::RunningNode& running = *tasks_[index].node;
+            node.seconds += double(running.nanoseconds) / 1e9;
+            if (running.distinct_voxels > 0)
+                node.times_computed = double(running.computed_voxels) / double(running.distinct_voxels);
             if (const auto outer = pipeline_.nodes[index].outer) {
                 report.nodes[*outer].status = std::max(report.nodes[*outer].status, node.status);
                 report.nodes[*outer].seconds += node.seconds;
@@ -278,10 +282,15 @@ private:
     /// Readies an output for its consumers. A volume with several readers may keep its bricks for them. A mesh that
     /// lies on several ranks is gathered, unless only writers take it.
     Value offered(const Value& value, const Task& task, std::size_t output) const {
-        if (task.consumers[output] > 1 && value.is<Volume>()) return Value(storage::shared_volume(value.as<Volume>()));
-        if (!lockstep_ || !is_shared_out(value)) return value;
         const bool for_writers =
             std::ranges::all_of(task.dependents, [&](std::size_t node) { return only_writes(pipeline_.nodes[node]); });
+        if (value.is<Volume>()) {
+            const bool is_shared = task.consumers[output] > 1;
+            storage::watch_bricks(value.as<Volume>(), is_shared || for_writers ? storage::LaterPasses::none
+                                                                               : storage::LaterPasses::possible);
+            return is_shared ? Value(storage::shared_volume(value.as<Volume>())) : value;
+        }
+        if (!lockstep_ || !is_shared_out(value)) return value;
         return for_writers ? value : distributed::gathered(value, false);
     }
 

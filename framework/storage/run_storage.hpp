@@ -1,6 +1,7 @@
 #pragma once
 
 #include "storage/memory_pool.hpp"
+#include "storage/reuse/spill_prices.hpp"
 
 #include <functional>
 #include <string>
@@ -19,7 +20,8 @@ struct RunStorage {
     /// Divides the run's memory limit. About a third stays free, for the bricks that the threads have in hand.
     RunStorage(std::int64_t memory_limit, int threads)
         : keep_budget(std::min<std::int64_t>(memory_limit / 10, 1 << 30)), stores(memory_limit / 2, memory_limit),
-          unpacked(std::min<std::int64_t>(memory_limit / 16, std::int64_t{threads} * (32 << 20))) {}
+          unpacked(std::min<std::int64_t>(memory_limit / 16, std::int64_t{threads} * (32 << 20))),
+          prices(memory_limit) {}
 
     /// So many bytes are left for bricks that have several readers.
     std::atomic<std::int64_t> keep_budget;
@@ -28,7 +30,10 @@ struct RunStorage {
     /// This pool has the segments of archived volumes that were read last.
     MemoryPool unpacked;
 
-    std::atomic<std::int64_t> spilled_bytes = 0;
+    SpillPrices prices;
+
+    /// The first counts what went to disk for lack of memory, and the second what went there in case of a later pass.
+    std::atomic<std::int64_t> spilled_bytes = 0, remembered_bytes = 0;
     /// These are the files that the run writes. The pointer is valid until the run is over.
     Outputs* outputs = nullptr;
     /// Gives a warning in the name of a node. It too is valid until the run is over.

@@ -1,5 +1,6 @@
 #include "core/running_node.hpp"
 #include "core/threads.hpp"
+#include "volume/recipe_watch.hpp"
 
 #include <voxflow/volume/description.hpp>
 #include <voxflow/volume/vectors.hpp>
@@ -27,21 +28,31 @@ struct VolumeSource {
     std::recursive_mutex forms_mutex = {};
     std::map<std::string, std::shared_ptr<const void>, std::less<>> forms = {};
 
-    /// Runs a recipe as the code of the node that defined it, and checks what it returns.
+    /// The watch is set once, perhaps while the volume is being read.
+    std::atomic<volume::RecipeWatch*> watch = nullptr;
+    std::unique_ptr<volume::RecipeWatch> own_watch = nullptr;
+
+    /// Runs a recipe, past the watch if there is one, and checks what it returns.
     template <class Recipe>
-    auto made_by(const Recipe& recipe, const Box& box) const {
-        return core::compute_as(defined_by, [&] {
-            auto made = recipe(box);
+    SparseBlock made_by(const Recipe& recipe, const Box& box) const {
+        const auto checked = [&] {
+            SparseBlock made(recipe(box));
             if (made.box() != box) throw Error("a recipe returned another box than it was asked for");
             if (made.type() != type)
                 throw Error("a recipe of {} returned a block of {}", name_of(type), name_of(made.type()));
             return made;
-        });
+        };
+        volume::RecipeWatch* const watching = watch;
+        return watching != nullptr ? watching->samples_of(box, checked) : checked();
     }
 
+    /// These two work as the code of the node that defined the volume.
     Block block_of(const Box& box) const {
-        if (make) return made_by(make, box);
-        return made_by([&](const Box&) { return make_leaves(box).block(); }, box);
+        return core::compute_as(defined_by,
+                                [&] { return (make ? made_by(make, box) : made_by(make_leaves, box)).block(); });
+    }
+    SparseBlock leaves_of(const Box& box) const {
+        return core::compute_as(defined_by, [&] { return made_by(make_leaves, box); });
     }
 
     /// A recipe holds its inputs, so the end of a long chain would be freed by a recursion as deep.
@@ -82,6 +93,13 @@ struct Volume::State {
     LengthUnit unit = LengthUnit::none;
     std::shared_ptr<const VolumeDescription> description = nullptr;
 };
+
+void detail::VolumeRecipeAccess::watch(const Volume& volume, std::unique_ptr<volume::RecipeWatch> watch) {
+    VolumeSource& source = *volume.state_->source;
+    if (source.defined_by != core::current_node() || source.own_watch) return;
+    source.own_watch = std::move(watch);
+    source.watch = source.own_watch.get();
+}
 
 Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe make, RecipeOptions options) {
     if (kind == Kind::vector) throw Error("a vector volume is made of its three components, and not by one recipe");
@@ -151,7 +169,7 @@ SparseBlock Volume::read_leaves(const Box& box) const {
     if (inner.empty()) return {box, type(), background()};
     if (!has_leaves()) return SparseBlock(read(box));
     if (const auto reader = core::current_node()) reader->reads_voxels.store(true, std::memory_order_relaxed);
-    SparseBlock block = state_->source->made_by(state_->source->make_leaves, inner);
+    SparseBlock block = state_->source->leaves_of(inner);
     if (inner == box) return block;
     return block.reframed(box, background());
 }

@@ -114,6 +114,21 @@ void declare_costly(Operator& op) {
     });
 }
 
+/// Goes over its input several times, and tells the runtime nothing of that.
+void declare_revisit(Operator& op) {
+    op.sink();
+    auto volume = op.input<Volume>("volume", "");
+    op.fact("on", "summed over all passes");
+    op.run([=](Context& context) {
+        std::int64_t on = 0;
+        for (int pass = 0; pass < 3; ++pass)
+            reduce_bricks(
+                {context[volume]}, {}, [](const Box&, std::span<const Block> in) { return count_on(in[0]); },
+                [&](std::int64_t part) { on += part; });
+        context.fact("on", on);
+    });
+}
+
 /// Gives a volume whose samples are their z index, and counts them as `costly` does.
 void declare_ramp(Operator& op) {
     auto size = op.param<Index3>("size", "");
@@ -380,8 +395,8 @@ MeshFormat note_format() {
 } // namespace
 
 VOXFLOW_PLUGIN("probe", "0.1", operation("ramp", declare_ramp), operation("shift", declare_shift),
-               operation("glutton", declare_glutton), operation("token", declare_token),
-               operation("drain", declare_drain), operation("meet", declare_meet),
+               operation("glutton", declare_glutton), operation("revisit", declare_revisit),
+               operation("token", declare_token), operation("drain", declare_drain), operation("meet", declare_meet),
                operation("misbehave", declare_misbehave), operation("stall", declare_stall),
                operation("costly", declare_costly), operation("made", declare_made), operation("sum", declare_sum),
                operation("echo", declare_echo), operation("doom", declare_doom), operation("nothing", declare_nothing),

@@ -12,6 +12,10 @@ namespace voxflow {
 
 struct VolumeDescription;
 
+namespace detail {
+struct VolumeRecipeAccess;
+} // namespace detail
+
 /// Says what a reader sees beyond the bounds.
 enum class EdgeRule {
     background, ///< It sees the volume's background: off, zero, or the outside of an sdf.
@@ -102,6 +106,7 @@ public:
                                      const std::function<std::shared_ptr<const void>()>& make) const;
 
 private:
+    friend struct detail::VolumeRecipeAccess;
     struct State;
     static Volume of_source(const Lattice& lattice, Kind kind, SampleType type, Recipe make, LeafRecipe make_leaves,
                             RecipeOptions options);

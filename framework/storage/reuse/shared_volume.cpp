@@ -1,11 +1,11 @@
-#include "storage/shared_volume.hpp"
+#include "storage/reuse/shared_volume.hpp"
 
 #include "core/running_node.hpp"
 #include "core/threads.hpp"
 #include "storage/records/volume_planes.hpp"
+#include "storage/reuse/uniform_memo.hpp"
 #include "storage/run_storage.hpp"
 #include "storage/spool.hpp"
-#include "storage/uniform_memo.hpp"
 
 #include <voxflow/volume/leaves.hpp>
 
@@ -20,10 +20,6 @@ namespace {
 /// favours a small process over a slightly faster one.
 constexpr std::int64_t keep_from_nanoseconds_per_byte = 5;
 
-/// When the budget is used up, bricks go to disk if making a byte takes this long. A disk may take a fifth of that, and
-/// has to hold them all.
-constexpr std::int64_t spill_from_nanoseconds_per_byte = 25;
-
 enum class Keep { when_cheaper, always };
 
 class SharedBricks {
@@ -34,7 +30,10 @@ public:
           unmade_(cells_.count()), keeping_(keep == Keep::always) {}
     SharedBricks(const SharedBricks&) = delete;
     SharedBricks& operator=(const SharedBricks&) = delete;
-    ~SharedBricks() { storage_->keep_budget += kept_bytes_; }
+    ~SharedBricks() {
+        storage_->keep_budget += kept_bytes_;
+        storage_->prices.return_room(room_taken_);
+    }
 
     Block read(const Box& box) {
         if (!keeping_) return read_and_time(box).block();
@@ -89,6 +88,14 @@ private:
         return block;
     }
 
+    /// Takes room on disk for a brick, if that is at least twice as quick as making it again has proved to be.
+    bool takes_room_on_disk(std::int64_t bytes) {
+        const bool pays = double(nanoseconds_) > 2 * storage_->prices.nanoseconds_per_byte() * double(bytes_made_);
+        if (!pays || !storage_->prices.take_room(bytes)) return false;
+        room_taken_ += bytes;
+        return true;
+    }
+
     /// Returns the slot of a cell, which is added if the brick is worth keeping. Returns null if making the brick again
     /// is cheapest.
     Slot* slot_of(Index3 cell) {
@@ -97,7 +104,7 @@ private:
         if (const auto found = slots_.find(key); found != slots_.end()) return &found->second;
         const std::int64_t bytes = bytes_of(voxels_of(cell));
         if (storage_->keep_budget < bytes) {
-            if (keep_ != Keep::always && nanoseconds_ < spill_from_nanoseconds_per_byte * bytes_made_) return nullptr;
+            if (keep_ != Keep::always && !takes_room_on_disk(bytes)) return nullptr;
             slots_[key].spills = true;
             return &slots_[key];
         }
@@ -136,7 +143,8 @@ private:
             return block;
         }
         slot.is_whole = block->is_whole();
-        slot.spilled = slot.is_whole ? spool_.append(as_text(block->block().bytes())) : spool_.append(block->encoded());
+        slot.spilled = slot.is_whole ? storage_->prices.append(spool_, as_text(block->block().bytes()))
+                                     : storage_->prices.append(spool_, block->encoded());
         storage_->spilled_bytes += std::int64_t(slot.spilled.size);
         return block;
     }
@@ -207,7 +215,7 @@ private:
 
     std::mutex slots_mutex_;
     std::map<std::tuple<int, int, int>, Slot> slots_;
-    std::int64_t kept_bytes_ = 0;
+    std::int64_t kept_bytes_ = 0, room_taken_ = 0;
     Spool spool_;
 };
 
