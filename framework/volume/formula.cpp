@@ -1,170 +1,175 @@
-#include "core/arithmetic.hpp"
-#include "volume/portions.hpp"
+#include "volume/bound_formula.hpp"
+#include "volume/leaf_samples.hpp"
 
 #include <voxflow/core/error.hpp>
-#include <voxflow/core/work.hpp>
-#include <voxflow/volume/formula.hpp>
+#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/description.hpp>
+#include <voxflow/volume/leaves.hpp>
 #include <voxflow/volume/masks.hpp>
 #include <voxflow/volume/resample.hpp>
 
 namespace voxflow {
 namespace {
 
-using core::Arithmetic;
-using core::RowCalculator;
+using volume::BoundExpression;
+using volume::FormulaKernel;
 
-constexpr std::size_t first_input = 3; // The inputs follow x, y and z among the variables.
-// Longer rows are cut, so that the rows of all steps stay in the processor's cache.
-constexpr int longest_row = 512;
+/// An sdf that is made from a volume of another kind has a band of this many voxels.
+constexpr double new_band_voxels = 3;
 
-Arithmetic compiled(const std::string& text, Vec3 middle, std::size_t inputs, const FormulaOptions& options) {
-    if (inputs > max_formula_inputs)
-        throw Error("a formula takes at most {} volumes, not {}", max_formula_inputs, inputs);
-    core::Vocabulary vocabulary{
-        {"x", "y", "z"}, {{"middle_x", middle.x}, {"middle_y", middle.y}, {"middle_z", middle.z}}, options.functions};
-    for (std::size_t input = 0; input < inputs; ++input) vocabulary.variables.emplace_back(1, char('a' + input));
-    for (const Member& constant : options.constants) {
-        const auto number = constant.value.number();
-        if (!number) throw Error("the value \"{}\" must be a number, not {}", constant.name, constant.value.json());
-        if (std::ranges::find(vocabulary.variables, constant.name) != vocabulary.variables.end())
-            throw Error("the value \"{}\" has the name of a variable; choose another", constant.name);
-        vocabulary.constants.emplace_back(constant.name, *number);
-    }
-    return {text, vocabulary};
+/// Returns the kind of the volume that one expression gives.
+Kind kind_of_part(Kind kind) { return kind == Kind::vector ? Kind::scalar : kind; }
+
+/// Returns what the expression makes of its inputs' backgrounds, if that can be a background, and else 0.
+double background_of(const BoundExpression& expression, Kind kind) {
+    if (expression.kernel.uses_position() || kind == Kind::mask) return 0;
+    std::vector<double> backgrounds;
+    for (const Volume& input : expression.inputs) backgrounds.push_back(input.background());
+    const double background = expression.kernel.result_for(backgrounds);
+    return std::isfinite(background) && (kind != Kind::sdf || background > 0) ? background : 0;
 }
 
-void load_row(const Block& block, Index3 first, std::span<double> target) {
-    const int begin = first.x - block.box().min.x;
-    if (block.type() == SampleType::bit) {
-        const Word* bits = block.bits(first.y, first.z);
-        for (std::size_t at = 0; at < target.size(); ++at) target[at] = bit_at(bits, begin + int(at)) ? 1 : 0;
-        return;
-    }
-    with_sample_type(block.type(), [&]<class T>(T) {
-        std::copy_n(block.row<T>(first.y, first.z).begin() + begin, target.size(), target.begin());
-    });
+Volume at_all_voxels(const BoundExpression& expression, const Lattice& lattice, Kind kind, Index3 brick_shape) {
+    const FormulaKernel& kernel = expression.kernel;
+    const double background = background_of(expression, kind);
+    if (!expression.inputs.empty())
+        return map_bricks(expression.inputs, {kind, kernel.type, {}, background, !kernel.uses_position()},
+                          std::bind_front(&FormulaKernel::make, kernel));
+    RecipeOptions options{brick_shape, background, nullptr, {}};
+    if (kernel.uses_position())
+        return Volume::recipe(
+            lattice, kind, kernel.type, [kernel](const Box& box) { return kernel.make(box, {}); }, options);
+    const double value = kernel.result_for({});
+    options.uniform = [value](const Box&) { return value; };
+    return Volume::leaf_recipe(
+        lattice, kind, kernel.type,
+        [value, type = kernel.type](const Box& box) { return SparseBlock(box, type, value); }, options);
 }
 
-/// Makes the blocks of a formula.
-struct FormulaRecipe {
-    Arithmetic arithmetic;
-    Affine map;
-    /// These are the inputs that the formula uses, each with the number of its variable.
-    std::vector<std::pair<std::size_t, Volume>> inputs = {};
-    SampleType type = SampleType::float32;
+Volume active_in_any(const std::vector<Volume>& inputs) {
+    std::vector<Volume> masks;
+    for (const Volume& input : inputs)
+        masks.push_back(on_lattice(active_voxels(input), inputs.front().lattice(), Interpolation::nearest));
+    if (masks.size() == 1) return masks.front();
+    return map_bricks(masks, {.kind = Kind::mask, .position_independent = true},
+                      [](const Box&, std::span<const Block> in) {
+                          Block any = in.front();
+                          for (const Block& mask : in.subspan(1)) any = either(any, mask);
+                          return any;
+                      });
+}
 
-    /// Returns whether the position that the formula uses changes along an axis of the lattice.
-    bool moves_along(std::size_t axis) const {
-        return (arithmetic.needed[0] && map.axes[axis].x != 0) || (arithmetic.needed[1] && map.axes[axis].y != 0) ||
-               (arithmetic.needed[2] && map.axes[axis].z != 0);
-    }
-    bool uses_position() const { return arithmetic.needed[0] || arithmetic.needed[1] || arithmetic.needed[2]; }
+/// Returns the band of an sdf that takes its inside from this volume, or 0 if it is to have none.
+double band_after(const Volume& first) {
+    if (first.kind() == Kind::sdf) return first.background() > 0 ? first.background() : 0;
+    double step = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        if (first.bounds().size()[axis] > 1 || first.bounds().count() <= 1)
+            step = std::max(step, length(first.lattice().map.axes[std::size_t(axis)]));
+    return new_band_voxels * step;
+}
 
-    /// Works out a formula that does not use the position, for uniform inputs. `value_of(i)` gives input i's value, if
-    /// it has one.
-    template <class ValueOf>
-    std::optional<double> single(ValueOf value_of) const {
-        RowCalculator calculator(arithmetic, 1);
-        for (std::size_t input = 0; input < inputs.size(); ++input) {
-            const std::optional<double> value = value_of(input);
-            if (!value) return std::nullopt;
-            calculator.set(inputs[input].first, *value);
-        }
-        return Block::filled({{}, {}}, type, calculator.result()[0]).uniform();
-    }
+/// Makes the voxels of an expression that is worked out only where a mask is on. Its sources are that mask, then the
+/// mask of the inside if there is one, and then the expression's inputs.
+struct ActiveExpression {
+    FormulaKernel kernel;
+    bool has_inside = false;
+    /// The other voxels get this value, or its negative where they are inside.
+    double background = 0;
 
-    /// Sets x, y and z for the row that starts at `first`. A coordinate that is the same in all rows of a portion is
-    /// set only for the first.
-    void set_position(RowCalculator& calculator, Index3 first, bool is_first_row) const {
-        const Vec3 start = map.to_world(to_vec3({0, first.y, first.z}));
-        for (int axis = 0; axis < 3; ++axis) {
-            const double step = map.axes[0][axis];
-            if (step == 0) calculator.set(std::size_t(axis), start[axis]);
-            if (step == 0 || (!is_first_row && map.axes[1][axis] == 0 && map.axes[2][axis] == 0)) continue;
-            int x = first.x;
-            for (double& position : calculator.row(std::size_t(axis))) position = start[axis] + step * x++;
-        }
-    }
-
-    /// Fills one portion of `result`.
-    void fill(const Box& portion, const std::vector<Block>& blocks, Block& result) const {
-        RowCalculator calculator(arithmetic, std::size_t(portion.size().x));
-        for (int z = portion.min.z; z <= portion.max.z; ++z) {
-            Block slice({{portion.min.x, portion.min.y, z}, {portion.max.x, portion.max.y, z}}, SampleType::float64);
-            for (int y = portion.min.y; y <= portion.max.y; ++y) {
-                const Index3 first{portion.min.x, y, z};
-                check_cancelled();
-                set_position(calculator, first, first == portion.min);
-                for (std::size_t input = 0; input < inputs.size(); ++input)
-                    if (const auto value = blocks[input].uniform()) calculator.set(inputs[input].first, *value);
-                    else load_row(blocks[input], first, calculator.row(inputs[input].first));
-                const std::span<const double> values = calculator.result();
-                std::copy(values.begin(), values.end(), slice.writable_row<double>(y, z).begin());
-            }
-            const Block stored = slice.converted(type);
-            result.paste(stored);
-            if (!inputs.empty() || moves_along(2)) continue;
-            // Nothing changes along z, so all other slices are copies of this one.
-            for (int copy = z + 1; copy <= portion.max.z; ++copy)
-                result.paste(stored.moved_to({portion.min.x, portion.min.y, copy}));
-            return;
-        }
+    /// Returns the one value of a region that has no active voxel. `uniform(source)` gives that of a source there.
+    template <class Uniform>
+    std::optional<double> inactive_value(const Uniform& uniform) const {
+        if (uniform(0) != 0) return std::nullopt;
+        const std::optional<double> inside = has_inside ? uniform(1) : 0;
+        return inside ? std::optional(*inside != 0 ? volume::representable(kernel.type, -background) : background)
+                      : std::nullopt;
     }
 
-    Block make(const Box& box) const {
-        std::vector<Block> blocks;
-        for (const auto& input : inputs) blocks.push_back(input.second.read(box));
-        if (!uses_position())
-            if (const auto value = single([&](std::size_t input) { return blocks[input].uniform(); }))
-                return Block::filled(box, type, *value);
-        Block result(box, type);
-        for (int x = box.min.x; x <= box.max.x; x += longest_row)
-            fill(box & Box{{x, box.min.y, box.min.z}, {x + longest_row - 1, box.max.y, box.max.z}}, blocks, result);
-        return result;
+    Block make(const Box& box, std::span<const Block> sources) const {
+        const std::span<const Block> inputs = sources.subspan(has_inside ? 2 : 1);
+        if (sources[0].uniform() == 1) return kernel.make(box, inputs);
+        if (const auto value = inactive_value([&](std::size_t source) { return sources[source].uniform(); }))
+            return Block::filled(box, kernel.type, *value);
+        Block result(box, SampleType::float64);
+        result.fill(box, background);
+        if (has_inside)
+            for_each_row(box, [&](int y, int z) {
+                double* row = result.writable_row<double>(y, z).data();
+                for (int word = 0; word < sources[1].words(); ++word)
+                    for_each_bit(sources[1].bits(y, z)[word],
+                                 [&](int bit) { row[word * word_bits + bit] = -background; });
+            });
+        kernel.overwrite(sources[0], inputs, result);
+        return result.converted(kernel.type);
+    }
+
+    SparseBlock make_leaves(const std::vector<Volume>& sources, const Box& box) const {
+        std::vector<SparseBlock> held;
+        for (const Volume& source : sources) held.push_back(source.read_leaves(box));
+        const auto uniform_part = [&](const Box& part) {
+            return inactive_value([&](std::size_t source) { return held[source].uniform(part); });
+        };
+        const auto make_part = [&](const Box& part) {
+            std::vector<Block> blocks;
+            for (const SparseBlock& source : held) blocks.push_back(source.block(part));
+            return make(part, blocks);
+        };
+        return sparse_block_of(box, kernel.type, {uniform_part, make_part});
     }
 };
 
-} // namespace
-
-void check_formula(const std::string& text, std::size_t inputs, const FormulaOptions& options) {
-    compiled(text, {}, inputs, options);
+Volume at_active_voxels(const ActiveExpression& own, const std::vector<Volume>& sources, Kind kind) {
+    const auto expression = std::make_shared<const ActiveExpression>(own);
+    const bool uses_position = own.kernel.uses_position();
+    Volume in_rows = map_bricks(sources, {kind, own.kernel.type, {}, own.background, !uses_position},
+                                std::bind_front(&ActiveExpression::make, expression));
+    const Volume& active = sources.front();
+    if (!uses_position || !active.sparse()) return in_rows;
+    // The position matters only at active voxels, which `map_bricks` cannot know.
+    RecipeOptions options = in_rows.options();
+    options.brick_shape = active.brick_shape();
+    options.uniform = [expression, sources](const Box& box) {
+        return expression->inactive_value([&](std::size_t source) { return sources[source].uniform(box); });
+    };
+    if (active.has_leaves())
+        return Volume::leaf_recipe(active.lattice(), kind, in_rows.type(),
+                                   std::bind_front(&ActiveExpression::make_leaves, expression, sources), options);
+    return Volume::recipe(
+        active.lattice(), kind, in_rows.type(), [in_rows](const Box& box) { return in_rows.read(box); }, options);
 }
+
+} // namespace
 
 Volume from_formula(const std::string& text, const Lattice& lattice, const std::vector<Volume>& inputs,
                     const FormulaOptions& options) {
-    const Vec3 middle = lattice.map.to_world((to_vec3(lattice.bounds.min) + to_vec3(lattice.bounds.max)) / 2);
-    const auto formula =
-        std::make_shared<FormulaRecipe>(FormulaRecipe{compiled(text, middle, inputs.size(), options), lattice.map});
-    bool sparse = !formula->uses_position();
-    for (std::size_t input = 0; input < inputs.size(); ++input) {
-        if (!formula->arithmetic.needed[first_input + input]) continue;
-        const Volume& used =
-            formula->inputs.emplace_back(first_input + input, on_lattice(inputs[input], lattice)).second;
-        sparse = sparse && used.sparse();
-        if (size_of(used.type()) > 2 && used.type() != SampleType::float32) formula->type = SampleType::float64;
-    }
-    formula->type = options.kind == Kind::mask ? SampleType::bit : options.type.value_or(formula->type);
+    const Index3 brick_shape = inputs.empty() ? RecipeOptions().brick_shape : inputs.front().brick_shape();
+    return volume::BoundFormula(text, lattice, inputs, options).volume([&](const BoundExpression& expression) {
+        return at_all_voxels(expression, lattice, kind_of_part(options.kind), brick_shape);
+    });
+}
 
-    std::vector<Volume> sources;
-    RecipeOptions recipe{.margin = {}};
-    for (const auto& input : formula->inputs) {
-        sources.push_back(input.second);
-        recipe.margin = highest(recipe.margin, input.second.margin());
-    }
-    if (!inputs.empty()) recipe.brick_shape = inputs.front().brick_shape();
-    if (!formula->uses_position() && options.kind != Kind::mask) {
-        const double background =
-            *formula->single([&](std::size_t input) { return formula->inputs[input].second.background(); });
-        if (std::isfinite(background) && (options.kind != Kind::sdf || background > 0)) recipe.background = background;
-    }
-    if (sparse)
-        recipe.uniform = [formula](const Box& box) {
-            return formula->single([&](std::size_t input) { return formula->inputs[input].second.uniform(box); });
-        };
-    const auto make = [formula, portions = volume::Portions(sources, {})](const Box& box) {
-        return portions.make(box, formula->type, [&](const Box& portion) { return formula->make(portion); });
-    };
-    return Volume::recipe(lattice, options.kind, formula->type, make, recipe);
+Volume from_formula_where_active(const std::string& text, const std::vector<Volume>& inputs,
+                                 const FormulaOptions& options) {
+    if (inputs.empty()) throw Error("a formula needs a volume to tell which voxels are active");
+    const Volume& first = inputs.front();
+    const volume::BoundFormula formula(text, first.lattice(), inputs, options);
+    const Volume active = active_in_any(inputs).placed(first.lattice().map, first.lattice().space);
+    const double band = options.kind == Kind::sdf ? band_after(first) : 0;
+    const Volume result = formula.volume([&](const BoundExpression& bound) {
+        ActiveExpression expression{bound.kernel, band > 0 && first.kind() != Kind::vector,
+                                    volume::representable(bound.kernel.type, band)};
+        if (band > 0) expression.kernel.cut_off_at(expression.background);
+        std::vector<Volume> sources{active};
+        if (expression.has_inside) sources.push_back(as_mask(first));
+        sources.insert(sources.end(), bound.inputs.begin(), bound.inputs.end());
+        return at_active_voxels(expression, sources, kind_of_part(options.kind));
+    });
+    // The active voxels of a mask are those that are on, and those of an sdf are within its band.
+    if (options.kind == Kind::mask || options.kind == Kind::sdf) return result;
+    VolumeDescription description = result.description();
+    description.active = active;
+    return result.described(std::move(description));
 }
 
 } // namespace voxflow

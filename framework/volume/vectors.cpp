@@ -1,5 +1,8 @@
 #include "core/threads.hpp"
 
+#include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/description.hpp>
+#include <voxflow/volume/resample.hpp>
 #include <voxflow/volume/vectors.hpp>
 
 #include <list>
@@ -45,6 +48,18 @@ private:
     std::list<Spare> spares_;
 };
 
+Block lengths_of(const Box& box, std::span<const Block> components) {
+    const Block xs = components[0].converted(SampleType::float64), ys = components[1].converted(SampleType::float64),
+                zs = components[2].converted(SampleType::float64);
+    Block lengths(box, SampleType::float64);
+    for_each_row(box, [&](int y, int z) {
+        const auto first = xs.row<double>(y, z), second = ys.row<double>(y, z), third = zs.row<double>(y, z);
+        const std::span<double> row = lengths.writable_row<double>(y, z);
+        for (std::size_t x = 0; x < row.size(); ++x) row[x] = length({first[x], second[x], third[x]});
+    });
+    return lengths;
+}
+
 } // namespace
 
 std::vector<Volume> components_of(const Volume& volume) {
@@ -56,6 +71,44 @@ Volume map_components(const Volume& volume, const std::function<Volume(const Vol
     if (volume.kind() != Kind::vector) return operation(volume);
     return Volume::of_components(
         {operation(volume.component(0)), operation(volume.component(1)), operation(volume.component(2))});
+}
+
+bool is_staggered(const Volume& volume) {
+    return volume.kind() == Kind::vector && volume.description().grid_class == GridClass::staggered;
+}
+
+Lattice face_lattice(const Lattice& lattice, int axis) {
+    Lattice faces = lattice;
+    faces.map.origin += lattice.map.axes[std::size_t(axis)] * -0.5;
+    return faces;
+}
+
+Volume placed_component(const Volume& volume, int axis) {
+    if (!is_staggered(volume)) return volume.component(axis);
+    return volume.component(axis).placed(face_lattice(volume.lattice(), axis).map, volume.lattice().space);
+}
+
+Volume at_centres(const Volume& volume) {
+    if (!is_staggered(volume)) return volume;
+    // The averaging is done on plain indices, where no rounding can make the shift another than half a voxel.
+    const Lattice indices{volume.bounds()};
+    const auto centred = [&](int axis) {
+        const Volume faces = volume.component(axis).placed(face_lattice(indices, axis).map, indices.space);
+        return on_lattice(faces, indices).placed(volume.lattice().map, volume.lattice().space);
+    };
+    return Volume::of_components({centred(0), centred(1), centred(2)})
+        .with_unit(volume.unit())
+        .described({.grid_class = GridClass::unknown});
+}
+
+Volume magnitude(const Volume& volume) {
+    const SampleType type = volume.type() == SampleType::float64 ? SampleType::float64 : SampleType::float32;
+    const Vec3 background{volume.component(0).background(), volume.component(1).background(),
+                          volume.component(2).background()};
+    const MapOptions options{.type = type,
+                             .background = Block::filled({{}, {}}, type, length(background)).at({}),
+                             .position_independent = true};
+    return map_bricks(components_of(at_centres(volume)), options, lengths_of);
 }
 
 Volume vector_recipe(const Lattice& lattice, SampleType type, VectorRecipe make,

@@ -19,7 +19,7 @@ Volume noise(const NoiseOptions& options) {
     const auto make = [layers](const Box& box) {
         Block block(box, SampleType::float32);
         std::memset(block.writable_bytes().data(), 0, block.bytes().size());
-        for (const PerlinLayer& layer : layers) layer.add_to(block);
+        for (const PerlinLayer& layer : layers) add_noise(layer, block);
         return block;
     };
     return Volume::recipe(lattice, Kind::scalar, SampleType::float32, make, {.margin = {}});

@@ -1,7 +1,5 @@
 #include "shapes/perlin.hpp"
 
-#include <voxflow/core/random.hpp>
-
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
@@ -123,53 +121,7 @@ namespace voxflow::plugins::shapes {
 
 HWY_EXPORT(add_layer);
 
-PerlinLayer PerlinLayer::of(std::int64_t seed, int octave, double frequency, float amplitude) {
-    Random random{std::uint64_t(seed), std::uint64_t(octave)};
-    return {frequency, amplitude, random.bits(), {random.uniform(), random.uniform(), random.uniform()}};
-}
-
-Vector3<float> PerlinLayer::gradient(std::int64_t x, std::int64_t y, std::int64_t z) const {
-    const std::uint64_t hash =
-        scrambled(scrambled(scrambled(key + std::uint64_t(z)) + std::uint64_t(y)) + std::uint64_t(x));
-    // Two bits of the hash give two signs, and its upper half chooses the axis along which the gradient is zero.
-    const auto first_sign = float(int(hash & 1) * 2 - 1), second_sign = float(int(hash & 2) - 1);
-    const std::array<float, 5> ring{0, first_sign, second_sign, 0, first_sign};
-    const std::size_t turn = (hash >> 32) * 3 >> 32;
-    return {ring[turn], ring[turn + 1], ring[turn + 2]};
-}
-
-void PerlinLayer::sample(std::span<const double* const> places, std::span<double> values) const {
-    Vec3 cell = Vec3::all(NAN);
-    std::array<Vec3, 8> gradients;
-    for (std::size_t at = 0; at < values.size(); ++at) {
-        const Vec3 place = Vec3{places[0][at], places[1][at], places[2][at]} + offset;
-        if (!(std::abs(place.x) + std::abs(place.y) + std::abs(place.z) < 0x1p52)) {
-            values[at] = NAN;
-            continue;
-        }
-        const Vec3 here{std::floor(place.x), std::floor(place.y), std::floor(place.z)}, share = place - here;
-        // The gradients are kept for as long as the places stay in one cell.
-        for (int corner = 0; corner < 8 && here != cell; ++corner) {
-            const auto slope = gradient(std::int64_t(here.x) + (corner & 1), std::int64_t(here.y) + (corner >> 1 & 1),
-                                        std::int64_t(here.z) + (corner >> 2));
-            gradients[std::size_t(corner)] = {slope.x, slope.y, slope.z};
-        }
-        cell = here;
-        std::array<double, 8> heights{};
-        for (std::size_t corner = 0; corner < 8; ++corner)
-            heights[corner] =
-                dot(gradients[corner], share - Vec3{double(corner & 1), double(corner >> 1 & 1), double(corner >> 2)});
-        // Interpolating along each axis in turn takes the eight heights to four, to two and to one.
-        for (int axis = 0; axis < 3; ++axis) {
-            const double t = share[axis], weight = t * t * t * (t * (t * 6 - 15) + 10);
-            for (std::size_t pair = 0; pair < 4U >> axis; ++pair)
-                heights[pair] = heights[2 * pair] + (heights[2 * pair + 1] - heights[2 * pair]) * weight;
-        }
-        values[at] = amplitude * heights[0];
-    }
-}
-
-void PerlinLayer::add_to(Block& block) const { HWY_DYNAMIC_DISPATCH(add_layer)(*this, block); }
+void add_noise(const PerlinLayer& layer, Block& block) { HWY_DYNAMIC_DISPATCH(add_layer)(layer, block); }
 
 } // namespace voxflow::plugins::shapes
 #endif

@@ -1,12 +1,12 @@
 #include "shapes/menger.hpp"
 #include "shapes/noise.hpp"
-#include "shapes/perlin.hpp"
 #include "shapes/solids.hpp"
 
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/mesh/mesh.hpp>
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/formula.hpp>
+#include <voxflow/volume/perlin.hpp>
 
 namespace voxflow::plugins::shapes {
 namespace {
@@ -137,17 +137,15 @@ void declare_formula(Operator& op) {
     auto voxel_size = op.param<Vec3>("voxel_size", "in world units").above(0);
     auto seed = op.param<std::int64_t>("seed", "chooses the pattern of the noise").or_default(0);
     auto values = op.param<std::optional<Datum::Object>>("values", "further numbers that the expression may name");
-    auto kind = op.param<std::string>("kind", "of the result; a mask is on where the expression is not zero")
-                    .one_of({"scalar", "mask", "sdf"})
+    auto kind = op.param<std::string>("kind", "of the result; a mask is on where the expression is not zero, and a "
+                                              "vector takes three expressions parted by commas")
+                    .one_of({"scalar", "mask", "sdf", "vector"})
                     .or_default("scalar");
     auto volume = op.output<Volume>("volume", "with samples at min + i * voxel_size");
     const auto options = [=](const Arguments& arguments) {
-        const FormulaFunction noise{"noise", 3,
-                                    [layer = PerlinLayer::of(arguments[seed], 0, 1, 1)](auto places, auto results) {
-                                        layer.sample(places, results);
-                                    }};
-        return FormulaOptions{
-            kind_named(arguments[kind]).value(), arguments[values].value_or(Datum::Object()), {noise}};
+        return FormulaOptions{kind_named(arguments[kind]).value(),
+                              arguments[values].value_or(Datum::Object()),
+                              {noise_function(arguments[seed])}};
     };
     const auto lattice = [=](const Arguments& arguments) {
         return lattice_between(arguments[min], arguments[max], arguments[voxel_size]);

@@ -12,6 +12,7 @@
 #include <voxflow/mesh/mesh_format.hpp>
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/storage/dense_samples.hpp>
+#include <voxflow/storage/several_readers.hpp>
 #include <voxflow/storage/shared_output.hpp>
 #include <voxflow/table/table_format.hpp>
 #include <voxflow/volume/brick_totals.hpp>
@@ -20,6 +21,7 @@
 #include <voxflow/volume/formula.hpp>
 #include <voxflow/volume/leaves.hpp>
 #include <voxflow/volume/masks.hpp>
+#include <voxflow/volume/perlin.hpp>
 #include <voxflow/volume/resample.hpp>
 #include <voxflow/volume/unused_options.hpp>
 #include <voxflow/volume/vectors.hpp>

@@ -8,7 +8,9 @@
 #include "volume/solids/redistancing/resample_sdf.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/storage/several_readers.hpp>
 #include <voxflow/volume/formula.hpp>
+#include <voxflow/volume/perlin.hpp>
 #include <voxflow/volume/resample.hpp>
 
 namespace voxflow::plugins::volume {
@@ -111,34 +113,49 @@ void declare_combine(Operator& op) {
 
 void declare_calculate(Operator& op) {
     op.help("Work out an expression at each voxel.");
-    auto volumes =
-        op.input<std::vector<Volume>>("volumes", "a, b, c and so on; they are resampled onto the first one's lattice");
-    auto expression = op.param<std::string>(
-        "expression", "of the volumes, the voxel's centre x, y, z, and the lattice's middle_x, middle_y, middle_z");
+    auto volumes = op.input<std::vector<Volume>>("volumes", "a, b, c and so on, or a_x, a_y and a_z for a vector; they "
+                                                            "are resampled onto the first one's lattice")
+                       .or_vector();
+    auto expression =
+        op.param<std::string>("expression", "of the volumes, the voxel's centre x, y, z, the lattice's middle_x, "
+                                            "middle_y, middle_z, and noise(x, y, z)");
     auto values = op.param<std::optional<Datum::Object>>("values", "further numbers that the expression may name");
-    auto kind = op.param<std::string>("kind", "of the result; a mask is on where the expression is not zero")
-                    .one_of({"scalar", "mask", "sdf"})
+    auto kind = op.param<std::string>("kind", "of the result; a mask is on where the expression is not zero, and a "
+                                              "vector takes three expressions parted by commas")
+                    .one_of({"scalar", "mask", "sdf", "vector"})
                     .or_default("scalar");
     auto type =
         op.param<std::optional<std::string>>(
               "type",
               "of the samples, or the same as a's; integers are cut towards zero and clamped. By default a float")
             .one_of({"same", "uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64"});
+    auto where = op.param<std::string>("where", "at all voxels, or only where some input is active; elsewhere the "
+                                                "result is then 0, or an sdf keeps a's inside and outside")
+                     .one_of({"all", "active"})
+                     .or_default("all");
+    auto seed = op.param<std::int64_t>("seed", "chooses the pattern of the noise").or_default(0);
     auto result = op.output<Volume>("volume", "on the first volume's lattice");
     const auto options = [=](const Arguments& arguments) {
-        return FormulaOptions{kind_named(arguments[kind]).value(), arguments[values].value_or(Datum::Object())};
+        return FormulaOptions{kind_named(arguments[kind]).value(),
+                              arguments[values].value_or(Datum::Object()),
+                              {noise_function(arguments[seed])}};
     };
     op.check([=](const Arguments& arguments) {
         check_formula(arguments[expression], std::max<std::size_t>(1, arguments.link_count(volumes)),
                       options(arguments));
     });
     op.run([=](Context& context) {
-        const std::vector<Volume> inputs = context[volumes];
+        std::vector<Volume> inputs = context[volumes];
         FormulaOptions chosen = options(context);
         if (const auto name = context[type])
             chosen.type = *name == "same" ? inputs.front().type() : sample_type_named(*name);
         if (chosen.type == SampleType::bit) chosen.type = SampleType::uint8;
-        context.set(result, from_formula(context[expression], inputs.front().lattice(), inputs, chosen));
+        const bool where_active = context[where] == "active";
+        // Each component of the result reads the inputs, and so does the mask of their active voxels.
+        if (where_active || chosen.kind == Kind::vector)
+            for (Volume& input : inputs) input = for_several_readers(input);
+        context.set(result, where_active ? from_formula_where_active(context[expression], inputs, chosen)
+                                         : from_formula(context[expression], inputs.front().lattice(), inputs, chosen));
     });
 }
 

@@ -29,7 +29,7 @@ TEST_CASE("noise agrees with the textbook sum") {
     for (const double period : {0.3, 1.0, 2.5, 7.0, 32.0}) {
         const PerlinLayer layer = PerlinLayer::of(5, 0, 1 / period, 1);
         Block block = Block::filled(random_box(random, {70, 20, 20}), SampleType::float32, 0).dense();
-        layer.add_to(block);
+        add_noise(layer, block);
         double worst = 0;
         for_each_voxel(block.box(), [&](Index3 voxel) {
             worst = std::max(worst, std::abs(block.at(voxel) - slow_noise(layer, voxel)));

@@ -14,6 +14,23 @@ std::vector<Volume> components_of(const Volume& volume);
 /// Applies an operation to each component of a vector volume, or to any other volume itself.
 Volume map_components(const Volume& volume, const std::function<Volume(const Volume&)>& operation);
 
+/// Tells whether a volume is a vector volume of the class `staggered`, whose components lie on the voxels' low faces.
+bool is_staggered(const Volume& volume);
+
+/// Returns the lattice of the places at which a staggered volume on `lattice` has one of its components.
+Lattice face_lattice(const Lattice& lattice, int axis);
+
+/// Returns one component of a vector volume on the lattice of its samples, which is a `face_lattice` if the volume is
+/// staggered. Code that samples this in world units need not know about staggering.
+Volume placed_component(const Volume& volume, int axis);
+
+/// Returns a staggered volume with its components averaged to the voxels' centres, and any other volume as it is.
+Volume at_centres(const Volume& volume);
+
+/// Returns the lengths of a vector volume's vectors, at the voxels' centres. They are float64 for float64 components,
+/// and else float32.
+Volume magnitude(const Volume& volume);
+
 /// Makes all three components of a box. It must be pure, like any recipe.
 using VectorRecipe = std::function<std::array<SparseBlock, 3>(const Box&)>;
 
