@@ -222,7 +222,8 @@ Volume rebounded(const Volume& volume, const Box& bounds, double background) {
 
 Volume on_lattice(const Volume& volume, const Lattice& lattice, Interpolation method) {
     if (volume.kind() == Kind::vector)
-        return map_components(volume, [&](const Volume& one) { return on_lattice(one, lattice, method); });
+        return resample_components(volume, lattice,
+                                   [&](const Volume& one, const Lattice& own) { return on_lattice(one, own, method); });
     if (lattice.map == volume.lattice().map) return rebounded(volume, lattice.bounds, volume.background());
     const Affine to_source = without_traces(between(lattice.map, volume.lattice().map));
     if (const auto shift = shift_of(to_source, lattice.bounds))

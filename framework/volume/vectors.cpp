@@ -88,6 +88,24 @@ Volume placed_component(const Volume& volume, int axis) {
     return volume.component(axis).placed(face_lattice(volume.lattice(), axis).map, volume.lattice().space);
 }
 
+Volume resample_components(const Volume& volume, const Lattice& lattice,
+                           const std::function<Volume(const Volume&, const Lattice&)>& resample) {
+    if (!is_staggered(volume)) return map_components(volume, [&](const Volume& one) { return resample(one, lattice); });
+    std::array<Volume, 3> components{volume, volume, volume};
+    SampleType type = volume.type();
+    for (int axis = 0; axis < 3; ++axis) {
+        Volume& one = components[std::size_t(axis)];
+        one = resample(placed_component(volume, axis), face_lattice(lattice, axis)).placed(lattice.map, lattice.space);
+        if (one.type() != volume.type()) type = one.type();
+    }
+    // Whole numbers are blended into floats, except along an axis on which the faces of both lattices coincide.
+    for (Volume& one : components)
+        if (one.type() != type)
+            one = map_bricks({one}, {.type = type, .background = one.background(), .position_independent = true},
+                             [](const Box&, std::span<const Block> in) { return in[0]; });
+    return Volume::of_components(components).described({.grid_class = GridClass::staggered});
+}
+
 Volume at_centres(const Volume& volume) {
     if (!is_staggered(volume)) return volume;
     // The averaging is done on plain indices, where no rounding can make the shift another than half a voxel.

@@ -15,6 +15,7 @@ void declare_smooth(Operator& op);
 void declare_morphology(Operator& op);
 void declare_combine(Operator& op);
 void declare_calculate(Operator& op);
+void declare_derivative(Operator& op);
 void declare_crop(Operator& op);
 void declare_resample(Operator& op);
 

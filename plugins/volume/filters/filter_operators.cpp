@@ -1,17 +1,18 @@
 #include "volume/filters/blur.hpp"
 #include "volume/filters/combine.hpp"
+#include "volume/filters/derivative.hpp"
 #include "volume/filters/median.hpp"
 #include "volume/filters/morphology.hpp"
 #include "volume/filters/threshold.hpp"
 #include "volume/filters/voxel_size.hpp"
+#include "volume/filters/whole_grids.hpp"
 #include "volume/operators.hpp"
-#include "volume/solids/redistancing/resample_sdf.hpp"
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/storage/several_readers.hpp>
 #include <voxflow/volume/formula.hpp>
 #include <voxflow/volume/perlin.hpp>
-#include <voxflow/volume/resample.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 namespace voxflow::plugins::volume {
 namespace {
@@ -27,6 +28,18 @@ Morphology morphology_named(const std::string& name) {
 Combination combination_named(const std::string& name) {
     if (name == "union") return Combination::join;
     return name == "intersection" ? Combination::intersection : Combination::difference;
+}
+
+Resampling resampling_named(const std::string& name) {
+    if (name == "linear") return Resampling::linear;
+    return name == "mean" ? Resampling::mean : Resampling::nearest;
+}
+
+Volume derivative_named(const std::string& name, const Volume& volume) {
+    if (name == "gradient") return gradient(volume);
+    if (name == "divergence") return divergence(volume);
+    if (name == "curl") return curl(volume);
+    return name == "laplacian" ? laplacian(volume) : curvature(volume);
 }
 
 std::string text_of(const Box& box) { return Datum(box.min).text() + " to " + Datum(box.max).text(); }
@@ -56,7 +69,9 @@ void declare_threshold(Operator& op) {
 
 void declare_smooth(Operator& op) {
     op.help("Smooth a volume. Edge voxels repeat beyond the bounds.");
-    auto volume = op.input<Volume>("volume", "any volume; a mask becomes a scalar");
+    auto volume =
+        op.input<Volume>("volume", "any volume; a mask becomes a scalar, and a vector is smoothed by components")
+            .or_vector();
     auto method = op.param<std::string>("method", "a median keeps edges and the samples' type")
                       .one_of({"gaussian", "mean", "median"})
                       .or_default("gaussian");
@@ -77,9 +92,14 @@ void declare_smooth(Operator& op) {
             throw Error("radius_voxels must be at most {} for a median", widest_median);
     });
     op.run([=](Context& context) {
-        if (context[method] == "gaussian") context.set(result, gaussian(context[volume], context[radius]));
-        else if (context[method] == "mean") context.set(result, mean(context[volume], window(context)));
-        else context.set(result, median(context[volume], window(context)));
+        const VolumeFilter blur = [&](const Volume& one) {
+            return context[method] == "gaussian" ? gaussian(one, context[radius]) : mean(one, window(context));
+        };
+        const VolumeFilter filter = [&](const Volume& one) {
+            return context[method] == "median" ? median(one, window(context)) : blur(one);
+        };
+        context.set(result, with_active_states(map_components(context[volume], filter), context[volume],
+                                               [&](const Volume& weights) { return map_components(weights, blur); }));
     });
 }
 
@@ -159,9 +179,21 @@ void declare_calculate(Operator& op) {
     });
 }
 
+void declare_derivative(Operator& op) {
+    op.help(
+        "Take a derivative by central differences, in world units. It is one-sided at the bounds and at the edge of "
+        "an sdf's band.");
+    auto volume =
+        op.input<Volume>("volume", "a vector for a divergence or a curl, and else any other kind").or_vector();
+    auto of = op.param<std::string>("of", "the curvature is the mean of the two principal ones, 1/r on a ball's sdf")
+                  .one_of({"gradient", "divergence", "curl", "laplacian", "curvature"});
+    auto result = op.output<Volume>("volume", "a vector for a gradient or a curl, and else a scalar; 0 beyond a band");
+    op.run([=](Context& context) { context.set(result, derivative_named(context[of], context[volume])); });
+}
+
 void declare_crop(Operator& op) {
     op.help("Keep a box of a volume. Its voxels keep their indices and their places.");
-    auto volume = op.input<Volume>("volume", "any volume");
+    auto volume = op.input<Volume>("volume", "any volume").or_vector();
     auto min = op.param<std::optional<Index3>>("min", "the first indices to keep; by default the volume's");
     auto max = op.param<std::optional<Index3>>("max", "the last indices to keep; by default the volume's");
     auto result = op.output<Volume>("volume", "what the volume has of the box");
@@ -178,25 +210,35 @@ void declare_crop(Operator& op) {
         const Box box{context[min].value_or(bounds.min), context[max].value_or(bounds.max)};
         if ((box & bounds).empty())
             throw Error("the box from min to max, {}, misses the volume's indices, {}", text_of(box), text_of(bounds));
-        context.set(result, rebounded(context[volume], box & bounds, context[volume].background()));
+        context.set(result, cropped(context[volume], box & bounds));
     });
 }
 
 void declare_resample(Operator& op) {
-    op.help("Give a volume voxels of another size, with square corners. Smooth it first if they are much larger.");
-    auto volume = op.input<Volume>("volume", "any volume");
+    op.help("Give a volume voxels of another size, with square corners, or the lattice of another volume.");
+    auto volume = op.input<Volume>("volume", "any volume").or_vector();
+    auto like = op.input<std::optional<Volume>>("like", "gives its lattice, in place of voxel_size").or_vector();
     auto voxel_size =
-        op.param<Vec3>("voxel_size", "in world units; with one size for all axes, an image stays flat").above(0);
-    auto method = op.param<std::string>("method", "labels always take the nearest voxel")
-                      .one_of({"linear", "nearest"})
+        op.param<std::optional<Vec3>>("voxel_size", "in world units; with one size for all axes, an image stays flat")
+            .above(0);
+    auto method = op.param<std::string>("method", "mean averages the voxels covered, which suits much larger ones; "
+                                                  "labels always take the nearest voxel")
+                      .one_of({"linear", "nearest", "mean"})
                       .or_default("linear");
-    auto result = op.output<Volume>("volume", "of the same kind, over the same region of the world");
+    auto result = op.output<Volume>("volume", "of the same kind, over the same region of the world or that of like");
+    op.check([=](const Arguments& arguments) {
+        if (arguments[voxel_size].has_value() == arguments.is_linked(like))
+            throw Error("give either \"voxel_size\" or a link to the input \"like\"{}",
+                        arguments[voxel_size] ? ", not both" : "");
+    });
     op.run([=](Context& context) {
-        const Lattice lattice = blaming("voxel_size", context[voxel_size], [&] {
-            return with_voxel_size(context[volume].lattice(), context[voxel_size]);
-        });
-        context.set(result, resampled(context[volume], lattice,
-                                      context[method] == "linear" ? Interpolation::linear : Interpolation::nearest));
+        const std::optional<Volume> model = context[like];
+        const std::optional<Vec3> size = context[voxel_size];
+        if (!model && !size) throw Error("nothing has arrived at the input \"like\", so give \"voxel_size\"");
+        const Lattice lattice =
+            model ? model->lattice()
+                  : blaming("voxel_size", *size, [&] { return with_voxel_size(context[volume].lattice(), *size); });
+        context.set(result, resample(context[volume], lattice, {resampling_named(context[method]), !model}));
     });
 }
 

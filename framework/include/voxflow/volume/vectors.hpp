@@ -24,6 +24,11 @@ Lattice face_lattice(const Lattice& lattice, int axis);
 /// staggered. Code that samples this in world units need not know about staggering.
 Volume placed_component(const Volume& volume, int axis);
 
+/// Puts each component of a vector volume on a lattice, or any other volume itself. `resample` gets the samples at
+/// their own places and the lattice that they are to have, so a staggered volume stays so.
+Volume resample_components(const Volume& volume, const Lattice& lattice,
+                           const std::function<Volume(const Volume&, const Lattice&)>& resample);
+
 /// Returns a staggered volume with its components averaged to the voxels' centres, and any other volume as it is.
 Volume at_centres(const Volume& volume);
 
