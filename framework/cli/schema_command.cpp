@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "graph/document.hpp"
+#include "graph/port_names.hpp"
 
 namespace voxflow::cli {
 namespace {
@@ -79,7 +80,10 @@ Datum operator_schema(const detail::Declaration& op, const Datum::List& names) {
     Object properties{{"op", Object{{"description", op.help}}}, {"$enabled", or_later(Object{{"type", "boolean"}})}};
     Object inputs;
     Datum::List required;
-    for (const auto& input : op.inputs) inputs.push_back({input.name, reference_to("links")});
+    for (const auto& input : op.inputs)
+        for (const std::string& name : graph::names_of_input(input))
+            if (name == input.name || !core::index_named(op.inputs, name))
+                inputs.push_back({name, reference_to("links")});
     if (!inputs.empty())
         properties.push_back(
             {"in", any_of({reference_to("links"),

@@ -1,5 +1,7 @@
 #include "graph/dag.hpp"
 
+#include <voxflow/core/same_type.hpp>
+
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/strong_components.hpp>
 #include <boost/graph/topological_sort.hpp>
@@ -61,6 +63,19 @@ void redirect_links(std::deque<Node>& nodes, const std::vector<std::size_t>& ord
         }
 }
 
+/// Returns the type of the values that a link carries, which is empty if only the run can tell.
+std::string_view type_of(Link link, const std::deque<Node>& nodes) {
+    // The count of steps ends the search in a cycle.
+    for (std::size_t step = 0; step < nodes.size() && nodes[link.node].declaration != nullptr; ++step) {
+        const Node& source = nodes[link.node];
+        const std::string& type = source.declaration->outputs[link.output].type;
+        if (type != SameType::type_name) return type;
+        if (source.inputs.empty() || source.inputs.front().empty()) break;
+        link = source.inputs.front().front();
+    }
+    return {};
+}
+
 void check_types(const Node& node, const std::deque<Node>& nodes, Faults& faults) {
     for (std::size_t input = 0; input < node.inputs.size(); ++input)
         for (const Link& link : node.inputs[input]) {
@@ -68,14 +83,14 @@ void check_types(const Node& node, const std::deque<Node>& nodes, Faults& faults
             if (source.declaration == nullptr) continue;
             const detail::InputSpec& spec = node.declaration->inputs[input];
             const auto& outputs = source.declaration->outputs;
-            if (spec.accepts(outputs[link.output].type)) continue;
+            const std::string_view type = type_of(link, nodes);
+            if (spec.accepts(type)) continue;
             const auto fitting = std::ranges::find_if(outputs, [&](const auto& one) { return spec.accepts(one.type); });
             const std::string hint =
                 fitting == outputs.end() ? "" : fmt::format("; did you mean \"{}.{}\"?", source.name, fitting->name);
-            faults.add(
-                node.file, node.line,
-                node.about(fmt::format("input \"{}\" takes a {}, but \"{}\" gives a {}{}", spec.name,
-                                       fmt::join(spec.types, " or a "), source.name, outputs[link.output].type, hint)));
+            faults.add(node.file, node.line,
+                       node.about(fmt::format("input \"{}\" takes a {}, but \"{}\" gives a {}{}", spec.name,
+                                              fmt::join(spec.types, " or a "), source.name, type, hint)));
         }
 }
 

@@ -2,6 +2,7 @@
 
 #include "graph/convert.hpp"
 #include "graph/expression.hpp"
+#include "graph/port_names.hpp"
 
 namespace voxflow::graph {
 namespace {
@@ -207,10 +208,12 @@ private:
 
     void read_links(const Member& input) {
         const auto& specs = linkable_inputs_;
-        const auto index = core::index_named(specs, input.name);
+        const auto index = input_named(specs, input.name);
         if (!index)
             throw Error("{} has no input \"{}\"{}", node_.op, excerpt(input.name),
                         suggestion_or_list(input.name, core::names_of(specs)));
+        if (!node_.inputs[*index].empty())
+            throw Error("\"{}\" is another name of an input that is linked already", input.name);
         const auto* list = input.value.get_if<Datum::List>();
         if (list != nullptr && list->size() > 1 && specs[*index].arity != detail::Arity::many)
             throw Error("input \"{}\" takes one link, not a list{}", input.name,

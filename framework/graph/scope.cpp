@@ -1,6 +1,7 @@
 #include "graph/scope.hpp"
 
 #include "graph/node_reader.hpp"
+#include "graph/port_names.hpp"
 
 namespace voxflow::graph {
 namespace {
@@ -248,7 +249,8 @@ Link Scope::link(const Datum& text) const {
     if (source.declaration == nullptr) return {index, 0};
     const auto& outputs = source.declaration->outputs;
     if (outputs.empty()) throw Error("node \"{}\" ({}) has no output", parts.head, source.op);
-    const auto output = parts.tail.empty() ? std::optional<std::size_t>(0) : core::index_named(outputs, parts.tail);
+    const auto output =
+        parts.tail.empty() ? std::optional<std::size_t>(0) : output_named(*source.declaration, parts.tail);
     if (!output)
         throw Error("node \"{}\" ({}) has no output \"{}\"{}", parts.head, source.op, excerpt(parts.tail),
                     suggestion_or_list(parts.tail, core::names_of(outputs)));

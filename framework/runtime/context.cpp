@@ -2,6 +2,7 @@
 #include "core/running_node.hpp"
 #include "runtime/node_call.hpp"
 
+#include <voxflow/core/same_type.hpp>
 #include <voxflow/runtime/context.hpp>
 
 namespace voxflow {
@@ -15,6 +16,11 @@ const std::vector<std::string>& Context::names_linked(std::size_t input) const {
 bool Context::wanted(std::size_t output) const { return call_->wanted.at(output); }
 
 void Context::give(std::size_t output, Value value) {
+    if (value.is<SameType>()) {
+        value = Value(value.as<SameType>().value);
+        if (call_->inputs.empty() || linked(0).empty() || linked(0).front().type() != value.type())
+            throw Error("the operator gave a {} for an output that has the type of its first input", value.type());
+    }
     const std::lock_guard lock(call_->mutex);
     call_->outputs.at(output) = std::move(value);
 }

@@ -2,8 +2,11 @@
 
 #include <voxflow/volume/bricks.hpp>
 #include <voxflow/volume/description.hpp>
+#include <voxflow/volume/formula.hpp>
 #include <voxflow/volume/resample.hpp>
 #include <voxflow/volume/vectors.hpp>
+
+#include <fmt/format.h>
 
 #include <list>
 #include <mutex>
@@ -117,6 +120,26 @@ Volume at_centres(const Volume& volume) {
     return Volume::of_components({centred(0), centred(1), centred(2)})
         .with_unit(volume.unit())
         .described({.grid_class = GridClass::unknown});
+}
+
+Volume turned_vectors(const Volume& volume, const std::array<Vec3, 3>& axes) {
+    if (axes == Affine().axes) return volume;
+    // A component without weight is left out, so that it is not read and its NaN does not spread.
+    std::array<std::string, 3> sums{"0", "0", "0"};
+    bool mixes = false;
+    for (int from = 0; from < 3; ++from)
+        for (int to = 0; to < 3; ++to)
+            if (const double weight = axes[std::size_t(from)][to]; weight != 0) {
+                sums[std::size_t(to)] += fmt::format(" + ({}) * a_{}", weight, char('x' + from));
+                mixes = mixes || from != to;
+            }
+    VolumeDescription description = volume.description();
+    description.is_as_stored = false;
+    if (mixes && is_staggered(volume)) description.grid_class = GridClass::unknown;
+    const std::string text = fmt::format("{}, {}, {}", sums[0], sums[1], sums[2]);
+    return from_formula(text, volume.lattice(), {mixes ? at_centres(volume) : volume}, {.kind = Kind::vector})
+        .with_unit(volume.unit())
+        .described(std::move(description));
 }
 
 Volume magnitude(const Volume& volume) {

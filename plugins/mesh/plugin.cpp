@@ -2,34 +2,50 @@
 #include "mesh/merge.hpp"
 #include "mesh/repair.hpp"
 #include "mesh/transform.hpp"
+#include "mesh/transform_volume.hpp"
 
+#include <voxflow/core/same_type.hpp>
 #include <voxflow/geometry/topology.hpp>
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/mesh/chunks.hpp>
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 namespace voxflow::plugins::mesh {
 namespace {
 
 void declare_transform(Operator& op) {
-    op.help("Scale, then rotate, then move a mesh. A mirror keeps its faces outward.");
-    auto mesh = op.input<Mesh>("mesh", "a mesh or a point cloud");
-    auto scale = op.param<Vec3>("scale", "a factor for each axis").or_default(1);
+    op.help("Scale, then rotate, then move a mesh, or the lattice of a volume. A mirror keeps faces outward.");
+    auto mesh = op.input<std::variant<Mesh, Volume>>("mesh", "a mesh, a point cloud or a volume; also named volume")
+                    .or_vector();
+    auto scale = op.param<Vec3>("scale", "a factor for each axis; for an sdf, of one size on all").or_default(1);
     auto rotate = op.param<Vec3>("rotate", "degrees about x, y and z in turn").or_default(0);
     auto translate = op.param<Vec3>("translate", "in world units").or_default(0);
     auto unit =
         op.param<std::string>("unit", "of the result, such as mm; it changes no number. By default the input's, "
                                       "or mm or m if an even scale shrinks it to that")
             .or_default("");
-    auto result = op.output<Mesh>("mesh", "the placed mesh");
+    auto result = op.output<SameType>("mesh", "the placed mesh or volume; also named volume");
     op.check([=](const Arguments& arguments) {
         if (!arguments[unit].empty() && checked_length_unit(arguments[unit]) == LengthUnit::none)
             throw Error("a unit cannot be taken away; give \"unit\" a length, such as mm, or leave it out");
     });
     op.run([=](Context& context) {
-        const Mesh placed = transformed(context[mesh], placement(context[scale], context[rotate], context[translate]));
-        context.set(result, placed.with_unit(context[unit].empty() ? unit_after(context[mesh].unit(), context[scale])
-                                                                   : checked_length_unit(context[unit])));
+        const auto unit_for = [&](LengthUnit before) {
+            return context[unit].empty() ? unit_after(before, context[scale]) : checked_length_unit(context[unit]);
+        };
+        const std::variant<Mesh, Volume> given = context[mesh];
+        if (const auto* volume = std::get_if<Volume>(&given)) {
+            const Volume placed = transformed(*volume, context[scale], context[rotate], context[translate]);
+            if (is_staggered(*volume) && !is_staggered(placed))
+                context.warn("a turn mixes components that a staggered grid has on different faces, so they are "
+                             "averaged to the voxels' centres; to keep them, turn the other volumes instead");
+            context.set(result, {Value(placed.with_unit(unit_for(volume->unit())))});
+            return;
+        }
+        const Mesh& own = std::get<Mesh>(given);
+        const Mesh placed = transformed(own, placement(context[scale], context[rotate], context[translate]));
+        context.set(result, {Value(placed.with_unit(unit_for(own.unit())))});
     });
 }
 

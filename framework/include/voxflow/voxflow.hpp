@@ -2,6 +2,7 @@
 
 // This includes all that a plugin needs except <voxflow/vdb/vdb.hpp>, which takes long to compile.
 #include <voxflow/core/random.hpp>
+#include <voxflow/core/same_type.hpp>
 #include <voxflow/geometry/inside_test.hpp>
 #include <voxflow/geometry/mesh_builder.hpp>
 #include <voxflow/geometry/topology.hpp>

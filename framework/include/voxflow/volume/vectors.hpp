@@ -32,6 +32,11 @@ Volume resample_components(const Volume& volume, const Lattice& lattice,
 /// Returns a staggered volume with its components averaged to the voxels' centres, and any other volume as it is.
 Volume at_centres(const Volume& volume);
 
+/// Returns the volume in which each vector v has become `v.x * axes[0] + v.y * axes[1] + v.z * axes[2]`, with the same
+/// lattice and description. Whole numbers become floats. A staggered volume is taken `at_centres` if the axes mix its
+/// components.
+Volume turned_vectors(const Volume& volume, const std::array<Vec3, 3>& axes);
+
 /// Returns the lengths of a vector volume's vectors, at the voxels' centres. They are float64 for float64 components,
 /// and else float32.
 Volume magnitude(const Volume& volume);
