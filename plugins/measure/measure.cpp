@@ -8,6 +8,9 @@
 #include <voxflow/geometry/triangulation.hpp>
 #include <voxflow/mesh/chunks.hpp>
 #include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/vectors.hpp>
+
+#include <cstring>
 
 namespace voxflow::plugins::measure {
 namespace {
@@ -79,6 +82,42 @@ MeshMeasures measure_chunks(const Mesh& mesh) {
     return {sums.area / 2, sums.volume / 6, topology.closed(), topology.components()};
 }
 
+VolumeMeasures measure_block(const Block& block, Kind kind) {
+    return {count_on(as_mask(block, kind)), value_range(block)};
+}
+
+/// Returns a block with one row for each of these stored leaves.
+Block leaves_as_rows(const SparseBlock& block, std::span<const Index3> cells) {
+    Block rows(Box::of_size({SparseBlock::leaf_voxels, int(cells.size()), 1}), block.type());
+    const std::size_t bytes = rows.bytes().size() / cells.size();
+    for (std::size_t row = 0; row < cells.size(); ++row)
+        std::memcpy(&rows.writable_bytes()[row * bytes], block.leaf<Word>(cells[row]), bytes);
+    return rows;
+}
+
+VolumeMeasures measure_leaves(const SparseBlock& block, Kind kind) {
+    if (block.is_whole() || block.uniform()) return measure_block(block.block(), kind);
+    VolumeMeasures total;
+    std::vector<Index3> inner_leaves;
+    // Leaves of one value come in long runs, so the measures of one voxel of the latest value are kept.
+    std::optional<double> latest;
+    VolumeMeasures of_latest;
+    for_each_voxel(block.cells(), [&](Index3 cell) {
+        const Box voxels = SparseBlock::tiling.voxels_of(cell) & block.box();
+        if (const std::optional<double> value = block.value_of(cell)) {
+            if (value != latest) of_latest = measure_block(Block::filled({{}, {}}, block.type(), *value), kind);
+            latest = value;
+            total.add({of_latest.voxels * voxels.count(), of_latest.values});
+        } else if (voxels.count() == SparseBlock::leaf_voxels) {
+            inner_leaves.push_back(cell);
+        } else {
+            total.add(measure_block(block.block(voxels), kind));
+        }
+    });
+    if (!inner_leaves.empty()) total.add(measure_block(leaves_as_rows(block, inner_leaves), kind));
+    return total;
+}
+
 } // namespace
 
 MeshMeasures measure(const Mesh& mesh) {
@@ -87,16 +126,15 @@ MeshMeasures measure(const Mesh& mesh) {
 }
 
 VolumeMeasures measure(const Volume& volume) {
+    const std::vector<Volume> numbers{volume.kind() == Kind::vector ? magnitude(volume) : volume};
     VolumeMeasures total;
     reduce_bricks(
-        {volume}, {},
-        [kind = volume.kind()](const Box&, std::span<const Block> blocks) {
-            return VolumeMeasures{count_on(as_mask(blocks[0], kind)), value_range(blocks[0])};
+        plan_bricks(numbers),
+        [&](const Brick& brick) {
+            return brick.tile ? measure_block(read_brick(numbers, brick).front(), volume.kind())
+                              : measure_leaves(numbers.front().read_leaves(brick.box), volume.kind());
         },
-        [&](const VolumeMeasures& part) {
-            total.voxels += part.voxels;
-            total.values.add(part.values);
-        });
+        [&](const VolumeMeasures& part) { total.add(part); });
     return total;
 }
 

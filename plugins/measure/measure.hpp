@@ -22,8 +22,14 @@ struct VolumeMeasures {
     /// So many voxels are on when the volume is taken as a mask.
     std::int64_t voxels = 0;
     ValueRange values;
+
+    void add(const VolumeMeasures& other) {
+        voxels += other.voxels;
+        values.add(other.values);
+    }
 };
 
+/// A vector counts as its length. Of a sparse volume, only the stored leaves are read.
 VolumeMeasures measure(const Volume& volume);
 
 } // namespace voxflow::plugins::measure

@@ -7,6 +7,7 @@
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/masks.hpp>
 #include <voxflow/volume/resample.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 namespace voxflow::plugins::measure {
 namespace {
@@ -14,7 +15,8 @@ namespace {
 void declare_measure(Operator& op) {
     op.help("Measure a mesh or a volume. Prints the facts, unless an $expr uses them.");
     op.sink();
-    auto subject = op.input<std::variant<Mesh, Volume>>("value", "what to measure");
+    auto subject =
+        op.input<std::variant<Mesh, Volume>>("value", "what to measure; a vector counts as its length").or_vector();
     auto table = op.output<Table>("table", "the facts, as one row");
     op.fact("vertices", "of a mesh");
     op.fact("faces", "of a mesh");
@@ -26,7 +28,7 @@ void declare_measure(Operator& op) {
     op.fact("min", "the low corner of a mesh's bounding box, or a volume's least value");
     op.fact("max", "the high corner of a mesh's bounding box, or a volume's greatest value");
     op.fact("center", "of a mesh's bounding box");
-    op.fact("kind", "of a volume: scalar, sdf, mask or labels");
+    op.fact("kind", "of a volume: scalar, sdf, mask, labels or vector");
     op.fact("size", "a volume's voxels along each axis");
     op.fact("voxels", "how many are on: inside for an sdf, else non-zero");
     op.fact("fraction", "the share of the voxels within the bounds that are on");
@@ -86,7 +88,9 @@ void declare_check_level(Operator& op) {
 
 void declare_histogram(Operator& op) {
     op.help("Count a volume's values, and find the level that best parts them in two.");
-    auto volume = op.input<Volume>("volume", "any volume; NaN and infinity are left out");
+    auto volume =
+        op.input<Volume>("volume", "any volume; a vector counts as its length, and NaN and infinity are left out")
+            .or_vector();
     auto within = op.input<std::optional<Volume>>("within", "a mask of the voxels to count");
     auto bins = op.param<std::int64_t>("bins", "of equal width, from the least value to the greatest")
                     .at_least(1)
@@ -97,7 +101,8 @@ void declare_histogram(Operator& op) {
     op.run([=](Context& context) {
         std::optional<Volume> mask = context[within];
         if (mask) mask = on_lattice(as_mask(*mask), context[volume].lattice());
-        const Histogram counted = histogram(context[volume], mask, std::size_t(context[bins]));
+        const Volume numbers = context[volume].kind() == Kind::vector ? magnitude(context[volume]) : context[volume];
+        const Histogram counted = histogram(numbers, mask, std::size_t(context[bins]));
         if (counted.otsu) context.fact("otsu", *counted.otsu);
         else if (counted.voxels.empty())
             context.warn(mask ? "no voxel with a finite value lies within the mask, so there is no level to find"

@@ -64,7 +64,9 @@ void declare_preview(Operator& op) {
 
 void declare_snapshot(Operator& op) {
     op.help("Write a PNG picture of meshes and point clouds, or of three slices through a volume. Needs no display.");
-    auto values = op.input<std::vector<std::variant<Mesh, Volume>>>("values", "any number of meshes, or one volume");
+    auto values = op.input<std::vector<std::variant<Mesh, Volume>>>(
+                        "values", "any number of meshes, or one volume; vectors show their length")
+                      .or_vector();
     auto path = op.param<OutputPath>("path", "the picture, whose name ends in .png");
     auto size = op.param<std::vector<std::int64_t>>("size", "its width and height, in pixels")
                     .or_default(Datum::List{ImageSize().width, ImageSize().height})

@@ -1,6 +1,7 @@
 #include "preview/subjects.hpp"
 
 #include <voxflow/core/error.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 namespace voxflow::plugins::preview {
 
@@ -25,7 +26,7 @@ Subjects subjects_of(Context& context, const Input<std::vector<std::variant<Mesh
                         names[index]);
         const auto& volume = std::get<Volume>(values[index]);
         if (volume.bounds().empty()) context.warn("there is nothing to show: the volume has no voxel");
-        subjects.volume = volume;
+        subjects.volume = volume.kind() == Kind::vector ? magnitude(volume) : volume;
     }
     return subjects;
 }

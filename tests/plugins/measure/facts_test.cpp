@@ -37,5 +37,19 @@ TEST_CASE("the facts of a volume") {
     CHECK(table_of(sdf).layout()[3].name == "size_z");
 }
 
+TEST_CASE("leaves have the facts that rows have, and vectors those of their lengths") {
+    Random random(2);
+    for (const SampleType type : {SampleType::bit, SampleType::int16, SampleType::float32}) {
+        const Block samples = random_patches(random, {{-21, -3, 5}, {50, 44, 37}}, type);
+        CHECK(Datum(facts_of(leaves_of(samples))).json() == Datum(facts_of(volume_of(samples, {64, 8, 8}))).json());
+    }
+    const auto component = [](double value) {
+        return Volume::resident(
+            block_of(Box::of_size({2, 1, 1}), SampleType::int8, [&](Index3 at) { return at.x * value; }), Kind::scalar);
+    };
+    CHECK(Datum(facts_of(Volume::of_components({component(1), component(-2), component(2)}))).json() ==
+          R"({"kind": "vector", "size": [2, 1, 1], "voxels": 1, "fraction": 0.5, "volume": 1, "min": 0, "max": 3})");
+}
+
 } // namespace
 } // namespace voxflow::test
