@@ -16,7 +16,7 @@ Volume placed(const Volume& volume, Space wanted, const std::optional<Vec3>& spa
     for (std::size_t axis = 0; spacing && axis < 3; ++axis)
         map.axes[axis] = normalized(map.axes[axis]) * (*spacing)[int(axis)];
     map.origin = origin.value_or(map.origin);
-    return volume.placed(map, space);
+    return (space == volume.lattice().space ? volume : with_vectors_in_other_space(volume)).placed(map, space);
 }
 
 Volume rescaled_distances(const Volume& volume, const Affine& before) {

@@ -8,6 +8,7 @@
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/unused_options.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 #include <fstream>
 
@@ -28,6 +29,18 @@ std::uint64_t frame_start(const DenseLayout& layout) {
 
 SampleStride stride_of(const DenseLayout& layout) {
     return {layout.sample_stride, layout.frame % layout.sample_stride, layout.run};
+}
+
+/// Returns the layout whose wanted frame is one component of the wanted vectors. Other layouts stay as they are.
+DenseLayout component_of(DenseLayout layout, std::uint64_t axis) {
+    layout.frame += axis * layout.component_step;
+    return layout;
+}
+
+/// Returns the wanted frame, or the vectors of three frames. `read` returns the frame that a layout wants.
+Volume wanted_volume(const DenseLayout& layout, const std::function<Volume(const DenseLayout&)>& read) {
+    if (layout.component_step == 0) return read(layout);
+    return Volume::of_components({read(layout), read(component_of(layout, 1)), read(component_of(layout, 2))});
 }
 
 void check_layout(const DenseLayout& layout, const std::string& name) {
@@ -123,7 +136,9 @@ Volume read_data_files(const std::filesystem::path& header, const DataFiles& fil
         const File file = open(index);
         stretches.push_back(stretch_of(file, layout_within(file, layout), layout.byte_count() / files.count));
     }
-    return read_stretches(layout.lattice, layout.type, std::move(stretches), frame_start(layout), stride_of(layout));
+    return wanted_volume(layout, [&](const DenseLayout& one) {
+        return read_stretches(one.lattice, one.type, stretches, frame_start(one), stride_of(one));
+    });
 }
 
 } // namespace
@@ -136,37 +151,43 @@ std::uint64_t DenseLayout::byte_count() const {
 }
 
 void DenseLayout::choose_frame(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context) {
-    if (frames > 1 && !options.frame)
-        context.warn(fmt::format("{}: frame 0 of {} is read; choose with \"frame\"", path.string(), frames));
+    const std::uint64_t choices = component_step > 0 ? frames / 3 : frames;
+    if (choices > 1 && !options.frame)
+        context.warn(fmt::format("{}: frame 0 of {} is read; choose with \"frame\"", path.string(), choices));
     frame = std::uint64_t(options.frame.value_or(0));
-    if (frame >= frames)
-        throw Error("{}: there is no frame {}; the file has {}, counted from 0", path.string(), frame, frames);
+    if (frame >= choices)
+        throw Error("{}: there is no frame {}; the file has {}, counted from 0", path.string(), frame, choices);
+    if (component_step > 0) frame += frame / component_step * 2 * component_step;
 }
 
 Volume read_dense(File file, const DenseLayout& layout) {
     check_layout(layout, file.name());
     const std::uint64_t promised = layout.byte_count();
-    std::uint64_t start = frame_start(layout);
+    std::uint64_t start = 0;
     ReadAt source;
     if (layout.encoding == Encoding::raw) {
-        start += raw_start(file, layout, promised);
+        start = raw_start(file, layout, promised);
         source = std::bind_front(&File::read_at, std::make_shared<File>(std::move(file)));
     } else {
         const auto [offset, skip] = encoded_start(file, layout, promised);
-        start += skip;
-        const CheckedDecoder::Size size{start + frame_bytes(layout), skip + promised, layout.nothing_follows};
+        start = skip;
+        const std::uint64_t end = skip + frame_start(component_of(layout, 2)) + frame_bytes(layout);
+        const CheckedDecoder::Size size{end, skip + promised, layout.nothing_follows};
         source = std::bind_front(
             &DecodedContent::read_at,
             std::make_shared<DecodedContent>(std::move(file), offset, layout.encoding, layout.type, size));
     }
-    const ReadAt read_at = [=](std::uint64_t offset, std::span<std::byte> target) {
-        source(start + offset, target);
-        if (layout.endian != std::endian::native) swap_bytes(target, layout.type);
-    };
-    return Volume::recipe(
-        layout.lattice, Kind::scalar, layout.type,
-        [=](const Box& box) { return read_box(read_at, layout.lattice.bounds, layout.type, stride_of(layout), box); },
-        options_for_rows(layout.lattice.bounds));
+    return wanted_volume(layout, [&](const DenseLayout& one) {
+        const ReadAt read_at = [source, one, first = start + frame_start(one)](std::uint64_t offset,
+                                                                               std::span<std::byte> target) {
+            source(first + offset, target);
+            if (one.endian != std::endian::native) swap_bytes(target, one.type);
+        };
+        return Volume::recipe(
+            one.lattice, Kind::scalar, one.type,
+            [=](const Box& box) { return read_box(read_at, one.lattice.bounds, one.type, stride_of(one), box); },
+            options_for_rows(one.lattice.bounds));
+    });
 }
 
 Volume read_with_header(const std::filesystem::path& path, DenseHeader (*parse)(const File&),
@@ -183,7 +204,8 @@ Volume read_with_header(const std::filesystem::path& path, DenseHeader (*parse)(
     header.layout.choose_frame(path, options, context);
     const Volume volume = header.data_files ? read_data_files(path, *header.data_files, header.layout, context)
                                             : read_dense(std::move(file), header.layout);
-    return volume.with_unit(header.unit);
+    return (volume.kind() == Kind::vector ? turned_vectors(volume, header.component_axes) : volume)
+        .with_unit(header.unit);
 }
 
 void write_dense(const Volume& volume, File& file, Encoding encoding, std::string_view head) {

@@ -25,6 +25,9 @@ struct DenseLayout {
     std::uint64_t sample_stride = 1;
     /// Interleaved frames take turns after this many voxels, which are one voxel, one row or one slice.
     std::uint64_t run = 1;
+    /// In a file of vectors each component counts as a frame, and the three of a vector are this many frames apart.
+    /// `frame` is then that of the first. This is 0 in any other file.
+    std::uint64_t component_step = 0;
 
     /// Encoded data must end with the samples. Their length shows only as they are read.
     bool nothing_follows = false;
@@ -39,7 +42,7 @@ struct DenseLayout {
     void choose_frame(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context);
 };
 
-/// Returns a volume that reads its boxes from the file. Throws at once if the file is too short.
+/// Returns a scalar or vector volume that reads its boxes from the file. Throws at once if the file is too short.
 Volume read_dense(File file, const DenseLayout& layout);
 
 /// This is what a NRRD or MetaImage header says of its samples.
@@ -49,6 +52,8 @@ struct DenseHeader {
     /// header.
     std::optional<DataFiles> data_files = {};
     LengthUnit unit = LengthUnit::none;
+    /// The stored components of a vector lie along these directions of the lattice's world.
+    std::array<Vec3, 3> component_axes = Affine().axes;
     /// The warnings lack the file's name.
     std::vector<std::string> warnings = {};
 };

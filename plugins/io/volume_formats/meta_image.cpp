@@ -4,6 +4,7 @@
 #include "io/volume_formats/dense_file.hpp"
 #include "io/volume_formats/file_units.hpp"
 #include "io/volume_formats/spaces.hpp"
+#include "io/volume_formats/vector_samples.hpp"
 
 #include <voxflow/runtime/context.hpp>
 
@@ -170,8 +171,6 @@ Lattice lattice_of(const MetaHeader& header, const std::vector<std::uint64_t>& s
 }
 
 SampleType type_of(const MetaHeader& header) {
-    if (const std::int64_t channels = header.integer("ElementNumberOfChannels", 1, 1); channels > 1)
-        throw Error("there are {} values for each voxel, but only volumes of single values can be read", channels);
     const std::string_view name = header.text({"ElementType"});
     for (const MetaType& type : meta_types)
         if (same_word(type.name, name) || same_word(std::string(type.name) + "_ARRAY", name)) return type.type;
@@ -193,6 +192,15 @@ DenseLayout layout_of(const MetaHeader& header) {
 
     DenseLayout layout{
         .lattice = lattice_of(header, sizes), .type = type_of(header), .frames = sizes.size() == 4 ? sizes[3] : 1};
+    if (const std::int64_t channels = header.integer("ElementNumberOfChannels", 1, 1); channels == 3) {
+        layout.frames *= 3;
+        layout.sample_stride = 3;
+        layout.component_step = 1;
+    } else if (channels > 1) {
+        throw Error(
+            "there are {} values for each voxel, but only single values and vectors of three components can be read",
+            channels);
+    }
     layout.encoding = header.flag({"CompressedData"}, false) ? Encoding::zlib
                       : header.flag({"BinaryData"}, true)    ? Encoding::raw
                                                              : Encoding::text;
@@ -239,7 +247,8 @@ Volume read_meta_image(const fs::path& path, const VolumeReadOptions& options, C
 
 /// Returns the header. Its length does not depend on `compressed_size`, which is known only when the samples have been
 /// written.
-std::string header_of(const Volume& volume, std::optional<std::uint64_t> compressed_size, std::string_view data_file) {
+std::string header_of(const Volume& volume, SampleType type, std::optional<std::uint64_t> compressed_size,
+                      std::string_view data_file) {
     const Affine map = map_for_file(volume.lattice(), Space::lps);
     const auto text = [](Vec3 vector) { return fmt::format("{} {} {}", vector.x, vector.y, vector.z); };
     const Index3 size = volume.bounds().size();
@@ -247,12 +256,12 @@ std::string header_of(const Volume& volume, std::optional<std::uint64_t> compres
         volume.unit() == LengthUnit::none ? "" : fmt::format("DistanceUnits = {}\n", name_of(volume.unit()));
     return fmt::format("ObjectType = Image\nNDims = 3\nBinaryData = True\nBinaryDataByteOrderMSB = False\n"
                        "CompressedData = {}\nTransformMatrix = {} {} {}\nOffset = {}\nElementSpacing = {}\n"
-                       "{}DimSize = {} {} {}\nElementType = {}\nElementDataFile = {}\n",
+                       "{}DimSize = {} {} {}\n{}ElementType = {}\nElementDataFile = {}\n",
                        compressed_size ? fmt::format("True\nCompressedDataSize = {:19}", *compressed_size) : "False",
                        text(normalized(map.axes[0])), text(normalized(map.axes[1])), text(normalized(map.axes[2])),
                        text(map.origin), text({length(map.axes[0]), length(map.axes[1]), length(map.axes[2])}), unit,
-                       size.x, size.y, size.z, std::ranges::find(meta_types, dense_type(volume), &MetaType::type)->name,
-                       data_file);
+                       size.x, size.y, size.z, volume.kind() == Kind::vector ? "ElementNumberOfChannels = 3\n" : "",
+                       std::ranges::find(meta_types, type, &MetaType::type)->name, data_file);
 }
 
 void write_meta_image(const Volume& given, const fs::path& path, const VolumeWriteOptions& options, Context& context) {
@@ -267,21 +276,24 @@ void write_meta_image(const Volume& given, const fs::path& path, const VolumeWri
                     path.string());
     // A reader would trim such a name, or take it for a list of files.
     if (name.starts_with(' ') || same_word(name.substr(0, 4), "LIST")) name.insert(0, "./");
+    const Volume samples = interleaved_samples(
+        volume.lattice().space == Space::ras ? with_vectors_in_other_space(volume) : volume, path, context);
     const auto header = [&](std::uint64_t stored) {
-        return header_of(volume, options.compress ? std::optional(stored) : std::nullopt, name);
+        return header_of(volume, dense_type(samples), options.compress ? std::optional(stored) : std::nullopt, name);
     };
     File& file = context.create(path);
     file.append(header(0));
     File& data = detached ? context.create(data_path) : file;
     const std::uint64_t start = data.size();
-    write_dense(volume, data, options.compress ? Encoding::zlib : Encoding::raw);
+    write_dense(samples, data, options.compress ? Encoding::zlib : Encoding::raw);
     file.write_at(0, header(data.size() - start));
 }
 
 } // namespace
 
 VolumeFormat meta_image_format() {
-    return {.read = read_meta_image, .write = write_meta_image, .writes_shares = unless_compressed};
+    return {
+        .read = read_meta_image, .write = write_meta_image, .writes_shares = unless_compressed, .writes_vectors = true};
 }
 
 } // namespace voxflow::plugins::io

@@ -3,6 +3,7 @@
 #include "io/volume_formats/dense_file.hpp"
 #include "io/volume_formats/nrrd_axes.hpp"
 #include "io/volume_formats/nrrd_header.hpp"
+#include "io/volume_formats/vector_samples.hpp"
 
 #include <voxflow/runtime/context.hpp>
 
@@ -68,34 +69,40 @@ Volume read_nrrd(const fs::path& path, const VolumeReadOptions& options, Context
     return read_with_header(path, parse_nrrd, options, context);
 }
 
-std::string header_of(const Volume& volume, bool gzip) {
+std::string header_of(const Volume& volume, SampleType type, bool gzip) {
     const Lattice& lattice = volume.lattice();
     const auto text = [](Vec3 vector) { return fmt::format("({},{},{})", vector.x, vector.y, vector.z); };
-    const SampleType type = dense_type(volume);
     const Index3 size = lattice.bounds.size();
     const std::string_view space = lattice.space == Space::lps   ? "space: left-posterior-superior"
                                    : lattice.space == Space::ras ? "space: right-anterior-superior"
                                                                  : "space dimension: 3";
-    return fmt::format("NRRD0004\ntype: {}\ndimension: 3\n{}\nsizes: {} {} {}\nspace directions: {} {} {}\n"
-                       "kinds: domain domain domain\nendian: little\nencoding: {}\nspace origin: {}\n",
+    // The components of vectors are a first axis, and their measurement frame needs version 5 of the format.
+    const auto if_vectors = [&](std::string_view words) { return volume.kind() == Kind::vector ? words : ""; };
+    const int extra = volume.kind() == Kind::vector ? 1 : 0;
+    return fmt::format("NRRD000{}\ntype: {}\ndimension: {}\n{}\nsizes: {}{} {} {}\nspace directions: {}{} {} {}\n"
+                       "kinds: {}domain domain domain\nendian: little\nencoding: {}\nspace origin: {}\n{}",
+                       4 + extra,
                        type == SampleType::float32   ? "float"
                        : type == SampleType::float64 ? "double"
                                                      : name_of(type),
-                       space, size.x, size.y, size.z, text(lattice.map.axes[0]), text(lattice.map.axes[1]),
-                       text(lattice.map.axes[2]), gzip ? "gzip" : "raw",
-                       text(lattice.map.to_world(to_vec3(lattice.bounds.min))));
+                       3 + extra, space, if_vectors("3 "), size.x, size.y, size.z, if_vectors("none "),
+                       text(lattice.map.axes[0]), text(lattice.map.axes[1]), text(lattice.map.axes[2]),
+                       if_vectors("vector "), gzip ? "gzip" : "raw",
+                       text(lattice.map.to_world(to_vec3(lattice.bounds.min))),
+                       if_vectors("measurement frame: (1,0,0) (0,1,0) (0,0,1)\n"));
 }
 
 void write_nrrd(const Volume& volume, const fs::path& path, const VolumeWriteOptions& options, Context& context) {
     if (volume.bounds().empty()) throw Error("{}: NRRD cannot hold a volume without voxels; VDB can", path.string());
     const Encoding encoding = options.compress ? Encoding::gzip : Encoding::raw;
+    const Volume samples = interleaved_samples(volume, path, context);
     File& file = context.create(path);
-    file.append(header_of(volume, options.compress));
+    file.append(header_of(volume, dense_type(samples), options.compress));
     if (volume.unit() != LengthUnit::none)
         file.append(fmt::format("space units: \"{0}\" \"{0}\" \"{0}\"\n", name_of(volume.unit())));
     if (!has_suffix(path, ".nhdr")) {
         file.append("\n");
-        write_dense(volume, file, encoding);
+        write_dense(samples, file, encoding);
         return;
     }
     const fs::path data_path = fs::path(path).replace_extension(options.compress ? ".raw.gz" : ".raw");
@@ -103,11 +110,13 @@ void write_nrrd(const Volume& volume, const fs::path& path, const VolumeWriteOpt
     if (name.find_first_of("%\r\n") != std::string::npos)
         throw Error("{}: a NRRD header cannot name a data file with a % or a line break in its name", path.string());
     file.append(fmt::format("data file: ./{}\n", name));
-    write_dense(volume, context.create(data_path), encoding);
+    write_dense(samples, context.create(data_path), encoding);
 }
 
 } // namespace
 
-VolumeFormat nrrd_format() { return {.read = read_nrrd, .write = write_nrrd, .writes_shares = unless_compressed}; }
+VolumeFormat nrrd_format() {
+    return {.read = read_nrrd, .write = write_nrrd, .writes_shares = unless_compressed, .writes_vectors = true};
+}
 
 } // namespace voxflow::plugins::io

@@ -27,6 +27,17 @@ bool may_be_frames(const NrrdAxisInfo& axis) {
     return may_be_space(axis) || axis.kind == nrrdKindTime || axis.kind == nrrdKindList;
 }
 
+bool holds_vectors(const NrrdAxisInfo& axis) {
+    constexpr std::array<int, 6> kinds{nrrdKindVector,  nrrdKindCovariantVector, nrrdKindNormal,
+                                       nrrdKind3Vector, nrrdKind3Gradient,       nrrdKind3Normal};
+    return axis.size == 3 && std::ranges::count(kinds, axis.kind) > 0;
+}
+
+/// A lattice knows only LPS and RAS, so LAS is turned into LPS.
+bool is_las(const Nrrd& nrrd) {
+    return nrrd.space == nrrdSpaceLeftAnteriorSuperior || nrrd.space == nrrdSpaceLeftAnteriorSuperiorTime;
+}
+
 /// Returns the axes that hold space, in order. There are at most three.
 AxisNumbers spatial_axes(const Nrrd& nrrd) {
     const bool oriented = is_oriented(nrrd);
@@ -45,7 +56,8 @@ AxisNumbers spatial_axes(const Nrrd& nrrd) {
     return spatial;
 }
 
-/// Takes the axes that hold no space for frames, which are numbered in the order of the file.
+/// Takes the axes that hold no space for frames, which are numbered in the order of the file. One of them may
+/// hold the components of vectors.
 void arrange_frames(const Nrrd& nrrd, const AxisNumbers& spatial, DenseLayout& layout) {
     const auto all_voxels = std::uint64_t(layout.lattice.bounds.count());
     std::uint64_t voxels_before = 1;
@@ -54,9 +66,12 @@ void arrange_frames(const Nrrd& nrrd, const AxisNumbers& spatial, DenseLayout& l
         const bool is_space = std::ranges::count(spatial, number) > 0;
         if (is_space) voxels_before *= axis.size;
         if (is_space || axis.size == 1) continue;
-        if (!may_be_frames(axis) || spatial.empty())
-            throw Error("axis {} holds {} values for each voxel, but only volumes of single values can be read", number,
-                        axis.size);
+        const bool has_components = holds_vectors(axis) && layout.component_step == 0;
+        if (!(may_be_frames(axis) || has_components) || spatial.empty())
+            throw Error("axis {} holds {} values for each voxel, but only single values and vectors of three "
+                        "components can be read",
+                        number, axis.size);
+        if (has_components) layout.component_step = layout.frames;
         if (double(layout.frames) * double(axis.size) > 0x1p62) throw Error("there are more than 2^62 frames");
         layout.frames *= axis.size;
         if (voxels_before == all_voxels) continue;
@@ -119,12 +134,24 @@ Lattice lattice_of(const Nrrd& nrrd, const AxisNumbers& spatial, Affine map) {
     if (spatial.size() == 2)
         map.axes[2] = nrrd.spaceDim > 2 ? normalized(cross(map.axes[0], map.axes[1])) : Vec3{0, 0, 1};
     const auto in = [&](int space, int with_time) { return nrrd.space == space || nrrd.space == with_time; };
-    // A lattice knows only LPS and RAS, so LAS is turned into LPS.
-    const bool las = in(nrrdSpaceLeftAnteriorSuperior, nrrdSpaceLeftAnteriorSuperiorTime);
+    const bool las = is_las(nrrd);
     if (las) scale_world(map, {1, -1, 1});
     const bool lps = las || in(nrrdSpaceLeftPosteriorSuperior, nrrdSpaceLeftPosteriorSuperiorTime);
     const bool ras = in(nrrdSpaceRightAnteriorSuperior, nrrdSpaceRightAnteriorSuperiorTime);
     return {checked_bounds(size), map, lps ? Space::lps : ras ? Space::ras : Space::none};
+}
+
+/// Returns the directions of a vector's components in the lattice's world. Without a measurement frame, the components
+/// lie along the axes of the file's space.
+std::array<Vec3, 3> component_axes_of(const Nrrd& nrrd) {
+    Affine frame;
+    if (!std::isnan(nrrd.measurementFrame[0][0]))
+        for (unsigned axis = 0; axis < std::min(nrrd.spaceDim, 3U); ++axis)
+            frame.axes[axis] = space_vector(nrrd.measurementFrame[axis], nrrd.spaceDim);
+    if (!std::ranges::all_of(frame.axes, is_finite))
+        throw Error("the measurement frame must have a vector for each axis");
+    if (is_las(nrrd)) scale_world(frame, {1, -1, 1});
+    return frame.axes;
 }
 
 } // namespace
@@ -137,6 +164,7 @@ DenseHeader axes_of(const NrrdHeader& header) {
     result.unit = unify_units(header, spatial, map, result.warnings);
     result.layout.lattice = lattice_of(nrrd, spatial, map);
     arrange_frames(nrrd, spatial, result.layout);
+    if (result.layout.component_step > 0) result.component_axes = component_axes_of(nrrd);
     return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/volume/lattice.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 namespace voxflow::plugins::io {
 
@@ -10,6 +10,11 @@ inline Affine in_other_space(Affine map) {
     for (Vec3* vector : {map.axes.data(), &map.axes[1], &map.axes[2], &map.origin})
         *vector = {0 - vector->x, 0 - vector->y, vector->z};
     return map;
+}
+
+/// Does the same to the vectors of a vector volume, and leaves its lattice alone. Any other volume stays as it is.
+inline Volume with_vectors_in_other_space(const Volume& volume) {
+    return volume.kind() == Kind::vector ? turned_vectors(volume, in_other_space({}).axes) : volume;
 }
 
 /// Returns the map for a file whose indices start at zero and whose format fixes the space. Coordinates that are not

@@ -49,7 +49,7 @@ TEST_CASE("MetaImage with its samples in other files") {
 TEST_CASE("what MetaImage cannot give is named") {
     const InScratchFolder here;
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"ElementNumberOfChannels = 3", "3 values for each voxel"},
+        {"ElementNumberOfChannels = 4", "4 values for each voxel"},
         {"ElementType = MET_STRING", "MET_STRING"},
         {"ObjectType = Tube", "Tube"},
         {"NDims = 5", "5 axes"},
