@@ -28,7 +28,7 @@ voxflow_join_folders(voxflow_control loader graph runtime)
 target_sources(voxflow PRIVATE $<TARGET_OBJECTS:voxflow_control>)
 
 # This is a library of its own, since loading OpenVDB takes longer than many a job.
-add_library(voxflow_vdb SHARED vdb/from_grid.cpp vdb/to_grid.cpp)
+add_library(voxflow_vdb SHARED vdb/from_grid.cpp vdb/metadata.cpp vdb/to_grid.cpp)
 add_library(voxflow::vdb ALIAS voxflow_vdb)
 target_include_directories(voxflow_vdb PRIVATE .)
 target_compile_options(voxflow_vdb PRIVATE ${VOXFLOW_TEMPLATE_OPTIONS})

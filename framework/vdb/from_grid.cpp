@@ -1,7 +1,7 @@
 #include "vdb/metadata.hpp"
 
 #include <voxflow/core/error.hpp>
-#include <voxflow/vdb/tree_blocks.hpp>
+#include <voxflow/vdb/tree_volumes.hpp>
 #include <voxflow/vdb/vdb.hpp>
 
 namespace voxflow::vdb {
@@ -16,6 +16,7 @@ struct NodeInMemory {
 
     bool has_child(unsigned slot) const { return node->isChildMaskOn(slot); }
     auto tile(unsigned slot) const { return node->getTable()[slot].getValue(); }
+    bool is_active(unsigned slot) const { return node->isValueMaskOn(slot); }
     NodeInMemory<Child> lower(unsigned slot) const { return {node->getTable()[slot].getChild()}; }
     const Child* leaf(unsigned slot, unsigned /*last_slot*/) const { return node->getTable()[slot].getChild(); }
 };
@@ -35,6 +36,7 @@ public:
         for (auto source = grid_->tree().root().cbeginChildAll(); source; ++source) {
             Entry entry{index_of(source.getCoord())};
             if (const Upper* node = source.probeChild(entry.tile)) entry.node = node;
+            else entry.is_active = source.isValueOn();
             root_entries_.push_back(entry);
         }
     }
@@ -45,20 +47,24 @@ public:
     auto leaf_loader() const {
         return [](const Leaf* leaf) { return leaf->buffer().data(); };
     }
+    auto state_loader() const {
+        return [words = LeafBits()](const Leaf* leaf) mutable {
+            for (openvdb::Index x = 0; x < leaf_side; ++x) words[x] = leaf->getValueMask().template getWord<Word>(x);
+            return words.data();
+        };
+    }
 
 private:
     std::shared_ptr<const Grid> grid_;
     std::vector<Entry> root_entries_;
 };
 
-/// Returns the string that a grid's metadata has under a name, or else an empty string.
-std::string text_in(const openvdb::GridBase& grid, const char* name) {
-    const auto found = grid.getMetadata<openvdb::StringMetadata>(name);
-    return found ? found->value() : "";
-}
+using metadata::text_in;
 
 Lattice lattice_of(const openvdb::GridBase& grid) {
-    if (!grid.transform().isLinear()) throw Error("its transform is a frustum, and only linear ones are supported");
+    if (!grid.transform().isLinear())
+        throw Error("its transform is a frustum, and only linear ones are supported; resample it to a linear one with "
+                    "OpenVDB's resampleToMatch first");
     const openvdb::Mat4d matrix = grid.transform().baseMap()->getAffineMap()->getMat4();
     const auto row = [&](int index) { return Vec3{matrix(index, 0), matrix(index, 1), matrix(index, 2)}; };
     const openvdb::CoordBBox active = grid.evalActiveVoxelBoundingBox();
@@ -99,29 +105,39 @@ std::optional<SampleType> original_type(const Grid& grid) {
     return all_fit ? type : std::nullopt;
 }
 
+/// Returns the values of a grid as a volume without a description.
+template <class Grid>
+Volume values_of(const Grid& grid, const std::shared_ptr<const TreeInMemory<Grid>>& tree, const Lattice& lattice) {
+    using Value = typename Grid::ValueType;
+    if constexpr (openvdb::VecTraits<Value>::IsVec) {
+        return vectors_of_tree(tree, lattice);
+    } else if constexpr (std::is_same_v<Value, bool>) {
+        // OpenVDB's tools make tiles of a MaskGrid active, and leave their values as they were.
+        if (std::is_same_v<Grid, openvdb::MaskGrid> && !grid.background()) return states_of_tree(tree, lattice);
+        return samples_of_tree(tree, lattice, Kind::mask, SampleType::bit);
+    } else {
+        const SampleType type = original_type(grid).value_or(sample_type_of<Value>());
+        const bool labels = text_in(grid, metadata::kind) == name_of(Kind::labels) && type != SampleType::float32 &&
+                            type != SampleType::float64;
+        const Kind kind = grid.getGridClass() == openvdb::GRID_LEVEL_SET ? Kind::sdf
+                          : labels                                       ? Kind::labels
+                                                                         : Kind::scalar;
+        return samples_of_tree(tree, lattice, kind, type);
+    }
+}
+
 /// Returns the volume of a grid if the grid is of this type.
 template <class Grid>
 std::optional<Volume> try_as(const openvdb::GridBase::ConstPtr& base) {
     const auto grid = openvdb::gridConstPtrCast<Grid>(base);
     if (!grid) return std::nullopt;
     const auto tree = std::make_shared<const TreeInMemory<Grid>>(grid);
-    Kind kind = Kind::mask;
-    SampleType type = block_type_of<TreeInMemory<Grid>>();
-    RecipeOptions options{.brick_shape = {128, 64, 64},
-                          .background = double(grid->background()),
-                          .uniform = [tree](const Box& box) { return uniform_in_tree(*tree, box); }};
-    if constexpr (!std::is_same_v<typename Grid::ValueType, bool>) {
-        type = original_type(*grid).value_or(type);
-        const bool labels = text_in(*grid, metadata::kind) == name_of(Kind::labels) && type != SampleType::float32 &&
-                            type != SampleType::float64;
-        kind = grid->getGridClass() == openvdb::GRID_LEVEL_SET ? Kind::sdf : labels ? Kind::labels : Kind::scalar;
-        options.brick_shape = {64, 64, 64};
-    }
-    Volume volume = Volume::leaf_recipe(
-        lattice_of(*grid), kind, type,
-        [tree, type](const Box& box) { return read_tree_leaves(*tree, box).converted(type); }, options);
-    // With this form in place, `Volume::grid` hands back the same grid and builds no other.
-    volume.form(metadata::form_name<Grid>(), [&] { return std::shared_ptr<const void>(grid); });
+    const Lattice lattice = lattice_of(*grid);
+    VolumeDescription description = metadata::description_of(*grid);
+    if (!std::is_same_v<Grid, openvdb::MaskGrid>) description.active = states_of_tree(tree, lattice);
+    const Volume volume = values_of(*grid, tree, lattice).described(std::move(description));
+    // With this form in place, `Volume::grid` hands back the same tree and builds no other.
+    volume.form(metadata::form_name(volume, Grid::gridType()), [&] { return std::shared_ptr<const void>(grid); });
     return volume;
 }
 
@@ -140,9 +156,12 @@ namespace voxflow {
 
 Volume from_grid(const openvdb::GridBase::ConstPtr& grid) {
     using namespace openvdb;
-    const auto volume = vdb::try_each<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid>(grid);
+    const auto volume =
+        vdb::try_each<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid, Vec3SGrid, Vec3DGrid, Vec3IGrid>(
+            grid);
     if (!volume)
-        throw Error("its values are of type {}, and only single numbers and masks are supported", grid->valueType());
+        throw Error("its values are of type {}, and only numbers, vectors of three and masks are supported",
+                    grid->valueType());
     return volume->with_unit(vdb::metadata::unit_of(*grid));
 }
 

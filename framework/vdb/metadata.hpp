@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/core/length_unit.hpp>
+#include <voxflow/volume/description.hpp>
 
 #include <openvdb/Grid.h>
 
@@ -22,16 +22,20 @@ constexpr const char* space = "voxflow_space";
 /// This string holds `name_of(LengthUnit)`. It is absent for `LengthUnit::none`.
 constexpr const char* unit = "voxflow_unit";
 
-/// Returns the unit that a grid's metadata names. A name that is not known counts as none.
-inline LengthUnit unit_of(const openvdb::GridBase& grid) {
-    const auto name = grid.getMetadata<openvdb::StringMetadata>(unit);
-    return name ? length_unit_named(name->value()).value_or(LengthUnit::none) : LengthUnit::none;
-}
+/// Returns the string that a grid's metadata has under a name, or else an empty string.
+std::string text_in(const openvdb::GridBase& grid, const char* name);
 
-/// Returns the name under which `Volume::form` keeps a volume's grid of this type.
-template <class Grid>
-std::string form_name() {
-    return "openvdb " + Grid::gridType();
-}
+/// Returns the unit that a grid's metadata names. A name that is not known counts as none.
+LengthUnit unit_of(const openvdb::GridBase& grid);
+
+/// Returns the description that a grid's metadata gives. It lacks the active voxels.
+VolumeDescription description_of(const openvdb::GridBase& grid);
+
+/// Returns the metadata for a grid that holds a region of a volume, in values of this OpenVDB type.
+openvdb::MetaMap describing(const Volume& volume, const Box& region, const std::string& value_type);
+
+/// Returns the name under which `Volume::form` keeps a volume's grid of this type. Copies of a volume share their
+/// forms, so the name tells apart those with other active voxels.
+std::string form_name(const Volume& volume, const std::string& grid_type);
 
 } // namespace voxflow::vdb::metadata

@@ -1,9 +1,11 @@
+#include "vdb/brick_nodes.hpp"
 #include "vdb/metadata.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/vdb/vdb.hpp>
 #include <voxflow/volume/bricks.hpp>
 #include <voxflow/volume/masks.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 namespace voxflow::vdb {
 namespace {
@@ -27,31 +29,53 @@ openvdb::math::Transform::Ptr transform_of(const Affine& map) {
 /// Returns the background of a volume's grid. A level set needs a band, which an sdf from a dense source lacks. Such an
 /// sdf is given a band that is wider than all its values.
 double background_of(const Volume& volume) {
-    if (volume.kind() != Kind::sdf || volume.background() > 0) return volume.background();
+    // The background is rounded as the samples are, or a grid of doubles would take all of them to be within the band.
+    if (volume.kind() != Kind::sdf || volume.background() > 0)
+        return volume.type() == SampleType::float32 ? float(volume.background()) : volume.background();
     const ValueRange range = value_range(volume);
     return std::max({0.0, -range.min, range.max}) + length(volume.lattice().map.axes[0]);
 }
 
-void set_unit(openvdb::MetaMap& entries, LengthUnit unit) {
-    entries.removeMeta(metadata::unit);
-    if (unit != LengthUnit::none)
-        entries.insertMeta(metadata::unit, openvdb::StringMetadata(std::string(name_of(unit))));
+/// Returns a volume as a grid of this type takes it. A grid of bits takes any volume of numbers as a mask.
+template <class Grid>
+Volume suited(const Volume& volume) {
+    using Value = typename Grid::ValueType;
+    if ((volume.kind() == Kind::vector) != (NumbersOf<Value>::count == 3))
+        throw Error("a volume of kind {} cannot become an OpenVDB grid of {}", name_of(volume.kind()),
+                    openvdb::typeNameAsString<Value>());
+    if (!std::is_same_v<Value, bool> || volume.kind() == Kind::mask) return volume;
+    return inheriting(as_mask(volume).with_unit(volume.unit()).described({}), volume);
 }
 
-/// Returns a grid that shares the voxels of this one, and names another unit.
-openvdb::GridBase::ConstPtr with_unit(const openvdb::GridBase& grid, LengthUnit unit) {
-    const openvdb::MetaMap::Ptr entries = grid.deepCopyMeta();
-    set_unit(*entries, unit);
-    return grid.copyGridReplacingMetadata(*entries);
+/// Returns the bricks of a region, which share no leaf. A tile is uniform in all planes.
+BrickPlan plan_of_planes(const std::vector<Volume>& planes, const Box& region) {
+    const Index3 leaves = SparseBlock::tiling.cell_of(planes.front().brick_shape() + Index3::all(leaf_side - 1));
+    if (!std::ranges::all_of(planes, &Volume::sparse)) return {region, leaves * leaf_side};
+    return {region, leaves * leaf_side, [&](const Box& box) {
+                return std::ranges::all_of(planes, [&](const Volume& plane) { return plane.uniform(box).has_value(); });
+            }};
+}
+
+/// Returns the samples of a brick as a type.
+SparseBlock leaves_of_brick(const Volume& plane, const Brick& brick, SampleType type) {
+    SparseBlock block = brick.tile ? SparseBlock(brick.box, plane.type(), plane.uniform(brick.box).value())
+                                   : plane.read_leaves(brick.box);
+    if (plane.type() == SampleType::uint64 && type == SampleType::int64 && value_range(block.block()).max > 0x1p63)
+        throw Error("OpenVDB cannot hold integers of 2^63 and above");
+    return std::move(block).converted(type);
 }
 
 /// Makes grids of one type from a volume.
 template <class Grid>
 class GridBuilder {
 public:
-    explicit GridBuilder(const Volume& volume)
-        : volume_(std::is_same_v<Value, bool> ? as_mask(volume).with_unit(volume.unit()) : volume),
-          background_(Value(background_of(volume_))) {}
+    explicit GridBuilder(const Volume& volume) : volume_(suited<Grid>(volume)), planes_(components_of(volume_)) {
+        // The values of a MaskGrid are its active states.
+        if (std::is_same_v<Grid, openvdb::MaskGrid>) return;
+        for (int axis = 0; axis < Numbers::count; ++axis)
+            Numbers::at(background_, axis) = Number(background_of(planes_[std::size_t(axis)]));
+        if (const auto& active = volume_.description().active) planes_.push_back(*active);
+    }
 
     /// Returns a grid without voxels, whose metadata gives the region as its bounds.
     std::shared_ptr<Grid> empty(const Box& region) const {
@@ -60,7 +84,8 @@ public:
         // which takes a minute.
         auto grid = openvdb::gridPtrCast<Grid>(openvdb::GridBase::createGrid(Grid::gridType()));
         grid->tree().root().setBackground(background_, false);
-        describe(region, *grid);
+        grid->setTransform(transform_of(volume_.lattice().map));
+        grid->insertMeta(metadata::describing(volume_, region, grid->valueType()));
         return grid;
     }
 
@@ -69,18 +94,16 @@ public:
         auto grid = empty(region);
         double bytes = 0;
         std::size_t bricks_done = 0;
-        // The bricks are rounded up to whole leaves, so that no two of them share a leaf.
-        const Index3 leaves_per_brick = leaf_tiling.cell_of(volume_.brick_shape() + Index3::all(side - 1));
-        const BrickPlan plan = plan_bricks(volume_, region, leaves_per_brick * side);
-        bool has_nan = false;
+        const BrickPlan plan = plan_of_planes(planes_, region);
+        bool has_nan = Numbers::has_nan(background_);
         in_order(
-            plan.size(), [&](std::size_t index) { return nodes_of(read_brick({volume_}, plan[index]).front()); },
-            [&](Nodes nodes) {
+            plan.size(), [&](std::size_t index) { return nodes_of(plan[index]); },
+            [&](BrickNodes<Grid> nodes) {
                 has_nan = has_nan || nodes.has_nan;
-                for (const auto& [box, value] : nodes.tiles) {
-                    const bool is_one_leaf = box == leaf_tiling.voxels_of(leaf_tiling.cell_of(box.min));
-                    if (is_one_leaf) grid->tree().addTile(1, coord_of(box.min), value, is_active(value));
-                    else grid->tree().sparseFill({coord_of(box.min), coord_of(box.max)}, value, is_active(value));
+                for (const auto& [box, value, is_active] : nodes.tiles) {
+                    const bool is_one_leaf = box == SparseBlock::tiling.voxels_of(SparseBlock::tiling.cell_of(box.min));
+                    if (is_one_leaf) grid->tree().addTile(1, coord_of(box.min), value, is_active);
+                    else grid->tree().sparseFill({coord_of(box.min), coord_of(box.max)}, value, is_active);
                 }
                 const auto added =
                     double(nodes.leaves.empty() ? 0 : nodes.leaves.size() * nodes.leaves.front()->memUsage());
@@ -98,83 +121,36 @@ public:
 
 private:
     using Value = typename Grid::ValueType;
-    using Sample = std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t, Value>;
-    using Leaf = typename Grid::TreeType::LeafNodeType;
-    static constexpr int side = Leaf::DIM;
-    static constexpr Tiling leaf_tiling{Index3::all(side)};
+    using Numbers = NumbersOf<Value>;
+    using Number = typename Numbers::Number;
 
-    /// Holds what one brick adds to the tree.
-    struct Nodes {
-        std::vector<std::pair<Box, Value>> tiles;
-        std::vector<std::unique_ptr<Leaf>> leaves;
-        bool has_nan = false;
-    };
-
-    bool is_active(Value value) const {
-        return volume_.kind() == Kind::sdf ? !(std::abs(double(value)) >= double(background_)) : value != background_;
-    }
-
-    /// Gives a grid its transform, its class and its metadata.
-    void describe(const Box& bounds, openvdb::GridBase& grid) const {
-        const Lattice& lattice = volume_.lattice();
-        grid.setTransform(transform_of(lattice.map));
-        if (volume_.kind() == Kind::sdf) grid.setGridClass(openvdb::GRID_LEVEL_SET);
-        grid.insertMeta(metadata::min, openvdb::Vec3IMetadata(coord_of(bounds.min).asVec3i()));
-        grid.insertMeta(metadata::max, openvdb::Vec3IMetadata(coord_of(bounds.max).asVec3i()));
-        grid.insertMeta(metadata::kind, openvdb::StringMetadata(std::string(name_of(volume_.kind()))));
-        grid.insertMeta(metadata::type, openvdb::StringMetadata(std::string(name_of(volume_.type()))));
-        if (lattice.space != Space::none)
-            grid.insertMeta(metadata::space, openvdb::StringMetadata(lattice.space == Space::lps ? "lps" : "ras"));
-        set_unit(grid, volume_.unit());
-    }
-
-    /// Cuts a block into leaves. Where the block has one value throughout a leaf, that becomes a tile instead.
-    Nodes nodes_of(const Block& samples) const {
-        Nodes nodes;
-        const auto add_tile = [&](const Box& box, Value value) {
-            nodes.has_nan = nodes.has_nan || std::isnan(double(value));
-            if (value != background_) nodes.tiles.emplace_back(box, value);
-        };
-        if (samples.uniform()) {
-            add_tile(samples.box(), Value(*samples.uniform()));
-            return nodes;
-        }
-        if (samples.type() == SampleType::uint64 && std::is_same_v<Value, std::int64_t> &&
-            value_range(samples).max > 0x1p63)
-            throw Error("OpenVDB cannot hold integers of 2^63 and above");
-        const Block block = samples.converted(sample_type_of<Sample>());
-        for_each_voxel(leaf_tiling.cells_of(block.box()), [&](Index3 cell) {
-            const Box whole = leaf_tiling.voxels_of(cell), box = whole & block.box();
-            const auto row = [&](int y, int z) {
-                return block.row<Sample>(y, z).subspan(std::size_t(box.min.x - block.box().min.x),
-                                                       std::size_t(box.size().x));
-            };
-            const Sample first = row(box.min.y, box.min.z).front();
-            bool uniform = true;
-            for_each_row(
-                box, [&](int y, int z) { uniform = uniform && std::ranges::count(row(y, z), first) == box.size().x; });
-            if (uniform) {
-                add_tile(box, Value(first));
-                return;
-            }
-            auto leaf = std::make_unique<Leaf>(coord_of(whole.min), background_, false);
-            for_each_row(box, [&](int y, int z) {
-                openvdb::Index offset = Leaf::coordToOffset({box.min.x, y, z});
-                for (const Sample sample : row(y, z)) {
-                    if (is_active(Value(sample))) leaf->setValueOn(offset, Value(sample));
-                    else leaf->setValueOff(offset, Value(sample));
-                    nodes.has_nan = nodes.has_nan || std::isnan(double(sample));
-                    offset += side * side; // A leaf has z fastest and x slowest.
-                }
-            });
-            nodes.leaves.push_back(std::move(leaf));
-        });
-        return nodes;
+    BrickNodes<Grid> nodes_of(const Brick& brick) const {
+        SampleType type = SampleType::bit;
+        if constexpr (!std::is_same_v<Value, bool>) type = sample_type_of<Number>();
+        std::vector<SparseBlock> components;
+        for (int axis = 0; axis < Numbers::count; ++axis)
+            components.push_back(leaves_of_brick(planes_[std::size_t(axis)], brick, type));
+        std::optional<SparseBlock> states;
+        if (planes_.size() > components.size()) states = leaves_of_brick(planes_.back(), brick, SampleType::bit);
+        return {std::move(components), std::move(states), background_, volume_.kind() == Kind::sdf};
     }
 
     Volume volume_;
-    Value background_;
+    /// These are the components, and then the mask of the active voxels if the description has one.
+    std::vector<Volume> planes_;
+    Value background_ = openvdb::zeroVal<Value>();
 };
+
+template <class Grid>
+openvdb::GridBase::Ptr empty_as(const Volume& volume) {
+    return GridBuilder<Grid>(volume).empty(volume.bounds());
+}
+
+openvdb::GridBase::Ptr empty_vector_grid(const Volume& volume) {
+    if (volume.type() == SampleType::int32) return empty_as<openvdb::Vec3IGrid>(volume);
+    const bool fits_floats = volume.type() == SampleType::float32 || size_of(volume.type()) <= 2;
+    return fits_floats ? empty_as<openvdb::Vec3SGrid>(volume) : empty_as<openvdb::Vec3DGrid>(volume);
+}
 
 } // namespace
 } // namespace voxflow::vdb
@@ -183,13 +159,12 @@ namespace voxflow {
 
 template <class Grid>
 std::shared_ptr<const Grid> Volume::grid() const {
-    const std::string name = vdb::metadata::form_name<Grid>();
-    auto shared = std::static_pointer_cast<const Grid>(form(name, [&] { return grid<Grid>(bounds()); }));
-    if (vdb::metadata::unit_of(*shared) == unit()) return shared;
-    // Copies of a volume that differ in their unit share their forms.
-    return std::static_pointer_cast<const Grid>(form(fmt::format("{} in {}", name, name_of(unit())), [&] {
-        return openvdb::gridConstPtrCast<Grid>(vdb::with_unit(*shared, unit()));
-    }));
+    const auto shared = std::static_pointer_cast<const Grid>(
+        form(vdb::metadata::form_name(*this, Grid::gridType()), [&] { return grid<Grid>(bounds()); }));
+    // Copies of a volume that differ in their unit or description share one tree.
+    const openvdb::MetaMap wanted = vdb::metadata::describing(vdb::suited<Grid>(*this), bounds(), shared->valueType());
+    if (entries_of(wanted) == entries_of(*shared)) return shared;
+    return openvdb::gridConstPtrCast<Grid>(shared->copyGridReplacingMetadata(wanted));
 }
 
 template <class Grid>
@@ -208,20 +183,28 @@ VOXFLOW_OFFER_GRID(openvdb::FloatGrid);
 VOXFLOW_OFFER_GRID(openvdb::DoubleGrid);
 VOXFLOW_OFFER_GRID(openvdb::Int32Grid);
 VOXFLOW_OFFER_GRID(openvdb::Int64Grid);
+VOXFLOW_OFFER_GRID(openvdb::Vec3SGrid);
+VOXFLOW_OFFER_GRID(openvdb::Vec3DGrid);
+VOXFLOW_OFFER_GRID(openvdb::Vec3IGrid);
 
 openvdb::GridBase::Ptr empty_grid(const Volume& volume) {
+    using vdb::empty_as;
+    if (volume.kind() == Kind::vector) return vdb::empty_vector_grid(volume);
     switch (volume.type()) {
-    case SampleType::bit: return vdb::GridBuilder<openvdb::MaskGrid>(volume).empty(volume.bounds());
-    case SampleType::float64: return vdb::GridBuilder<openvdb::DoubleGrid>(volume).empty(volume.bounds());
-    case SampleType::int32: return vdb::GridBuilder<openvdb::Int32Grid>(volume).empty(volume.bounds());
+    case SampleType::bit:
+        // A MaskGrid is on just where it is active.
+        if (volume.description().active || volume.background() != 0) return empty_as<openvdb::BoolGrid>(volume);
+        return empty_as<openvdb::MaskGrid>(volume);
+    case SampleType::float64: return empty_as<openvdb::DoubleGrid>(volume);
+    case SampleType::int32: return empty_as<openvdb::Int32Grid>(volume);
     case SampleType::uint32:
         // Labels get a 32-bit grid if they fit, because most programs read no wider one.
         if (volume.kind() == Kind::labels && value_range(volume).max <= INT32_MAX)
-            return vdb::GridBuilder<openvdb::Int32Grid>(volume).empty(volume.bounds());
+            return empty_as<openvdb::Int32Grid>(volume);
         [[fallthrough]];
     case SampleType::int64:
-    case SampleType::uint64: return vdb::GridBuilder<openvdb::Int64Grid>(volume).empty(volume.bounds());
-    default: return vdb::GridBuilder<openvdb::FloatGrid>(volume).empty(volume.bounds());
+    case SampleType::uint64: return empty_as<openvdb::Int64Grid>(volume);
+    default: return empty_as<openvdb::FloatGrid>(volume);
     }
 }
 

@@ -8,12 +8,13 @@
 namespace voxflow {
 namespace {
 
-/// Returns a mask that is on where a sample is active. NaN is, since it is not the background.
+/// Returns a mask that is on where a sample is active. NaN is, unless it is the background.
 Block active_samples(const Block& samples, Kind kind, double background) {
     if (samples.type() == SampleType::bit) return background == 0 ? samples : inverted(samples);
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    if (kind != Kind::sdf && std::isnan(background)) return within(samples, -infinity, infinity);
     if (kind != Kind::sdf) return inverted(within(samples, background, background));
     if (!(background > 0)) return Block::filled(samples.box(), SampleType::bit, 1);
-    constexpr double infinity = std::numeric_limits<double>::infinity();
     return inverted(either(within(samples, background, infinity), within(samples, -infinity, -background)));
 }
 
@@ -23,10 +24,12 @@ Volume inheriting(const Volume& result, const Volume& source) {
     const VolumeDescription& given = source.description();
     if (!given.name && given.metadata.empty() && given.source_file.empty() && !given.grid_class) return result;
     VolumeDescription description = result.description();
-    if (!description.name && description.source_file.empty()) {
+    // A grid that a tool has changed comes back with the name that it went in with.
+    if ((!description.name || description.name == given.name) && description.source_file.empty()) {
         description.name = given.name;
         description.source_file = given.source_file;
         description.source_index = given.source_index;
+        description.source_stamp = given.source_stamp;
         if (description.metadata.empty()) description.metadata = given.metadata;
     }
     if (!description.grid_class && result.kind() == source.kind()) description.grid_class = given.grid_class;

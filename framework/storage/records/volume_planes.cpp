@@ -16,7 +16,7 @@ struct VolumeTraits {
 
     auto fields() {
         return std::tie(unit, is_vector, has_active, has_name, has_class, name, grid_class, rest.metadata,
-                        rest.source_file, rest.source_index, rest.half_floats, rest.is_as_stored);
+                        rest.source_file, rest.source_index, rest.source_stamp, rest.half_floats, rest.is_as_stored);
     }
 };
 

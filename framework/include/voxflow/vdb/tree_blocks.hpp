@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <functional>
 #include <optional>
 #include <type_traits>
 
@@ -35,12 +37,16 @@ namespace voxflow {
 /// These are the sides of a leaf, a lower node and an upper node, in voxels.
 constexpr int leaf_side = 8, lower_side = 128, upper_side = 4096;
 
+/// Holds a bit for each voxel of a leaf. In a tree each word has the voxels of one x.
+using LeafBits = std::array<Word, leaf_side>;
+
 /// An entry of the root is an upper node if it has a `node`, and else a tile of the same size.
 template <class Sample, class NodeReference>
 struct RootEntry {
     Index3 origin;
     std::optional<NodeReference> node = std::nullopt;
     Sample tile = {};
+    bool is_active = false;
 
     Box voxels() const { return {origin, origin + Index3::all(upper_side - 1)}; }
 };
@@ -121,27 +127,44 @@ void copy_leaf(const Box& voxels, const std::conditional_t<std::is_same_v<Sample
     });
 }
 
+/// Swaps x and z in the bits of a leaf, which turns OpenVDB's order into that of a sparse block, and back.
+inline LeafBits transposed_bits(const Word* leaf) {
+    // Both orders have a byte for each y, so the bits of one x and one z move together, one in each byte.
+    constexpr Word lowest_bits = 0x0101010101010101;
+    LeafBits words{};
+    for (std::size_t z = 0; z < leaf_side; ++z)
+        for (std::size_t x = 0; x < leaf_side; ++x) words[z] |= (leaf[x] >> z & lowest_bits) << x;
+    return words;
+}
+
+/// Calls `visit(in_block, in_tree)` with the number of each voxel of a leaf in a sparse block and in a tree.
+template <class Visit>
+void for_each_transposed(const Visit& visit) {
+    constexpr std::size_t side = leaf_side;
+    for (std::size_t y = 0; y < side; ++y)
+        for (std::size_t z = 0; z < side; ++z)
+            for (std::size_t x = 0; x < side; ++x) visit((z * side + y) * side + x, (x * side + y) * side + z);
+}
+
 /// Gives a sparse block the samples of a leaf. This transposes them too.
 template <class Sample>
 void set_leaf(const Box& voxels, const std::conditional_t<std::is_same_v<Sample, bool>, Word, Sample>* leaf,
               SparseBlock& block) {
-    constexpr std::size_t side = leaf_side;
     const Index3 cell = SparseBlock::tiling.cell_of(voxels.min);
     if constexpr (std::is_same_v<Sample, bool>) {
-        // Both have a byte for each y, so the bits of one x and one z move together, one in each byte.
-        constexpr Word lowest_bits = 0x0101010101010101;
-        std::array<Word, side> words{};
-        for (std::size_t z = 0; z < side; ++z)
-            for (std::size_t x = 0; x < side; ++x) words[z] |= (leaf[x] >> z & lowest_bits) << x;
-        block.set_leaf(cell, words.data());
+        block.set_leaf(cell, transposed_bits(leaf).data());
     } else {
         std::array<Sample, SparseBlock::leaf_voxels> samples;
-        for (std::size_t y = 0; y < side; ++y)
-            for (std::size_t z = 0; z < side; ++z)
-                for (std::size_t x = 0; x < side; ++x)
-                    samples[(z * side + y) * side + x] = leaf[(x * side + y) * side + z];
+        for_each_transposed([&](std::size_t in_block, std::size_t in_tree) { samples[in_block] = leaf[in_tree]; });
         block.set_leaf(cell, samples.data());
     }
+}
+
+/// Compares two numbers, and takes NaN for itself.
+template <class Number>
+bool is_alike(Number a, Number b) {
+    if constexpr (std::is_floating_point_v<Number>) return a == b || (std::isnan(a) && std::isnan(b));
+    else return a == b;
 }
 
 /// Tells whether a double holds a sample exactly.
@@ -171,13 +194,15 @@ bool walk_tree(const Tree& tree, const Box& box, const OnTile& on_tile, const On
 }
 
 /// Returns the one value of a box that meets no leaf and lies in tiles and background of that value. It returns nothing
-/// for an integer that a double may not hold exactly. The box must not be empty.
-template <class Tree>
-std::optional<double> uniform_in_tree(const Tree& tree, const Box& box) {
+/// for an integer that a double may not hold exactly. The box must not be empty. In a tree of vectors, `number_in`
+/// picks the component that counts.
+template <class Tree, class Pick = std::identity>
+std::optional<double> uniform_in_tree(const Tree& tree, const Box& box, const Pick& number_in = {}) {
     using Sample = typename Tree::Sample;
-    std::optional<Sample> common;
-    const auto agrees = [&](Sample value) {
-        const bool same = common.value_or(value) == value;
+    std::optional<std::remove_cvref_t<std::invoke_result_t<Pick, Sample>>> common;
+    const auto agrees = [&](Sample sample) {
+        const auto value = number_in(sample);
+        const bool same = detail::is_alike(common.value_or(value), value);
         common = value;
         return same;
     };
@@ -201,7 +226,7 @@ Block read_tree(const Tree& tree, const Box& box) {
     detail::copy_tile(box, background, block);
     auto load = tree.leaf_loader();
     const auto on_tile = [&](const Box& voxels, Sample value) {
-        if (value != background) detail::copy_tile(voxels, value, block);
+        if (!detail::is_alike(value, background)) detail::copy_tile(voxels, value, block);
         return true;
     };
     const auto on_leaf = [&](const Box& voxels, const auto& leaf) {
@@ -226,7 +251,7 @@ SparseBlock read_tree_leaves(const Tree& tree, const Box& box) {
     SparseBlock block(box, block_type_of<Tree>(), double(tree.background()));
     auto load = tree.leaf_loader();
     const auto on_tile = [&](const Box& voxels, Sample value) {
-        if (value != tree.background()) block.fill(voxels, double(value));
+        if (!detail::is_alike(value, tree.background())) block.fill(voxels, double(value));
         return true;
     };
     const auto on_leaf = [&](const Box& voxels, const auto& leaf) {

@@ -23,12 +23,14 @@ enum class GridClass { unknown, fog, staggered };
 
 /// Holds what came with a grid beside its samples.
 struct VolumeDescription {
-    /// An operator's result inherits these from its first input, unless it has a name or a source of its own.
+    /// An operator's result inherits these from its first input, unless it has another name or a source of its own.
     std::optional<std::string> name = {};
     std::vector<MetadataEntry> metadata = {};
-    /// The grid was read from this file, in which it has this index.
+    /// The grid was read from this file, in which it has this index. The stamp tells the file from one that has taken
+    /// its place since.
     std::string source_file = {};
     std::size_t source_index = 0;
+    std::string source_stamp = {};
 
     /// A result that leaves this unset inherits it from a first input of the same kind.
     std::optional<GridClass> grid_class = {};
