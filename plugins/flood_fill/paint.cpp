@@ -1,5 +1,7 @@
 #include "flood_fill/segmentation.hpp"
 
+#include <voxflow/volume/leaves.hpp>
+
 namespace voxflow::plugins::flood_fill {
 namespace {
 
@@ -33,13 +35,61 @@ struct Painter {
 
     Block paint(const Box& box) const {
         if (const auto value = uniform(box)) return Block::filled(box, type, *value);
-        Block block(box, type);
-        if (type != SampleType::bit || elsewhere != 0) block.fill(box, double(elsewhere));
+        Block block = blank(box);
         for (const Brick& brick : plan.overlapping(box)) {
             const BrickValues& known = bricks[brick.index];
             if (!known.plain) paint_runs(*runs[brick.index], values.data() + known.first_fragment, block);
             else if (*known.plain != elsewhere) block.fill(brick.box, double(*known.plain));
         }
+        return block;
+    }
+
+    SparseBlock paint_leaves(const Box& box) const {
+        if (const auto value = uniform(box)) return {box, type, *value};
+        SparseBlock leaves(box, type, double(elsewhere));
+        for (const Brick& brick : plan.overlapping(box)) {
+            const BrickValues& known = bricks[brick.index];
+            if (known.plain) leaves.fill(brick.box, double(*known.plain));
+            else paint_leaves_of(*runs[brick.index], values.data() + known.first_fragment, leaves);
+        }
+        return leaves;
+    }
+
+    void paint_leaves_of(const BrickRuns& brick, const T* value_of, SparseBlock& leaves) const {
+        const auto make = [&](const Box& box) {
+            Block block = blank(box);
+            paint_runs(brick, value_of, block);
+            return block;
+        };
+        const auto value_of_part = [&](const Box& part) { return value_of_rows(brick, value_of, part); };
+        const Box box = brick.box & leaves.box();
+        // Bits are painted in less time than it takes to find their uniform parts.
+        if constexpr (type == SampleType::bit) leaves.paste(make(box));
+        else leaves.paste(sparse_block_of(box, type, {value_of_part, make}));
+    }
+
+    /// Returns the one value of a box within a brick, if it has one.
+    std::optional<double> value_of_rows(const BrickRuns& brick, const T* value_of, const Box& box) const {
+        const int begin = box.min.x - brick.box.min.x, end = begin + box.size().x;
+        std::optional<T> common;
+        for (int z = box.min.z; z <= box.max.z; ++z)
+            for (int y = box.min.y; y <= box.max.y; ++y) {
+                const auto range = brick.row(y, z, box.min.x, box.max.x);
+                T value = elsewhere;
+                for (std::uint32_t run = range.begin; run < range.end; ++run) {
+                    value = value_of[brick.fragment_of[run]];
+                    if (value != elsewhere && (brick.runs[run].begin > begin || brick.runs[run].end < end))
+                        return std::nullopt;
+                }
+                if (value != common.value_or(value)) return std::nullopt;
+                common = value;
+            }
+        return common;
+    }
+
+    Block blank(const Box& box) const {
+        Block block(box, type);
+        if (type != SampleType::bit || elsewhere != 0) block.fill(box, double(elsewhere));
         return block;
     }
 
@@ -73,10 +123,12 @@ Volume Segmentation::painted(std::vector<T> values, T elsewhere) const {
         else if (std::all_of(first, last, [&](T value) { return value == elsewhere; })) plain = elsewhere;
         painter->bricks.push_back({first_fragment_[brick], plain});
     }
-    return Volume::recipe(
-        lattice_, Painter<T>::type == SampleType::bit ? Kind::mask : Kind::labels, Painter<T>::type,
-        [painter](const Box& box) { return painter->paint(box); },
-        {.brick_shape = shape_, .uniform = [painter](const Box& box) { return painter->uniform(box); }});
+    constexpr SampleType type = Painter<T>::type;
+    constexpr Kind kind = type == SampleType::bit ? Kind::mask : Kind::labels;
+    const RecipeOptions options{.brick_shape = shape_, .uniform = std::bind_front(&Painter<T>::uniform, painter)};
+    if (has_leaves_)
+        return Volume::leaf_recipe(lattice_, kind, type, std::bind_front(&Painter<T>::paint_leaves, painter), options);
+    return Volume::recipe(lattice_, kind, type, std::bind_front(&Painter<T>::paint, painter), options);
 }
 
 template Volume Segmentation::painted(std::vector<std::uint8_t>, std::uint8_t) const;

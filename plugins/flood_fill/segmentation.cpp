@@ -74,6 +74,30 @@ std::size_t rim_index(const BrickRuns& brick, std::size_t fragment) {
     return std::size_t(std::ranges::lower_bound(brick.rim, fragment, {}, &RimFragment::fragment) - brick.rim.begin());
 }
 
+/// Returns the shape of the bricks to label. A brick costs by its rows, whatever they hold, so a mask of small parts
+/// gets thin ones. A sample of its own bricks decides.
+Index3 shape_to_label(const Volume& mask) {
+    const Index3 own = lowest(mask.brick_shape(), BrickRuns::max_shape), thin = lowest(own, {64, 16, 16});
+    if (!mask.has_leaves() || thin == own) return own;
+    const auto cost_of = [](const Box& box) {
+        constexpr int rows_for_a_start = 512;
+        return std::int64_t{box.size().y * box.size().z + rows_for_a_start};
+    };
+    constexpr std::size_t samples = 64;
+    const BrickPlan plan = plan_bricks(mask, mask.bounds(), own);
+    std::vector<Box> bricks;
+    for (std::size_t index = 0; index < plan.size(); ++index)
+        if (!plan[index].tile) bricks.push_back(plan[index].box);
+    std::int64_t saving = 0;
+    for (std::size_t index = 0; index < bricks.size(); index += 1 + bricks.size() / samples) {
+        saving += cost_of(bricks[index]);
+        const BrickPlan parts = plan_bricks(mask, bricks[index], thin);
+        for (std::size_t part = 0; part < parts.size(); ++part)
+            if (!parts[part].tile) saving -= cost_of(parts[part].box);
+    }
+    return saving > 0 ? thin : own;
+}
+
 Store<BrickRuns> runs_of(const Volume& mask, const BrickPlan& plan, Phase phase, Connectivity connectivity) {
     return {plan.size(), [=](std::size_t index) {
                 const Block bits = read_brick({mask}, plan[index]).front();
@@ -95,7 +119,7 @@ Sides sides_touched(const Box& box, const Box& bounds) {
 }
 
 Segmentation::Segmentation(const Volume& mask, Phase phase, Connectivity connectivity)
-    : lattice_(mask.lattice()), shape_(lowest(mask.brick_shape(), BrickRuns::max_shape)),
+    : lattice_(mask.lattice()), has_leaves_(mask.has_leaves()), shape_(shape_to_label(mask)),
       plan_(plan_bricks(as_mask(mask), mask.bounds(), shape_)),
       runs_(runs_of(as_mask(mask), plan_, phase, connectivity)) {
     list_fragments();
@@ -137,6 +161,10 @@ void Segmentation::join_bricks(Connectivity connectivity) {
         for (const Brick& neighbour : plan_.overlapping(brick.box.grown(1))) {
             if (neighbour.index >= brick.index || !has_rim(neighbour) || axes_apart(brick.box, neighbour.box) > reach)
                 continue;
+            if (solid_[brick.index] && solid_[neighbour.index]) {
+                contacts.push_back({first_rim_[brick.index], first_rim_[neighbour.index]});
+                continue;
+            }
             const auto other = runs_[neighbour.index];
             for (const Contact& contact : contacts_between(*own, *other, reach))
                 contacts.push_back({first_rim_[brick.index] + rim_index(*own, contact.a),

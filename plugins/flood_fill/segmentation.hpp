@@ -48,6 +48,8 @@ private:
     void join_bricks(Connectivity connectivity);
 
     Lattice lattice_;
+    /// What is painted has leaves if the mask has.
+    bool has_leaves_;
     Index3 shape_;
     BrickPlan plan_;
     Store<BrickRuns> runs_;
