@@ -6,6 +6,7 @@ namespace voxflow::plugins::volume {
 
 void declare_voxelize(Operator& op);
 void declare_to_sdf(Operator& op);
+void declare_thicken(Operator& op);
 void declare_offset(Operator& op);
 
 void declare_points_to_sdf(Operator& op);

@@ -9,6 +9,7 @@ VOXFLOW_PLUGIN("volume", VOXFLOW_VERSION, operation("threshold", declare_thresho
                operation("offset", declare_offset), operation("calculate", declare_calculate),
                operation("combine", declare_combine), operation("smooth", declare_smooth),
                operation("morphology", declare_morphology), operation("crop", declare_crop),
-               operation("resample", declare_resample), operation("derivative", declare_derivative))
+               operation("resample", declare_resample), operation("points_to_sdf", declare_points_to_sdf),
+               operation("thicken", declare_thicken), operation("derivative", declare_derivative))
 
 } // namespace voxflow::plugins::volume

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/volume/box.hpp>
+#include <voxflow/volume/sparse_block.hpp>
 
 #include <array>
 
@@ -18,6 +18,9 @@ inline int longest_axis(Vec3 size) { return size.x > size.y && size.x > size.z ?
 
 /// Cuts a box in the middle of its longest side.
 inline std::array<Box, 2> halves_of(const Box& box) { return box.halves(longest_axis(to_vec3(box.size()))); }
+
+/// Returns a box, which must not be empty, grown to the sides of the leaves that it overlaps.
+inline Box whole_leaves(const Box& box) { return SparseBlock::tiling.voxels_of(SparseBlock::tiling.cells_of(box)); }
 
 /// Returns the voxels whose centres lie within an extent in index space.
 inline Box voxels_in(const Extent& extent) {

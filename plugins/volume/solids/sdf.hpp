@@ -4,8 +4,8 @@
 
 #include <bit>
 
-// `sdf_of` and `redistanced` share what is here. Both make signed distance fields of float32, in world units. The
-// distances are cut off at the width of a band, and that width is the background of the field.
+// `sdf_of`, `thickened` and `redistanced` share what is here. All make signed distance fields of float32, in world
+// units. The distances are cut off at the width of a band, and that width is the background of the field.
 
 namespace voxflow::plugins::volume {
 
@@ -14,6 +14,9 @@ constexpr double usual_band_voxels = 3;
 
 /// Distances are worked out for one cell of this tiling at a time.
 constexpr Tiling cells{Index3::all(32)};
+
+/// Tells whether one sample is on in `as_mask`.
+inline bool is_inside(double sample, Kind kind) { return kind == Kind::sdf ? sample < 0 : std::abs(sample) > 0; }
 
 /// Returns a block of float32 that holds `-distance` where the mask is on, and `distance` elsewhere.
 inline Block signed_by(const Block& mask, float distance) {
@@ -30,6 +33,24 @@ inline Block signed_by(const Block& mask, float distance) {
             std::fill_n(target + x, count, on ? -distance : distance);
             x += count;
         }
+    });
+    return result;
+}
+
+/// Does the same for a sparse block, which must not be whole.
+inline SparseBlock signed_by(const SparseBlock& mask, float distance) {
+    SparseBlock result(mask.box(), SampleType::float32, distance);
+    for_each_voxel(mask.cells(), [&](Index3 cell) {
+        const auto* rows = mask.leaf<std::uint8_t>(cell);
+        if (rows == nullptr) {
+            if (mask.value_of(cell) != 0) result.fill_leaf(cell, -distance);
+            return;
+        }
+        std::array<float, SparseBlock::leaf_voxels> samples;
+        for (std::size_t row = 0; row < samples.size() / SparseBlock::side; ++row)
+            for (std::size_t x = 0; x < SparseBlock::side; ++x)
+                samples[row * SparseBlock::side + x] = (rows[row] & 1 << x) != 0 ? -distance : distance;
+        result.set_leaf(cell, samples.data());
     });
     return result;
 }

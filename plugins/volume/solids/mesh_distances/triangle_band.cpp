@@ -99,7 +99,6 @@ void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
             clipper.clip(y - origin.y, z - origin.z, first, last);
             if (first > last) continue;
             const std::size_t number = rows.number(y, z);
-            rows.touched[number] = 1;
             for (int x = int(std::ceil(first)); x <= last; x += int(hn::Lanes(d))) {
                 const auto xs = hn::Iota(d, float(x));
                 float* target = &rows.squares[number * rows.stride + std::size_t(x + origin.x - rows.box.min.x)];
@@ -120,27 +119,80 @@ void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
         }
 }
 
-void apply_rows(const Rows& rows, float voxel_size, Block& distances) {
-    const auto limit = float(rows.band * rows.band), least = 1e-6F * voxel_size;
-    const int width = rows.box.size().x;
-    for_each_row(rows.box, [&](int y, int z) {
-        const std::size_t number = rows.number(y, z);
-        if (rows.touched[number] == 0) return;
-        const float* HWY_RESTRICT squares = &rows.squares[number * rows.stride];
-        float* HWY_RESTRICT target =
-            distances.writable_row<float>(y, z).data() + (rows.box.min.x - distances.box().min.x);
-        for (int x = 0; x < width; ++x) {
-            const float found = std::sqrt(squares[x]) * voxel_size, before = target[x];
-            const float inside = -std::max(found, least), with_sign = before < 0 ? inside : found;
-            target[x] = squares[x] < limit ? with_sign : before;
+using LeafDistances = std::array<float, SparseBlock::leaf_voxels>;
+
+/// Copies the squares of one leaf, and returns whether any of them is within the band.
+HWY_INLINE bool gather_leaf(const Rows& rows, Index3 cell, LeafDistances& squares) {
+    const Box leaf = SparseBlock::tiling.voxels_of(cell);
+    const hn::CappedTag<float, SparseBlock::side> d;
+    const auto limit = hn::Set(d, float(rows.band * rows.band));
+    auto least = limit;
+    float* target = squares.data();
+    for (int z = leaf.min.z; z <= leaf.max.z; ++z)
+        for (int y = leaf.min.y; y <= leaf.max.y; ++y, target += SparseBlock::side) {
+            const float* row =
+                &rows.squares[rows.number(y, z) * rows.stride + std::size_t(leaf.min.x - rows.box.min.x)];
+            for (std::size_t x = 0; x < SparseBlock::side; x += hn::Lanes(d)) {
+                const auto some = hn::LoadU(d, row + x);
+                least = hn::Min(least, some);
+                hn::StoreU(some, d, target + x);
+            }
         }
+    return !hn::AllFalse(d, least < limit);
+}
+
+/// Replaces each sample that is within the band by `value(distance in voxels, sample)`.
+template <class Value>
+HWY_INLINE void write_leaves(const Rows& rows, SparseBlock& distances, Value value) {
+    const auto limit = float(rows.band * rows.band);
+    const Box leaves = SparseBlock::tiling.cells_of(rows.box);
+    LeafDistances squares, samples;
+    for (int z = leaves.min.z; z <= leaves.max.z; ++z)
+        for (int y = leaves.min.y; y <= leaves.max.y; ++y)
+            for (int x = leaves.min.x; x <= leaves.max.x; ++x) {
+                const Index3 cell{x, y, z};
+                if (!gather_leaf(rows, cell, squares)) continue;
+                if (const auto one = distances.value_of(cell)) samples.fill(float(*one));
+                else std::copy_n(distances.leaf<float>(cell), samples.size(), samples.data());
+                for (std::size_t index = 0; index < samples.size(); ++index) {
+                    const float before = samples[index], found = value(std::sqrt(squares[index]), before);
+                    samples[index] = squares[index] < limit ? found : before;
+                }
+                distances.set_leaf(cell, samples.data());
+            }
+}
+
+void write_signed(const Rows& rows, float voxel_size, SparseBlock& distances) {
+    write_leaves(rows, distances, [=, least = 1e-6F * voxel_size](float voxels, float before) {
+        const float found = voxels * voxel_size, inside = -std::max(found, least);
+        return before < 0 ? inside : found;
     });
+}
+
+void write_layer(const Rows& rows, float radius, float voxel_size, float limit, SparseBlock& distances) {
+    write_leaves(rows, distances, [=](float voxels, float /*before*/) {
+        return std::min(std::max((voxels - radius) * voxel_size, -limit), limit);
+    });
+}
+
+/// Returns the distance from a point to the nearest side of a triangle.
+double distance_to_sides(const Triangle& t, Vec3 point) {
+    double least = std::numeric_limits<double>::infinity();
+    for (std::size_t side = 0; side < 3; ++side) {
+        const Vec3 along = t[(side + 1) % 3] - t[side], offset = point - t[side];
+        const double share = std::clamp(dot(offset, along) / std::max(dot(along, along), 1e-30), 0.0, 1.0);
+        least = std::min(least, length(offset - along * share));
+    }
+    return least;
 }
 
 /// Returns false if the box lies wholly beyond one plane of the triangle's prism, grown by the band.
 bool prism_meets(const Triangle& t, const Box& box, double band) {
     const Prism prism(t);
     const Vec3 centre = centre_of(box), half = to_vec3(box.max) - centre;
+    // A needle has no prism. It is at most a thousandth of a voxel thick for each million of its length.
+    if (prism.normals[3] == Vec3{})
+        return distance_to_sides(t, centre) <= length(half) + band + SquaredDistances::slack;
     for (std::size_t plane = 0; plane < 5; ++plane) {
         const Vec3 n = prism.normals[plane];
         if (dot(n, centre - prism.points[plane]) - dot(highest(n, -n), half) > band + SquaredDistances::slack)
@@ -157,22 +209,26 @@ HWY_AFTER_NAMESPACE();
 namespace voxflow::plugins::volume {
 
 HWY_EXPORT(add_triangle);
-HWY_EXPORT(apply_rows);
+HWY_EXPORT(write_signed);
+HWY_EXPORT(write_layer);
 HWY_EXPORT(prism_meets);
 
 SquaredDistances::SquaredDistances(const Box& box, double band)
-    : rows_{box, band, std::size_t(box.size().x) + widest_vector, {}, {}} {
-    rows_.touched.resize(std::size_t(box.size().y) * std::size_t(box.size().z));
-    rows_.squares.resize(rows_.touched.size() * rows_.stride, float(band * band));
+    : wanted_(box), rows_{whole_leaves(box), band, std::size_t(whole_leaves(box).size().x) + widest_vector, {}} {
+    rows_.squares.resize(std::size_t(rows_.box.size().y * rows_.box.size().z) * rows_.stride, float(band * band));
 }
 
 void SquaredDistances::add(const Triangle& triangle) {
-    const Box near = voxels_near(triangle, rows_.band) & rows_.box;
+    const Box near = voxels_near(triangle, rows_.band) & wanted_;
     if (!near.empty()) HWY_DYNAMIC_DISPATCH(add_triangle)(triangle, near, rows_);
 }
 
-void SquaredDistances::apply_to(Block& distances, double voxel_size) const {
-    HWY_DYNAMIC_DISPATCH(apply_rows)(rows_, float(voxel_size), distances);
+void SquaredDistances::apply_to(SparseBlock& distances, double voxel_size) const {
+    HWY_DYNAMIC_DISPATCH(write_signed)(rows_, float(voxel_size), distances);
+}
+
+void SquaredDistances::write_layer_to(SparseBlock& distances, double radius, double voxel_size, float limit) const {
+    HWY_DYNAMIC_DISPATCH(write_layer)(rows_, float(radius), float(voxel_size), limit, distances);
 }
 
 Box voxels_near(const Triangle& triangle, double band) {

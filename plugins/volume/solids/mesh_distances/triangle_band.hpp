@@ -2,7 +2,7 @@
 
 #include "volume/solids/triangle.hpp"
 
-#include <voxflow/volume/block.hpp>
+#include <voxflow/volume/sparse_block.hpp>
 
 #include <vector>
 
@@ -23,24 +23,27 @@ public:
     /// Adds a triangle. The result at a voxel does not depend on the box or on the order of the triangles.
     void add(const Triangle& triangle);
 
-    /// Writes the distances that are within the band, times `voxel_size`, to a block of float32. Each takes the sign
-    /// that the block has there already, and an inside voxel stays below zero.
-    void apply_to(Block& distances, double voxel_size) const;
+    /// Writes the distances that are within the band, times `voxel_size`, to a block of float32 that is not whole. Each
+    /// takes the sign that the block has there already, and an inside voxel stays below zero.
+    void apply_to(SparseBlock& distances, double voxel_size) const;
+    /// Writes the same distances less `radius`, which is in voxels, and with their own signs. They are cut off at
+    /// `limit`, which is in world units.
+    void write_layer_to(SparseBlock& distances, double radius, double voxel_size, float limit) const;
 
     /// This is the state that the SIMD kernels work on.
     struct Rows {
+        /// The rows hold all voxels of the leaves that overlap the wanted box.
         Box box;
         double band;
         /// The rows start this many entries apart in `squares`.
         std::size_t stride;
         std::vector<float> squares;
-        /// Each row has a flag that tells whether any triangle came near it.
-        std::vector<char> touched;
 
         std::size_t number(int y, int z) const { return std::size_t((z - box.min.z) * box.size().y + y - box.min.y); }
     };
 
 private:
+    Box wanted_;
     Rows rows_;
 };
 

@@ -1,8 +1,11 @@
 #include "volume/solids/redistancing/redistance.hpp"
 
+#include "volume/solids/boxes.hpp"
+#include "volume/solids/cell_numbers.hpp"
 #include "volume/solids/redistancing/nearest_points.hpp"
 #include "volume/solids/redistancing/surface_points.hpp"
 #include "volume/solids/sdf.hpp"
+#include "volume/solids/size_limits.hpp"
 
 #include <voxflow/core/work.hpp>
 
@@ -23,6 +26,8 @@ struct Shell {
     double offset, band;
     /// This is the voxel size of the lattice on which the points were found.
     double voxel;
+    /// A source whose values are not distances has this.
+    std::optional<GradientSearch> gradient_search = {};
     /// The source's own values are not cut off between these two.
     ValueRange uncut = {0.999 * surface.values().min, 0.999 * surface.values().max};
     SmallestCell smallest_cell{surface.frame()};
@@ -43,8 +48,7 @@ struct Shell {
         const Box voxel_box{box.min, box.min};
         if (!source.bounds().contains(box.min)) return false;
         const auto known = source.uniform(voxel_box);
-        return as_mask(known ? Block::filled(voxel_box, source.type(), *known) : source.read(voxel_box), source.kind())
-                   .at(box.min) != 0;
+        return volume::is_inside(known ? *known : source.read(voxel_box).at(box.min), source.kind());
     }
 
     /// Returns a distance within which every voxel of a box has a point of the surface. It is infinite if no point is
@@ -70,17 +74,25 @@ struct Shell {
         return std::nullopt;
     }
 
-    /// Returns the result at a voxel, given the distance to its nearest point and the source's own value there, which
-    /// is NaN if it has none.
+    /// Returns a voxel's distance to the old surface, given that to its nearest point and the source's own value there,
+    /// which is NaN if it has none.
     ///
     /// The points only sample the surface, so near it the source's own value is the more accurate. That value is taken
     /// if it is close to the distance, unless it is at an end of the source's range, where a band may have cut it off.
-    float value(bool inside, double distance, double own) const {
-        const bool cut_off = own <= uncut.min || own >= uncut.max;
-        if (!cut_off && std::abs(own) >= distance - 0.9 * voxel && std::abs(own) <= distance + 0.25 * voxel)
-            distance = std::abs(own);
+    double refined(double distance, double own) const {
+        const bool is_close = std::abs(own) >= distance - 0.9 * voxel && std::abs(own) <= distance + 0.25 * voxel;
+        return is_close && !is_cut_off(own) ? std::abs(own) : distance;
+    }
+    bool is_cut_off(double own) const { return own <= uncut.min || own >= uncut.max; }
+
+    /// Returns the result at a voxel, given its distance to the old surface.
+    float value(bool inside, double distance) const {
         return float(std::clamp((inside ? -std::max(distance, 1e-6 * voxel) : distance) - offset, -band, band));
     }
+
+    Index3 halo() const { return gradient_search ? gradient_search->halo() : Index3{}; }
+    /// Returns the voxels of the source that a box of the result needs.
+    Box needed_for(const Box& box) const { return box.grown(halo()) & source.bounds(); }
 };
 
 /// Makes one box of the result. It searches whole cells of a fixed tiling, so that a voxel's value is the same in
@@ -88,13 +100,13 @@ struct Shell {
 /// search overwrites those that are swept or in the shell.
 class ShellSearch {
 public:
-    ShellSearch(const Shell& shell, const Box& box) : shell_(shell), box_(box) {
-        const Box known = box & shell.source.bounds();
-        const Block samples = shell.source.read(known);
-        inside_ = known.empty() ? Block::filled(box, SampleType::bit, 0)
-                                : as_mask(samples, shell.source.kind()).reframed(box);
-        if (shell.source.kind() == Kind::sdf && !known.empty() && !samples.uniform())
-            own_ = samples.converted(SampleType::float32).reframed(box, NAN);
+    /// `samples` are those of `needed_for(box)`.
+    ShellSearch(const Shell& shell, const Box& box, const Block& samples) : shell_(shell), box_(box) {
+        const bool known = !samples.box().empty();
+        inside_ = known ? as_mask(samples, shell.source.kind()).reframed(box) : Block::filled(box, SampleType::bit, 0);
+        const bool is_of_use = !samples.uniform() || (!shell.gradient_search && !shell.is_cut_off(*samples.uniform()));
+        if (shell.source.kind() == Kind::sdf && known && is_of_use)
+            own_ = samples.converted(SampleType::float32).reframed(box.grown(shell.halo()), NAN);
         result_ = signed_by(inside_, float(shell.band));
     }
 
@@ -162,18 +174,22 @@ private:
         for_each_row(wanted, [&](int y, int z) {
             const int row = (z - cell.min.z) * SmallestCell::side + y - cell.min.y;
             const float* found = &distances[std::size_t(row) * SmallestCell::side];
-            const float* own = own_ ? own_->row<float>(y, z).data() : nullptr;
+            const float* own = own_ && !shell_.gradient_search ? own_->row<float>(y, z).data() : nullptr;
             float* target = result_.writable_row<float>(y, z).data();
-            for (int x = wanted.min.x; x <= wanted.max.x; ++x)
-                target[x - box_.min.x] = shell_.value(is_inside({x, y, z}), found[x - cell.min.x],
-                                                      own != nullptr ? own[x - box_.min.x] : NAN);
+            for (int x = wanted.min.x; x <= wanted.max.x; ++x) {
+                double distance = found[x - cell.min.x];
+                if (own != nullptr) distance = shell_.refined(distance, own[x - box_.min.x]);
+                else if (own_ && shell_.gradient_search)
+                    distance = shell_.gradient_search->distance(*own_, {x, y, z}, distance);
+                target[x - box_.min.x] = shell_.value(is_inside({x, y, z}), distance);
+            }
         });
     }
 
     const Shell& shell_;
     Box box_;
     Block inside_, result_;
-    /// These are the source's own distances, if it has any that are of use.
+    /// These are the source's own values, if it has any that are of use.
     std::optional<Block> own_;
     /// The gathered points count from here, which is the centre of the cell that is being searched.
     Vec3 origin_;
@@ -191,18 +207,73 @@ Box bounds_for(const Shell& shell, Index3 growing_axes) {
     return shell.source.bounds() | checked_bounds(to_vec3(crossed.size()) + growth * 2, to_vec3(crossed.min) - growth);
 }
 
-Volume field_of(const std::shared_ptr<const Shell>& shell, const Box& bounds) {
-    RecipeOptions recipe{{256, 64, 64}, shell->band};
-    if (shell->source.sparse()) {
-        recipe.brick_shape = cells.shape;
-        recipe.uniform = [shell](const Box& box) { return shell->uniform(box); };
-    }
-    const auto make = [shell](const Box& box) {
-        const auto value = shell->source.sparse() ? shell->uniform(box) : std::nullopt;
-        return value ? Block::filled(box, SampleType::float32, *value) : ShellSearch(*shell, box).result();
+/// Returns a number of the surface's points that are more than a distance apart from each other.
+double points_apart(const SurfacePoints& surface, double distance) {
+    CellNumbers cubes;
+    std::size_t count = 1;
+    surface.all_near(surface.voxels().grown(1), distance, [&](const SurfacePoints::Cluster& cluster) {
+        const Vec3 place = cluster.member / distance;
+        count = std::max(count, 1 + cubes.add({rounded_down(place.x), rounded_down(place.y), rounded_down(place.z)}));
+        return true;
+    });
+    // Of the cubes that hold a point, at least an eighth have the same parity along each axis, and so do not touch.
+    return std::ceil(double(count) / 8);
+}
+
+/// Throws if the shell would take too many bricks. One that has not shrunk is at least as large as those round single
+/// points that are far apart.
+void require_room_for(const Shell& shell, Index3 growing_axes) {
+    if (shell.surface.voxels().empty() || shell.offset < 0) return;
+    const Vec3 voxels_per_length = shell.surface.voxels_along(1);
+    const auto cells_in_ball = [&](double radius) {
+        constexpr std::array<double, 4> unit_balls{0, 2, std::numbers::pi, 4 * std::numbers::pi / 3};
+        double count = unit_balls.at(std::size_t(growing_axes.x + growing_axes.y + growing_axes.z));
+        for (int axis = 0; axis < 3; ++axis)
+            if (growing_axes[axis] != 0) count *= std::max(radius, 0.0) * voxels_per_length[axis] / cells.shape[axis];
+        return count;
     };
-    const Lattice& lattice = shell->source.lattice();
-    return Volume::recipe({bounds, lattice.map, lattice.space}, Kind::sdf, SampleType::float32, make, recipe);
+    // A shell passes through as many cells as would fill it if it were a cell thicker.
+    const double half =
+        shell.band + cells.shape.x / 2.0 / std::max({voxels_per_length.x, voxels_per_length.y, voxels_per_length.z});
+    const double round_point = cells_in_ball(shell.offset + half) - cells_in_ball(shell.offset - half);
+    if (round_point < 100) return;
+    require_room_for_bricks(round_point * points_apart(shell.surface, 2 * (shell.offset + half)));
+}
+
+/// Makes a box cell by cell, and skips the cells that are uniform.
+SparseBlock leaves_of(const Shell& shell, const Box& box) {
+    if (const auto value = shell.uniform(box)) return {box, SampleType::float32, *value};
+    const SparseBlock source = shell.source.read_leaves(shell.needed_for(box));
+    SparseBlock result(box, SampleType::float32, shell.band);
+    for_each_voxel(cells.cells_of(box), [&](Index3 cell) {
+        const Box part = cells.voxels_of(cell) & box, needed = shell.needed_for(part);
+        // Where the source has more than one value, the question would cost another reading of it.
+        const bool may_be_uniform = part != box && (needed.empty() || source.uniform(needed));
+        if (const auto value = may_be_uniform ? shell.uniform(part) : std::nullopt) result.fill(part, *value);
+        else result.paste(ShellSearch(shell, part, needed.empty() ? Block() : source.block(needed)).result());
+    });
+    return result;
+}
+
+/// Returns the result. Its bounds grow along the axes for which `growing_axes` is 1.
+Volume field_of(const std::shared_ptr<const Shell>& shell, Index3 growing_axes) {
+    Lattice lattice = shell->source.lattice();
+    if (growing_axes != Index3{})
+        with_remedy("use larger voxels, or a shorter distance or band", [&] {
+            lattice.bounds = bounds_for(*shell, growing_axes);
+            lattice.validate();
+            require_room_for(*shell, growing_axes);
+        });
+    // A dense source is best read in large bricks, as long as most of the result lies within its bounds.
+    if (!shell->source.sparse() && lattice.bounds.count() / 8 <= shell->source.bounds().count()) {
+        const auto make = [shell](const Box& box) {
+            return ShellSearch(*shell, box, shell->source.read(shell->needed_for(box))).result();
+        };
+        return Volume::recipe(lattice, Kind::sdf, SampleType::float32, make, {.background = shell->band});
+    }
+    return Volume::leaf_recipe(lattice, Kind::sdf, SampleType::float32,
+                               [shell](const Box& box) { return leaves_of(*shell, box); },
+                               {cells.shape, shell->band, std::bind_front(&Shell::uniform, shell)});
 }
 
 } // namespace
@@ -211,7 +282,15 @@ Volume redistanced(const Volume& volume, const RedistanceOptions& options) {
     const auto shell =
         std::make_shared<Shell>(Shell{volume, SurfacePoints(volume, volume.lattice().map), options.offset,
                                       double(float(options.band)), voxel_size_of(volume.lattice())});
-    return field_of(shell, bounds_for(*shell, bordered_axes(volume.bounds())));
+    return field_of(shell, bordered_axes(volume.bounds()));
+}
+
+Volume sdf_of_isosurface(const Volume& volume, const Isosurface& surface, double band) {
+    const Volume heights = levelled(volume, surface);
+    const auto shell =
+        std::make_shared<Shell>(Shell{heights, SurfacePoints(heights, volume.lattice().map), 0, double(float(band)),
+                                      voxel_size_of(volume.lattice()), GradientSearch(volume.lattice())});
+    return field_of(shell, bordered_axes(volume.bounds()));
 }
 
 Volume redistanced_on(const Volume& resampled, const Volume& sdf, double band, bool grow) {
@@ -219,7 +298,7 @@ Volume redistanced_on(const Volume& resampled, const Volume& sdf, double band, b
                                                      double(float(band)), voxel_size_of(sdf.lattice())});
     const double reach = interpolated_band(sdf);
     shell->uncut = {std::max(shell->uncut.min, -reach), std::min(shell->uncut.max, reach)};
-    return field_of(shell, grow ? bounds_for(*shell, Index3::all(1)) : resampled.bounds());
+    return field_of(shell, Index3::all(grow ? 1 : 0));
 }
 
 } // namespace voxflow::plugins::volume

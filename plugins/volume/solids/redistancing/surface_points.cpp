@@ -1,5 +1,6 @@
 #include "volume/solids/redistancing/surface_points.hpp"
 
+#include "volume/solids/boxes.hpp"
 #include "volume/solids/sdf.hpp"
 
 namespace voxflow::plugins::volume {
@@ -52,7 +53,7 @@ BrickPlan plan_for(const Volume& volume) {
     if (!volume.sparse()) return {volume.bounds(), {128, 64, 64}};
     return {volume.bounds(), volume.brick_shape(), [&](const Box& box) {
                 const auto value = volume.uniform(box.grown(1) & volume.bounds());
-                const bool inside = value && (volume.kind() == Kind::sdf ? *value < 0 : *value != 0);
+                const bool inside = value && is_inside(*value, volume.kind());
                 return value && (!inside || volume.bounds().contains(box.grown(bordered_axes(volume.bounds()))));
             }};
 }
@@ -62,29 +63,57 @@ BrickPlan plan_for(const Volume& volume) {
 class Finder {
 public:
     Finder(const Volume& volume, const Brick& brick, const Affine& frame)
-        : brick_(brick), owned_(brick.box), bordered_(bordered_axes(volume.bounds())), frame_(frame) {
+        : brick_(brick), bounds_(volume.bounds()), kind_(volume.kind()), bordered_(bordered_axes(bounds_)),
+          frame_(frame) {
+        Box owned = brick.box;
         for (int axis = 0; axis < 3; ++axis)
-            if (owned_.min[axis] == volume.bounds().min[axis]) owned_.min[axis] -= bordered_[axis];
-        const Box reach{owned_.min, owned_.max + Index3::all(1)};
-        const Block samples = volume.read(reach & volume.bounds());
-        inside_ = as_mask(samples, volume.kind()).reframed(reach);
-        if (volume.kind() == Kind::sdf) distances_ = samples.converted(SampleType::float32);
+            if (owned.min[axis] == bounds_.min[axis]) owned.min[axis] -= bordered_[axis];
+        samples_ = volume.read_leaves(ends_of(owned) & bounds_);
+        if (samples_.is_whole()) find_in(owned);
+        else find_in_leaves(owned);
     }
 
-    BrickPoints find() && {
-        if (distances_) found_.values = value_range(*distances_);
-        if (inside_.uniform()) return found_;
-        std::vector<std::vector<Point>> cluster_points(std::size_t(owned_.size().x / cluster_side + 1));
-        for (int z = owned_.min.z; z <= owned_.max.z; z += cluster_side)
-            for (int y = owned_.min.y; y <= owned_.max.y; y += cluster_side) {
-                const Box rows{{owned_.min.x, y, z}, {owned_.max.x, y + cluster_side - 1, z + cluster_side - 1}};
-                for_each_row(rows & owned_, [&](int row, int slice) { find_in_row(row, slice, cluster_points); });
-                for (std::vector<Point>& points : cluster_points) add_cluster(points);
-            }
-        return std::move(found_);
-    }
+    BrickPoints found() && { return std::move(found_); }
 
 private:
+    /// Returns the voxels at both ends of the edges that a box owns.
+    static Box ends_of(const Box& owned) { return {owned.min, owned.max + Index3::all(1)}; }
+
+    /// Passes over the parts of a box whose samples have one value, and searches the others. It cuts between clusters.
+    void find_in_leaves(const Box& owned) {
+        const auto value = samples_.uniform(ends_of(owned) & bounds_);
+        if (value && !(is_inside(*value, kind_) && !bounds_.contains(Box{owned.min, owned.max + bordered_}))) {
+            if (!std::isnan(*value)) found_.values.add({*value, *value});
+            return;
+        }
+        // A last layer that is too thin to be a box of its own stays with its neighbour.
+        const Index3 size = owned.size();
+        const int axis = longest_axis(to_vec3(size)), clusters = size[axis] / cluster_side;
+        if (clusters < 2) {
+            find_in(owned);
+            return;
+        }
+        for (const Box& part : owned.cut(axis, owned.min[axis] + clusters / 2 * cluster_side)) find_in_leaves(part);
+    }
+
+    void find_in(const Box& owned) {
+        owned_ = owned;
+        const Block samples = samples_.block(ends_of(owned) & bounds_);
+        inside_ = as_mask(samples, kind_).reframed(ends_of(owned));
+        if (kind_ == Kind::sdf) {
+            distances_ = samples.converted(SampleType::float32);
+            found_.values.add(value_range(*distances_));
+        }
+        if (inside_.uniform()) return;
+        std::vector<std::vector<Point>> cluster_points(std::size_t(owned.size().x / cluster_side + 1));
+        for (int z = owned.min.z; z <= owned.max.z; z += cluster_side)
+            for (int y = owned.min.y; y <= owned.max.y; y += cluster_side) {
+                const Box rows{{owned.min.x, y, z}, {owned.max.x, y + cluster_side - 1, z + cluster_side - 1}};
+                for_each_row(rows & owned, [&](int row, int slice) { find_in_row(row, slice, cluster_points); });
+                for (std::vector<Point>& points : cluster_points) add_cluster(points);
+            }
+    }
+
     /// Adds the points of one row to the lists of their clusters. An edge is crossed where the bits at its ends differ.
     void find_in_row(int y, int z, std::vector<std::vector<Point>>& cluster_points) {
         const Word *here = inside_.bits(y, z), *beside = inside_.bits(y + 1, z), *above = inside_.bits(y, z + 1);
@@ -137,18 +166,22 @@ private:
     }
 
     Brick brick_;
-    Box owned_;
+    Box bounds_;
+    Kind kind_;
     Index3 bordered_;
     Affine frame_;
+    SparseBlock samples_;
+    /// These three belong to the box that is being searched.
+    Box owned_;
     Block inside_;
     std::optional<Block> distances_;
     BrickPoints found_;
 };
 
 BrickPoints points_in(const Volume& volume, const Brick& brick, const Affine& frame) {
-    if (!brick.tile) return Finder(volume, brick, frame).find();
+    if (!brick.tile) return Finder(volume, brick, frame).found();
     const double value = volume.uniform(brick.box).value();
-    return {{}, {}, {}, {value, value}};
+    return {{}, {}, {}, std::isnan(value) ? ValueRange{} : ValueRange{value, value}};
 }
 
 } // namespace
@@ -159,6 +192,7 @@ SurfacePoints::SurfacePoints(const Volume& volume, const Affine& target)
       brick_points_(plan_.size(), [volume, plan = plan_, frame = own_frame_](std::size_t index) {
           return points_in(volume, plan[index], frame);
       }) {
+    std::vector<BoxTree::Item> crossed;
     reduce_bricks(
         plan_,
         [&](const Brick& brick) {
@@ -166,10 +200,12 @@ SurfacePoints::SurfacePoints(const Volume& volume, const Affine& target)
             return BrickPoints{{}, found->clusters, found->voxels, found->values};
         },
         [&](BrickPoints outline) {
+            if (!outline.clusters.empty()) crossed.push_back({outline.voxels, clusters_.size()});
             clusters_.push_back(std::move(outline.clusters));
             voxels_ = voxels_ | outline.voxels;
             values_.add(outline.values);
         });
+    crossed_ = BoxTree(std::move(crossed));
 }
 
 Extent SurfacePoints::extent_of(const Box& box) const {
@@ -206,8 +242,8 @@ Box SurfacePoints::own_voxels_near(const Box& box, double reach) const {
 
 bool SurfacePoints::all_near(const Box& box, double reach, const std::function<bool(const Cluster&)>& test) const {
     const Extent extent = extent_of(box);
-    return plan_.all_overlapping(own_voxels_near(box, reach), [&](const Brick& brick) {
-        return std::ranges::all_of(clusters_[brick.index], [&](const Cluster& cluster) {
+    return crossed_.all_overlapping(own_voxels_near(box, reach), [&](const BoxTree::Item& brick) {
+        return std::ranges::all_of(clusters_[brick.number], [&](const Cluster& cluster) {
             return distance_between(cluster.extent, extent) > reach || test(cluster);
         });
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "volume/solids/box_tree.hpp"
 #include "volume/solids/point.hpp"
 
 #include <voxflow/storage/store.hpp>
@@ -68,6 +69,8 @@ private:
     Store<BrickPoints> brick_points_;
     /// The clusters of each brick stay in memory, while the store may spill their points.
     std::vector<std::vector<Cluster>> clusters_;
+    /// Each brick that has points has an item, with its index and the ends of its crossed edges.
+    BoxTree crossed_;
     Box voxels_;
     ValueRange values_;
 };

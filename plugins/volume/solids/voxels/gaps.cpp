@@ -61,9 +61,27 @@ MeshData caps_of(const MeshData& rims) {
 
 Gaps::Gaps(const MeshData& mesh, const std::vector<std::size_t>& sides)
     : rims_(rims_of(mesh, sides)), caps_(caps_of(rims_)), rim_triangles_(rims_), cap_triangles_(caps_),
-      rim_tree_(rim_triangles_), cap_tree_(cap_triangles_) {}
+      rim_tree_(rim_triangles_), cap_tree_(cap_triangles_) {
+    for (std::size_t index = 0; index < cap_triangles_.size(); ++index)
+        area_ += length(cap_triangles_.area_vector(index)) / 2;
+}
 
 double Gaps::winding_number(Vec3 point) const { return cap_tree_.winding_number(point + Vec3{1e-5, 1e-6, 1e-7}, 4); }
+
+std::optional<double> Gaps::steady_number(const Box& box, double reach) const {
+    check_cancelled();
+    const Vec3 centre = centre_of(box);
+    const double radius = length(to_vec3(box.max) - centre) + reach + 1e-3;
+    if (cap_tree_.nearest(centre, radius)) return std::nullopt;
+    // At a distance d the number is at most area / 4πd², which is a quarter at this one.
+    if (!cap_tree_.nearest(centre, radius + std::sqrt(area_ / std::numbers::pi))) return 0;
+    // No cap is near, so the number is smooth here. It rounds to one value if the rims are so far away that it cannot
+    // change by `room` within the radius.
+    const double number = winding_number(centre);
+    const double room = 0.5 - std::abs(number - std::round(number));
+    if (room > 0 && !rim_tree_.nearest(centre, radius + steepness * radius / room)) return number;
+    return std::nullopt;
+}
 
 void Gaps::for_each_cell(const Box& box, double reach,
                          const std::function<void(const Box&, double, bool)>& visit) const {
@@ -71,20 +89,17 @@ void Gaps::for_each_cell(const Box& box, double reach,
         for_each_voxel(box, [&](Index3 voxel) { visit({voxel, voxel}, winding_number(to_vec3(voxel)), true); });
         return;
     }
-    check_cancelled();
-    const Vec3 centre = centre_of(box);
-    const double radius = length(to_vec3(box.max) - centre) + reach + 1e-3;
-    if (!cap_tree_.nearest(centre, radius)) {
-        // No cap is near, so the number is smooth here. It rounds to one value if the rims are so far away that it
-        // cannot change by `room` within the radius.
-        const double number = winding_number(centre);
-        const double room = 0.5 - std::abs(number - std::round(number));
-        if (room > 0 && !rim_tree_.nearest(centre, radius + steepness * radius / room)) {
-            visit(box, number, false);
-            return;
-        }
-    }
-    for (const Box& half : halves_of(box)) for_each_cell(half, reach, visit);
+    if (const auto number = steady_number(box, reach)) visit(box, *number, false);
+    else
+        for (const Box& half : halves_of(box)) for_each_cell(half, reach, visit);
+}
+
+void Gaps::for_each_affected_box(const Box& box, int side, const std::function<void(const Box&)>& visit) const {
+    const std::optional<double> number = steady_number(box, 0);
+    if (number && std::lround(*number) == 0) return;
+    if (number || Box::of_size(Index3::all(side), box.min).contains(box)) visit(box);
+    else
+        for (const Box& half : halves_of(box)) for_each_affected_box(half, side, visit);
 }
 
 } // namespace voxflow::plugins::volume

@@ -30,18 +30,30 @@ public:
     /// Returns the caps' winding number. A point on a cap counts as moved aside, as it does in `append_crossings`.
     double winding_number(Vec3 point) const;
 
-    /// Covers a box with cells, and visits each with the caps' winding number at its centre. That number rounds to the
-    /// same value throughout the cell. Where a cap, or a change in the rounded number, may lie within `reach` voxels,
-    /// the cells are single voxels and `close` is true.
+    /// Covers a box with cells, and visits each with a number that rounds as the caps' winding number does
+    /// throughout the cell. Where a cap, or a change in the rounded number, may lie within `reach` voxels,
+    /// the cells are single voxels, the number is theirs, and `close` is true.
     void for_each_cell(const Box& box, double reach,
                        const std::function<void(const Box& cell, double number, bool close)>& visit) const;
 
+    /// Visits boxes that cover those voxels of a box at which the caps' winding number may not round to zero. Where it
+    /// changes, they are no longer than `side`.
+    void for_each_affected_box(const Box& box, int side, const std::function<void(const Box&)>& visit) const;
+
+    /// Returns the area of the caps.
+    double area() const { return area_; }
+
 private:
+    /// Returns a number that rounds as the caps' winding number does, if that is sure to round to one value within
+    /// `reach` voxels of a box.
+    std::optional<double> steady_number(const Box& box, double reach) const;
+
     /// Each edge of a rim is kept as a triangle without area, so that a `TriangleTree` can find the nearest one.
     MeshData rims_;
     MeshData caps_;
     Triangles rim_triangles_, cap_triangles_;
     TriangleTree rim_tree_, cap_tree_;
+    double area_ = 0;
 };
 
 } // namespace voxflow::plugins::volume

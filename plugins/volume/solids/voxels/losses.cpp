@@ -93,7 +93,7 @@ public:
 
     std::vector<Finding> find_in(std::size_t bundle) const {
         std::vector<Finding> findings;
-        if (rows_.triangles_of(bundle).empty()) return findings;
+        if (rows_.bundles().triangles_of(bundle).empty()) return findings;
         const Traces traces(rows_, bundle);
         int examined_off = 0, examined_on = 0;
         for (const BlankSpot& spot : traces.blank_spots(spot_counts_)) {
@@ -161,9 +161,9 @@ std::vector<Loss> losses_of(const VoxelRows& rows) {
     return losses;
 }
 
-double voxel_size_to_keep(const Loss& loss) {
+double voxel_size_to_keep(double thickness) {
     // The factor makes up for the error of the measurement, so that a round thickness gives a round size.
-    const double size = 1.01 * loss.thickness / surely_kept;
+    const double size = 1.01 * thickness / surely_kept;
     const double last_digit = std::pow(10.0, std::floor(std::log10(size)));
     return std::floor(size / last_digit) * last_digit;
 }

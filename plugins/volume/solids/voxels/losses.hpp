@@ -22,7 +22,7 @@ struct Loss {
 /// count, nor does what lies within about two voxels of a thick part. The result depends on the solid alone.
 std::vector<Loss> losses_of(const VoxelRows& rows);
 
-/// Returns a round size of voxel that keeps a part or a gap, however it lies in the lattice.
-double voxel_size_to_keep(const Loss& loss);
+/// Returns a round size of voxel that keeps a part or a gap of this thickness, however it lies in the lattice.
+double voxel_size_to_keep(double thickness);
 
 } // namespace voxflow::plugins::volume

@@ -1,5 +1,6 @@
 #include "volume/solids/voxels/row_bundle.hpp"
 
+#include <map>
 #include <numeric>
 
 namespace voxflow::plugins::volume {
@@ -20,6 +21,37 @@ void append_turns(std::span<Crossing> row, std::vector<int>& turns) {
         on = !on;
     }
 }
+
+/// Along x a bundle is a line of cubes. This sums up the turns within those that have any.
+class TurnsByCube {
+public:
+    struct Cube {
+        /// This many more rows are on after the cube than before it.
+        int gain = 0;
+        /// Some row turns after the cube's first voxel.
+        bool has_inner_turn = false;
+        /// This box holds the first voxel after each turn.
+        Box turns;
+    };
+
+    /// Adds a turn that some rows have. It turns them on if `gain`, which is their number, is positive.
+    void add(int turn, const Box& rows, int gain) {
+        const int index = floor_divide(turn, RowBundle::side);
+        // Neighbouring rows turn in the same cubes, so the map is seldom searched.
+        auto& recent = recent_[std::size_t(index) % recent_.size()];
+        if (recent.second == nullptr || recent.first != index) recent = {index, &cubes_[index]};
+        Cube& cube = *recent.second;
+        cube.gain += gain;
+        cube.has_inner_turn |= turn % RowBundle::side != 0;
+        cube.turns = cube.turns | Box{{turn, rows.min.y, rows.min.z}, {turn, rows.max.y, rows.max.z}};
+    }
+
+    const std::map<int, Cube>& cubes() const { return cubes_; }
+
+private:
+    std::map<int, Cube> cubes_;
+    std::array<std::pair<int, Cube*>, 64> recent_{};
+};
 
 } // namespace
 
@@ -87,33 +119,47 @@ void RowBundle::paint(Block& mask) const {
     });
 }
 
-std::vector<RowBundle::CubeRun> RowBundle::cube_runs() const {
-    if (turns_.empty()) return {};
-    const auto [least, most] = std::minmax_element(turns_.begin(), turns_.end());
-    const int first = floor_divide(*least, side);
-    struct Cube {
-        /// This many more rows are on at the cube's first voxel than at that of the cube before it.
-        int gain = 0;
-        /// Some row turns after the cube's first voxel.
-        bool has_turn = false;
-    };
-    std::vector<Cube> cubes(std::size_t(floor_divide(*most, side) - first + 2));
+Box RowBundle::rows_of(std::size_t group) const {
+    const int first = first_rows_[group], last = first_rows_[group + 1] - 1;
+    const bool one_slice = first / side == last / side;
+    return {{0, first_.y + (one_slice ? first % side : 0), first_.z + first / side},
+            {0, first_.y + (one_slice ? last % side : side - 1), first_.z + last / side}};
+}
+
+std::vector<RowBundle::Piece> RowBundle::pieces() const {
+    TurnsByCube turns;
     for (std::size_t group = 0; group + 1 < starts_.size(); ++group) {
         int gain = first_rows_[group + 1] - first_rows_[group];
+        const Box rows = rows_of(group);
         for (const int turn : turns_of(group)) {
-            const auto place = std::size_t(turn - first * side);
-            cubes[(place + side - 1) / side].gain += gain;
+            turns.add(turn, rows, gain);
             gain = -gain; // The rows turn on and off alternately.
-            if (place % side != 0) cubes[place / side].has_turn = true;
         }
     }
-    std::vector<CubeRun> found;
-    int on = 0, cube = first;
-    for (const auto& [gain, has_turn] : cubes) {
-        on += gain;
-        const State state = has_turn || on % row_count != 0 ? State::mixed : on != 0 ? State::on : State::off;
-        if (state != (found.empty() ? State::off : found.back().state)) found.push_back({cube, state});
-        ++cube;
+
+    // A body is a line of cubes that ends where all rows are off. Its pieces are cut down to the box of its turns.
+    std::vector<Piece> found, body;
+    Box turns_of_body;
+    const auto append = [&](int first_cube, int end_cube, bool is_mixed) {
+        const Box box{{first_cube * side, first_.y, first_.z},
+                      {end_cube * side - 1, first_.y + side - 1, first_.z + side - 1}};
+        if (box.empty()) return;
+        if (!body.empty() && body.back().is_mixed == is_mixed) body.back().box.max = box.max;
+        else body.push_back({box, is_mixed});
+    };
+    int on = 0, next_cube = 0;
+    for (const auto& [index, cube] : turns.cubes()) {
+        if (on != 0) append(next_cube, index, on != row_count);
+        on += cube.gain;
+        next_cube = index + 1;
+        append(index, next_cube, cube.has_inner_turn || on != row_count);
+        turns_of_body = turns_of_body | cube.turns;
+        if (on != 0) continue;
+        --turns_of_body.max.x; // The last turn leads to a voxel that is off.
+        for (const Piece& piece : body)
+            if (const Box box = piece.box & turns_of_body; !box.empty()) found.push_back({box, piece.is_mixed});
+        body.clear();
+        turns_of_body = {};
     }
     return found;
 }

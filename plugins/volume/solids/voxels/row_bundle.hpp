@@ -14,11 +14,10 @@ class RowBundle {
 public:
     static constexpr int side = 64;
 
-    enum class State : std::int32_t { off, on, mixed };
-    /// Along x the bundle is a line of cubes of `side` voxels. A run of cubes in one state lasts until the next run.
-    struct CubeRun {
-        int first_cube;
-        State state;
+    /// A piece is a box in which all voxels are on, or else one in which some may be.
+    struct Piece {
+        Box box;
+        bool is_mixed = false;
     };
 
     RowBundle() = default;
@@ -32,8 +31,8 @@ public:
     /// Turns on those voxels of a mask that are on in these rows.
     void paint(Block& mask) const;
 
-    /// Returns the runs of cubes in the order of x. The cubes before the first run are off.
-    std::vector<CubeRun> cube_runs() const;
+    /// Returns pieces that hold all voxels that are on. No two of them share a cube of `side` voxels.
+    std::vector<Piece> pieces() const;
 
     auto fields() { return std::tie(first_, first_rows_, starts_, turns_); }
 
@@ -41,6 +40,8 @@ private:
     int row_number(int y, int z) const { return (z - first_.z) * side + y - first_.y; }
     /// Returns the group of a row, which must not be before the group `from`.
     std::size_t group_of(int row, std::size_t from = 0) const;
+    /// Returns a box at x = 0 that holds the rows of a group.
+    Box rows_of(std::size_t group) const;
     std::span<const int> turns_of(std::size_t group) const {
         return {turns_.data() + starts_[group], turns_.data() + starts_[group + 1]};
     }

@@ -1,33 +1,14 @@
 #include "volume/solids/voxels/solid.hpp"
 
-#include <voxflow/core/error.hpp>
+#include "volume/solids/index_space.hpp"
+#include "volume/solids/size_limits.hpp"
+
 #include <voxflow/geometry/topology.hpp>
 
 namespace voxflow::plugins::volume {
-namespace {
 
-/// Converts a coordinate to index space. One that misses a voxel's centre only by rounding is put on it: a wall at 0.35
-/// is meant to pass through the centres of voxels of 0.1.
-double in_voxels(double coordinate, double voxel_size) {
-    const double steps = coordinate / voxel_size, index = steps - 0.5, whole = std::rint(index);
-    return std::abs(index - whole) <= 0x1p-50 * std::abs(steps) ? whole : index;
-}
-
-} // namespace
-
-Solid::Solid(const MeshData& mesh, double voxel_size) {
+Solid::Solid(const MeshData& mesh, double voxel_size) : mesh_(in_index_space(mesh, voxel_size)) {
     if (mesh.face_count() == 0 && !mesh.points.empty()) throw Error("the mesh has points but no faces, so no inside");
-    mesh_.points.reserve(mesh.points.size());
-    for (const Vec3 point : mesh.points)
-        mesh_.points.push_back(
-            {in_voxels(point.x, voxel_size), in_voxels(point.y, voxel_size), in_voxels(point.z, voxel_size)});
-    if (mesh.corners.size() == 3 * mesh.face_count()) {
-        mesh_.corners = mesh.corners;
-    } else {
-        for_each_triangle(mesh, [&](std::size_t /*face*/, const CornerTriangle& corners) {
-            for (const std::size_t corner : corners) mesh_.corners.push_back(mesh.corners[corner]);
-        });
-    }
     own_triangle_count_ = mesh_.face_count();
 
     Extent extent;
@@ -37,11 +18,13 @@ Solid::Solid(const MeshData& mesh, double voxel_size) {
         warning_ = "the mesh is empty, and so is the volume";
     }
     const auto up = [](Vec3 point) { return Vec3{std::ceil(point.x), std::ceil(point.y), std::ceil(point.z)}; };
-    lattice_ = {checked_bounds(up(extent.max) - up(extent.min) + Vec3::all(2), up(extent.min) - Vec3::all(1)),
-                Affine::scaled(Vec3::all(voxel_size), Vec3::all(voxel_size / 2))};
+    const Box bounds = with_remedy(coarser_voxels, [&] {
+        return checked_bounds(up(extent.max) - up(extent.min) + Vec3::all(2), up(extent.min) - Vec3::all(1));
+    });
+    lattice_ = {bounds, map_of_mesh_voxels(voxel_size)};
     lattice_.validate();
     if (!is_closed(mesh_)) shut_gaps();
-    triangles_.emplace(mesh_);
+    shadows_ = shadows_of_all(triangles_.emplace(mesh_));
 }
 
 void Solid::shut_gaps() {

@@ -23,6 +23,8 @@ public:
     /// Returns the mesh's own triangles, followed by those of the caps.
     const Triangles& triangles() const { return *triangles_; }
     std::size_t own_triangle_count() const { return own_triangle_count_; }
+    /// Returns the area of all those triangles as seen along each axis.
+    Vec3 shadows() const { return shadows_; }
     /// Returns null if the surface has no gaps.
     const Gaps* gaps() const { return gaps_.get(); }
 
@@ -36,6 +38,7 @@ private:
     Lattice lattice_;
     std::size_t own_triangle_count_ = 0;
     std::optional<Triangles> triangles_;
+    Vec3 shadows_;
     std::unique_ptr<Gaps> gaps_;
     std::string warning_;
 };

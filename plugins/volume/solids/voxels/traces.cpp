@@ -94,10 +94,7 @@ Traces::Traces(const VoxelRows& rows, std::size_t bundle)
     : rows_(rows), number_(bundle), box_(rows.bundles().rows(bundle)), bundle_(rows.bundle(bundle)) {}
 
 bool Traces::is_on(Index3 voxel) const {
-    if (holds_row(voxel.y, voxel.z)) return bundle_->is_on(voxel);
-    if (!rows_.solid().lattice().bounds.contains(voxel)) return false;
-    const Index3 cube = Bundles::cubes.cell_of(voxel);
-    return rows_.bundle(rows_.bundles().number(cube.y, cube.z))->is_on(voxel);
+    return holds_row(voxel.y, voxel.z) ? bundle_->is_on(voxel) : rows_.is_on(voxel);
 }
 
 std::optional<bool> Traces::blank_value(const Spot& spot) const {
@@ -130,7 +127,7 @@ void Traces::try_triangle(std::uint32_t index, std::uint32_t count, std::vector<
 
 std::vector<BlankSpot> Traces::blank_spots(std::span<const std::uint8_t> counts) const {
     std::vector<BlankSpot> found;
-    for (const std::uint32_t index : rows_.triangles_of(number_)) {
+    for (const std::uint32_t index : rows_.bundles().triangles_of(number_)) {
         if (index >= counts.size()) break;
         if (index % 4096 == 0) check_cancelled();
         if (counts[index] > 0) try_triangle(index, counts[index], found);

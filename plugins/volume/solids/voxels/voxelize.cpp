@@ -3,12 +3,9 @@
 namespace voxflow::plugins::volume {
 
 Volume voxelize(const std::shared_ptr<const VoxelRows>& rows) {
-    const auto make = [rows](const Box& box) {
-        const auto value = rows->uniform(box);
-        return value ? Block::filled(box, SampleType::bit, *value) : rows->paint(box);
-    };
-    return Volume::recipe(rows->solid().lattice(), Kind::mask, SampleType::bit, make,
-                          {.uniform = [rows](const Box& box) { return rows->uniform(box); }});
+    return Volume::leaf_recipe(rows->solid().lattice(), Kind::mask, SampleType::bit,
+                               std::bind_front(&VoxelRows::leaves, rows),
+                               {.uniform = std::bind_front(&VoxelRows::uniform, rows)});
 }
 
 } // namespace voxflow::plugins::volume

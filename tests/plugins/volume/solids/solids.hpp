@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/support.hpp"
+#include "support/sparse_checks.hpp"
 #include "volume/solids/sdf.hpp"
 #include "volume/solids/voxels/voxel_rows.hpp"
 

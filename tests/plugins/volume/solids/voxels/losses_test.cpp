@@ -27,7 +27,7 @@ void check_loss(const MeshData& mesh, Loss::Kind kind, double thickness) {
     REQUIRE(losses.size() == 1);
     CHECK(losses[0].kind == kind);
     CHECK(std::abs(losses[0].thickness / thickness - 1) < 0.1);
-    CHECK(losses_in(mesh, voxel_size_to_keep(losses[0])).empty());
+    CHECK(losses_in(mesh, voxel_size_to_keep(losses[0].thickness)).empty());
 }
 
 /// Returns a cone of radius 8 with its tip at the origin.
