@@ -59,31 +59,73 @@ Volume second_sdf(const Volume& a, const Volume& b, const Lattice& lattice, Comb
     return sdf_on_lattice(b, lattice, {.band = band, .grow = mode == Combination::join});
 }
 
-} // namespace
+/// Returns the same volume as one that has leaves. Its own blocks stay whole, but the room beyond them takes none.
+Volume with_leaves(const Volume& volume) {
+    if (volume.has_leaves()) return volume;
+    return Volume::leaf_recipe(volume.lattice(), volume.kind(), volume.type(),
+                               std::bind_front(&Volume::read_leaves, volume), volume.options())
+        .with_unit(volume.unit());
+}
 
-Volume combine(const Volume& a, const Volume& b, Combination mode) {
+/// Returns a combination of `a` and `b` that is also skipped where one of the two settles it alone, as empty space does
+/// in an intersection. So a sparse solid stays sparse when it is cut by a dense one. `inside` and `outside` are the
+/// values of the result far from its surface.
+Volume settled_early(const Volume& result, const Volume& a, const Volume& b, Combination mode, double inside,
+                     double outside) {
+    if (!result.has_leaves() || (!a.sparse() && !b.sparse())) return result;
+    const auto settles = [=](const Volume& input, const Box& box, bool by_inside) {
+        const std::optional<double> value = input.uniform(box);
+        if (!value || input.kind() == Kind::mask) return value == (by_inside ? inside : outside);
+        return by_inside ? *value <= inside : *value >= outside;
+    };
+    const bool joins = mode == Combination::join;
+    RecipeOptions options = result.options();
+    options.uniform = [=](const Box& box) -> std::optional<double> {
+        if (settles(a, box, joins) || settles(b, box, mode != Combination::intersection))
+            return joins ? inside : outside;
+        return result.uniform(box);
+    };
+    const auto make = [result, uniform = options.uniform](const Box& box) {
+        const auto value = uniform(box);
+        return value ? SparseBlock(box, result.type(), *value) : result.read_leaves(box);
+    };
+    return Volume::leaf_recipe(result.lattice(), result.kind(), result.type(), make, options).with_unit(result.unit());
+}
+
+Volume combination_of(const Volume& a, const Volume& b, Combination mode) {
     Lattice lattice = a.lattice();
     if (mode == Combination::join) lattice.bounds = lattice.bounds | bounds_on(lattice.map, b.lattice());
-    if (a.kind() != Kind::sdf || b.kind() != Kind::sdf)
-        return map_bricks({on_lattice(as_mask(a), lattice),
-                           as_mask(on_lattice(b.kind() == Kind::sdf ? with_band(b, lattice) : as_mask(b), lattice))},
-                          {.kind = Kind::mask, .position_independent = true},
-                          [mode](const Box&, std::span<const Block> in) { return combined_masks(in[0], in[1], mode); });
+    if (a.kind() != Kind::sdf || b.kind() != Kind::sdf) {
+        const Volume one = on_lattice(as_mask(a), lattice);
+        const Volume other = as_mask(on_lattice(b.kind() == Kind::sdf ? with_band(b, lattice) : as_mask(b), lattice));
+        const Volume result =
+            map_bricks({one, other}, {.kind = Kind::mask, .position_independent = true},
+                       [mode](const Box&, std::span<const Block> in) { return combined_masks(in[0], in[1], mode); });
+        return settled_early(result, one, other, mode, 1, 0);
+    }
 
     const Volume other = second_sdf(a, b, lattice, mode);
     const Volume one = on_lattice(with_band(a, lattice), other.lattice());
     const bool is_double = a.type() == SampleType::float64;
     const double narrower = std::min(one.background(), other.background());
     const double band = is_double ? narrower : float(narrower);
-    return map_bricks({one, other},
-                      {.kind = Kind::sdf,
-                       .type = is_double ? a.type() : SampleType::float32,
-                       .background = band,
-                       .position_independent = true},
-                      [=](const Box&, std::span<const Block> in) {
-                          return is_double ? combined_distances(in, mode, band)
-                                           : combined_distances(in, mode, float(band));
-                      });
+    const Volume result = map_bricks({one, other},
+                                     {.kind = Kind::sdf,
+                                      .type = is_double ? a.type() : SampleType::float32,
+                                      .background = band,
+                                      .position_independent = true},
+                                     [=](const Box&, std::span<const Block> in) {
+                                         return is_double ? combined_distances(in, mode, band)
+                                                          : combined_distances(in, mode, float(band));
+                                     });
+    return settled_early(result, one, other, mode, -band, band);
+}
+
+} // namespace
+
+Volume combine(const Volume& a, const Volume& b, Combination mode) {
+    if (a.has_leaves() || b.has_leaves()) return combination_of(with_leaves(a), with_leaves(b), mode);
+    return combination_of(a, b, mode);
 }
 
 } // namespace voxflow::plugins::volume

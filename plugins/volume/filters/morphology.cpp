@@ -59,7 +59,11 @@ Index3 stage_brick_shape(const Box& bounds) {
 
 StoredMask after_stage(const StoredMask& before, const Stage& stage, const Box& bounds, int connectivity) {
     return {bounds, stage_brick_shape(bounds), [&](const Box& box) { return before.uniform(box.grown(stage.steps)); },
-            [=](const Box& box) {
+            [=](const Box& brick) {
+                const Box on = before.on_within(brick.grown(stage.steps));
+                if (on.empty()) return Block();
+                const Box box = on.grown(stage.erodes ? Index3{} : stage.steps) & brick;
+                if (box.empty()) return Block();
                 return transformed(before.read(box.grown(stage.steps)), box, {&stage, 1}, connectivity);
             }};
 }
@@ -77,8 +81,12 @@ Volume in_stages(const Volume& mask, const std::vector<Stage>& stages, const Mor
     }
     RecipeOptions recipe{mask.brick_shape()};
     if (mask.sparse()) recipe.uniform = [stored](const Box& box) { return stored.uniform(box); };
-    const auto read = [stored](const Box& box) { return stored.read(box); };
-    return Volume::recipe(mask.lattice(), Kind::mask, SampleType::bit, read, recipe).with_unit(mask.unit());
+    const auto read = std::bind_front(&StoredMask::read, stored);
+    const auto read_leaves = std::bind_front(&StoredMask::read_leaves, stored);
+    const Volume result = mask.has_leaves()
+                              ? Volume::leaf_recipe(mask.lattice(), Kind::mask, SampleType::bit, read_leaves, recipe)
+                              : Volume::recipe(mask.lattice(), Kind::mask, SampleType::bit, read, recipe);
+    return result.with_unit(mask.unit());
 }
 
 } // namespace

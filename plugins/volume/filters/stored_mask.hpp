@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/volume/block.hpp>
+#include <voxflow/volume/sparse_block.hpp>
 
 #include <functional>
 
@@ -14,12 +14,15 @@ public:
     using Uniform = std::function<std::optional<double>(const Box&)>;
 
     /// Calls `make` for each brick that `uniform` has no value for. This is a global step. `make` must be pure, like a
-    /// recipe, and `uniform` is not kept.
+    /// recipe, and `uniform` is not kept. `make` may return a part of its box, beyond which the voxels are then off.
     StoredMask(const Box& bounds, Index3 brick_shape, const Uniform& uniform, std::function<Block(const Box&)> make);
 
     Block read(const Box& box) const;
-    /// Returns the value of a box whose bricks are all on or all off.
+    SparseBlock read_leaves(const Box& box) const;
+    /// Returns the value of a box whose bricks are all on, or that is clear of what each has on.
     std::optional<double> uniform(const Box& box) const;
+    /// Returns a box within a given one that holds all of its voxels that are on.
+    Box on_within(const Box& box) const;
 
 private:
     struct Bricks;
