@@ -9,6 +9,47 @@ namespace voxflow {
 
 using volume::is_same_value;
 
+namespace {
+
+/// Returns the cells of the leaves that lie wholly within a box.
+Box whole_cells_of(const Box& box) {
+    constexpr Index3 one = Index3::all(1);
+    return {SparseBlock::tiling.cell_of(box.min - one) + one, SparseBlock::tiling.cell_of(box.max + one) - one};
+}
+
+/// Sets whole leaves of a mask. The 64 rows of a line of leaves are first folded into two, whose bytes tell which of
+/// the leaves have one value.
+void paste_leaves_of_bits(const Block& mask, const Box& cells, SparseBlock& target) {
+    constexpr int side = SparseBlock::side;
+    const Block source = mask.box().min.x % side == 0 ? mask : mask.reframed(SparseBlock::tiling.voxels_of(cells));
+    const int skipped = cells.min.x - source.box().min.x / side, count = cells.size().x;
+    for_each_row(cells, [&](int y, int z) {
+        std::array<const Word*, std::size_t{side} * side> rows;
+        for (int row = 0; row < side * side; ++row)
+            rows[std::size_t(row)] = source.bits(y * side + row % side, z * side + row / side);
+        for (int word = skipped / side; word * side < skipped + count; ++word) {
+            Word any = 0, all = ~Word{0};
+            for (const Word* row : rows) {
+                any |= row[word];
+                all &= row[word];
+            }
+            for (int byte = std::max(skipped, word * side); byte < std::min(skipped + count, (word + 1) * side);
+                 ++byte) {
+                const Index3 cell{cells.min.x + byte - skipped, y, z};
+                const auto byte_of = [shift = byte % side * side](Word bits) { return std::uint8_t(bits >> shift); };
+                if (byte_of(any) == 0 || byte_of(all) == UINT8_MAX) {
+                    target.fill_leaf(cell, byte_of(any) == 0 ? 0 : 1);
+                    continue;
+                }
+                auto* leaf = target.writable_leaf<std::uint8_t>(cell);
+                for (const Word* row : rows) *leaf++ = byte_of(row[word]);
+            }
+        }
+    });
+}
+
+} // namespace
+
 SparseBlock::SparseBlock(const Box& box, SampleType type, double value)
     : box_(box), cells_(tiling.cells_of(box)), type_(type),
       leaf_words_(volume::words_of_leaf(type)), values_{volume::representable(type, value)} {}
@@ -133,7 +174,10 @@ void SparseBlock::paste(const Block& source) {
     const Box common = source.box() & box_;
     if (common.empty()) return;
     make_slots();
+    const Box done = type_ == SampleType::bit ? whole_cells_of(common) : Box{};
+    if (!done.empty()) paste_leaves_of_bits(source, done, *this);
     for_each_voxel(tiling.cells_of(common), [&](Index3 cell) {
+        if (!done.empty() && done.contains(cell)) return;
         const Box all = tiling.voxels_of(cell), own = all & box_, region = own & common;
         if (region != own) {
             rewrite(cell, [&](Word* leaf) { volume::copy_into_leaf(source, region, leaf); });
