@@ -3,6 +3,7 @@
 #include "volume/recipe_watch.hpp"
 
 #include <voxflow/volume/description.hpp>
+#include <voxflow/volume/leaves.hpp>
 #include <voxflow/volume/vectors.hpp>
 
 #include <map>
@@ -18,7 +19,7 @@ struct VolumeSource {
     Lattice lattice;
     Kind kind = Kind::scalar;
     SampleType type = SampleType::float32;
-    /// A source has one of these two recipes, or else the three components of a vector volume.
+    /// A source has one or both of these recipes, or else the three components of a vector volume.
     Volume::Recipe make;
     Volume::LeafRecipe make_leaves;
     RecipeOptions options;
@@ -108,6 +109,8 @@ Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe
 
 Volume Volume::leaf_recipe(const Lattice& lattice, Kind kind, SampleType type, LeafRecipe make, RecipeOptions options) {
     if (kind == Kind::vector) throw Error("a vector volume is made of its three components, and not by one recipe");
+    if (const auto* both = make.target<BothRecipes>())
+        return of_source(lattice, kind, type, both->plain, both->leaves, std::move(options));
     return of_source(lattice, kind, type, nullptr, std::move(make), std::move(options));
 }
 

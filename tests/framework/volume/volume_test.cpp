@@ -1,6 +1,7 @@
 #include "framework/volume/samples.hpp"
 
 #include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/leaves.hpp>
 
 namespace voxflow::test {
 namespace {
@@ -50,6 +51,16 @@ TEST_CASE("a line or an image is not cut into bricks that hold next to nothing")
         const Volume again = Volume::recipe(thin.lattice(), Kind::scalar, SampleType::uint8, zeros, thin.options());
         CHECK(again.brick_shape() == thin.brick_shape());
     }
+}
+
+TEST_CASE("a source with both recipes is asked for the kind of block that is read") {
+    // The two disagree, so that the samples tell which was called.
+    const BothRecipes recipes{[](const Box& box) { return SparseBlock(box, SampleType::uint8, 1); },
+                              [](const Box& box) { return Block::filled(box, SampleType::uint8, 2); }};
+    const Box box = Box::of_size({9, 9, 9});
+    const Volume volume = Volume::leaf_recipe({box}, Kind::scalar, SampleType::uint8, recipes);
+    CHECK(volume.read_leaves(box).uniform() == 1);
+    CHECK(volume.read(box).uniform() == 2);
 }
 
 } // namespace
