@@ -126,9 +126,10 @@ Volume Segmentation::painted(std::vector<T> values, T elsewhere) const {
     constexpr SampleType type = Painter<T>::type;
     constexpr Kind kind = type == SampleType::bit ? Kind::mask : Kind::labels;
     const RecipeOptions options{.brick_shape = shape_, .uniform = std::bind_front(&Painter<T>::uniform, painter)};
-    if (has_leaves_)
-        return Volume::leaf_recipe(lattice_, kind, type, std::bind_front(&Painter<T>::paint_leaves, painter), options);
-    return Volume::recipe(lattice_, kind, type, std::bind_front(&Painter<T>::paint, painter), options);
+    const BothRecipes recipes{std::bind_front(&Painter<T>::paint_leaves, painter),
+                              std::bind_front(&Painter<T>::paint, painter)};
+    return has_leaves_ ? Volume::leaf_recipe(lattice_, kind, type, recipes, options)
+                       : Volume::recipe(lattice_, kind, type, recipes.plain, options);
 }
 
 template Volume Segmentation::painted(std::vector<std::uint8_t>, std::uint8_t) const;

@@ -76,8 +76,8 @@ std::size_t rim_index(const BrickRuns& brick, std::size_t fragment) {
 
 /// Returns the shape of the bricks to label. A brick costs by its rows, whatever they hold, so a mask of small parts
 /// gets thin ones. A sample of its own bricks decides.
-Index3 shape_to_label(const Volume& mask) {
-    const Index3 own = lowest(mask.brick_shape(), BrickRuns::max_shape), thin = lowest(own, {64, 16, 16});
+Index3 shape_to_label(const Volume& mask, Index3 own) {
+    const Index3 thin = lowest(own, {64, 16, 16});
     if (!mask.has_leaves() || thin == own) return own;
     const auto cost_of = [](const Box& box) {
         constexpr int rows_for_a_start = 512;
@@ -119,8 +119,9 @@ Sides sides_touched(const Box& box, const Box& bounds) {
 }
 
 Segmentation::Segmentation(const Volume& mask, Phase phase, Connectivity connectivity)
-    : lattice_(mask.lattice()), has_leaves_(mask.has_leaves()), shape_(shape_to_label(mask)),
-      plan_(plan_bricks(as_mask(mask), mask.bounds(), shape_)),
+    : lattice_(mask.lattice()), has_leaves_(mask.has_leaves()),
+      shape_(lowest(mask.brick_shape(), BrickRuns::max_shape)),
+      plan_(plan_bricks(as_mask(mask), mask.bounds(), shape_to_label(mask, shape_))),
       runs_(runs_of(as_mask(mask), plan_, phase, connectivity)) {
     list_fragments();
     join_bricks(connectivity);

@@ -50,6 +50,7 @@ private:
     Lattice lattice_;
     /// What is painted has leaves if the mask has.
     bool has_leaves_;
+    /// What is painted has bricks of this shape. Those of the plan may be thinner.
     Index3 shape_;
     BrickPlan plan_;
     Store<BrickRuns> runs_;

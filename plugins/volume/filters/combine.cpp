@@ -30,13 +30,16 @@ Block combined_distances(std::span<const Block> in, Combination mode, Real band)
     // Negating would leave it zero, and so it is nudged below that.
     const Real sign = mode == Combination::difference ? -1 : 1;
     const Real nudge = mode == Combination::difference ? std::numeric_limits<Real>::min() : 0;
+    const bool joins = mode == Combination::join;
     Block result(a.box(), a.type());
     for_each_row(a.box(), [&](int y, int z) {
         std::ranges::transform(a.row<Real>(y, z), b.row<Real>(y, z), result.writable_row<Real>(y, z).begin(),
                                [=](Real one, Real other) {
                                    other = sign * other - nudge;
-                                   const Real low = std::min(one, other), high = std::max(one, other);
-                                   return std::min(std::max(mode == Combination::join ? low : high, -band), band);
+                                   const Real chosen = joins ? std::min(one, other) : std::max(one, other);
+                                   // At the edge of its band `b` decides alone, even where `a` is NaN.
+                                   const bool decides = joins ? other <= -band : other >= band;
+                                   return std::min(std::max(decides ? other : chosen, -band), band);
                                });
     });
     return result;

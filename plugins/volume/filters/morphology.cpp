@@ -4,6 +4,7 @@
 #include "volume/filters/stored_mask.hpp"
 
 #include <voxflow/volume/bricks.hpp>
+#include <voxflow/volume/leaves.hpp>
 #include <voxflow/volume/masks.hpp>
 
 namespace voxflow::plugins::volume {
@@ -81,11 +82,11 @@ Volume in_stages(const Volume& mask, const std::vector<Stage>& stages, const Mor
     }
     RecipeOptions recipe{mask.brick_shape()};
     if (mask.sparse()) recipe.uniform = [stored](const Box& box) { return stored.uniform(box); };
-    const auto read = std::bind_front(&StoredMask::read, stored);
-    const auto read_leaves = std::bind_front(&StoredMask::read_leaves, stored);
+    const BothRecipes recipes{std::bind_front(&StoredMask::read_leaves, stored),
+                              std::bind_front(&StoredMask::read, stored)};
     const Volume result = mask.has_leaves()
-                              ? Volume::leaf_recipe(mask.lattice(), Kind::mask, SampleType::bit, read_leaves, recipe)
-                              : Volume::recipe(mask.lattice(), Kind::mask, SampleType::bit, read, recipe);
+                              ? Volume::leaf_recipe(mask.lattice(), Kind::mask, SampleType::bit, recipes, recipe)
+                              : Volume::recipe(mask.lattice(), Kind::mask, SampleType::bit, recipes.plain, recipe);
     return result.with_unit(mask.unit());
 }
 

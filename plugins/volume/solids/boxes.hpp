@@ -24,8 +24,10 @@ inline Box whole_leaves(const Box& box) { return SparseBlock::tiling.voxels_of(S
 
 /// Returns the voxels whose centres lie within an extent in index space.
 inline Box voxels_in(const Extent& extent) {
-    return {{int(std::ceil(extent.min.x)), int(std::ceil(extent.min.y)), int(std::ceil(extent.min.z))},
-            {int(std::floor(extent.max.x)), int(std::floor(extent.max.y)), int(std::floor(extent.max.z))}};
+    const auto down = [](Vec3 point) {
+        return Index3{rounded_down(point.x), rounded_down(point.y), rounded_down(point.z)};
+    };
+    return {-down(-extent.min), down(extent.max)};
 }
 
 } // namespace voxflow::plugins::volume

@@ -1,6 +1,7 @@
 #include "flood_fill/components.hpp"
 #include "flood_fill/flood_fill.hpp"
 #include "plugins/flood_fill/random_masks.hpp"
+#include "support/sparse_checks.hpp"
 
 #include <voxflow/volume/masks.hpp>
 
@@ -48,6 +49,39 @@ TEST_CASE("10^18 voxels of tiles are counted exactly") {
     REQUIRE(air.count() == 1);
     CHECK(std::get<Column::Integers>(air.table().whole()[1].values)[0] == 7 * (std::int64_t{1} << 57) - 27);
     CHECK(Components(fill_holes(volume).filled, {}).count() == 2);
+}
+
+TEST_CASE("a mask with leaves gives the same holes and labels, in leaves") {
+    Random random(2);
+    for (int round = 0; round < 12; ++round) {
+        Block mask = random_patches(random, random_box(random, {200, 90, 90}), SampleType::bit);
+        if (round % 4 == 3) mask = inverted(mask);
+        const auto connectivity =
+            std::array{Connectivity::faces, Connectivity::edges, Connectivity::corners}[round % 3];
+        const auto results_of = [&](const Volume& volume) {
+            const FilledHoles found = fill_holes(volume, connectivity);
+            return std::array{found.filled, found.holes, Components(volume, {connectivity, 2}).labels()};
+        };
+        const auto plain = results_of(volume_of(mask, {256, 64, 64})),
+                   sparse = results_of(leaves_of(mask, {256, 64, 64}));
+        for (std::size_t index = 0; index < plain.size(); ++index) {
+            CHECK(same_samples(sparse[index].read(mask.box()), plain[index].read(mask.box())));
+            CHECK(sparse[index].brick_shape() == Index3{256, 64, 64});
+            check_sparse(sparse[index], random);
+        }
+    }
+}
+
+TEST_CASE("a speck is labelled in thin bricks, and its label takes one leaf") {
+    Block mask(Box::of_size({256, 64, 64}), SampleType::bit);
+    mask.fill(Box::of_size({3, 3, 3}, {41, 41, 41}), 1);
+    const Volume volume = leaves_of(mask, {256, 64, 64});
+    CHECK(Segmentation(volume, Phase::off, Connectivity::faces)
+              .plan()
+              .overlapping({{42, 42, 42}, {42, 42, 42}})
+              .at(0)
+              .box.size() == Index3{64, 16, 16});
+    CHECK(bytes_in_leaves(Components(volume, {}).labels()) < 16 << 10);
 }
 
 } // namespace

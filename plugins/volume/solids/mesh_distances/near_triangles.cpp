@@ -56,12 +56,28 @@ NearTriangles::NearTriangles(std::vector<Triangle> triangles, double reach)
 }
 
 void NearTriangles::for_each_region(const Box& box, const std::function<void(const SquaredDistances&)>& visit) const {
-    regions_.for_each_overlapping(box, [&](const BoxTree::Item& region) {
+    const auto measure = [&](const Box& region, const std::vector<std::uint32_t>& triangles) {
         check_cancelled();
-        SquaredDistances squares(region.box & box, reach_);
-        for (const std::uint32_t triangle : triangles_of_cell_[region.number]) squares.add(triangles_[triangle]);
+        SquaredDistances squares(region & box, reach_);
+        for (const std::uint32_t triangle : triangles) squares.add(triangles_[triangle]);
         visit(squares);
+    };
+    if (!Box::of_size(cells.shape + Index3::all(SparseBlock::side), box.min).contains(box)) {
+        regions_.for_each_overlapping(
+            box, [&](const BoxTree::Item& region) { measure(region.box, triangles_of_cell_[region.number]); });
+        return;
+    }
+    // A cell with its halo is one region, so that a triangle which several of their lists have is measured once.
+    Box all;
+    std::vector<std::uint32_t> triangles;
+    regions_.for_each_overlapping(box, [&](const BoxTree::Item& region) {
+        all = all | (region.box & box);
+        std::vector<std::uint32_t> more;
+        more.reserve(triangles.size() + triangles_of_cell_[region.number].size());
+        std::ranges::set_union(triangles, triangles_of_cell_[region.number], std::back_inserter(more));
+        triangles = std::move(more);
     });
+    if (!all.empty()) measure(all, triangles);
 }
 
 } // namespace voxflow::plugins::volume

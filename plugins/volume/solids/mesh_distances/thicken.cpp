@@ -13,9 +13,11 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-/// Distances are measured to the triangles only up to this many voxels, since a triangle's cost grows with the cube of
-/// that reach.
-constexpr double longest_exact_reach = 9;
+/// Tells whether distances up to `reach` voxels are worth measuring to each triangle, at a cost that grows with the
+/// cube of that reach. Beyond the side of a cell they never are, since the inside of a layer could then be tiles.
+bool is_worth_measuring(double reach, std::size_t triangles) {
+    return reach <= 9 || (reach <= cells.shape.x && double(triangles) * reach * reach * reach <= 5e7);
+}
 
 /// A layer is all within `radius` of the faces, and has a band on each side of its surface. Both are in voxels.
 struct LayerSize {
@@ -96,7 +98,7 @@ Volume thickened(const MeshData& mesh, const ThickenOptions& options) {
     const double voxel = options.voxel_size;
     std::vector<Triangle> triangles = triangles_in_voxels(mesh, voxel);
     const LayerSize size{options.thickness / 2 / voxel, options.band_voxels};
-    if (size.reach() <= longest_exact_reach) return exact_layer(std::move(triangles), size, voxel);
+    if (is_worth_measuring(size.reach(), triangles.size())) return exact_layer(std::move(triangles), size, voxel);
 
     const Volume core = exact_layer(std::move(triangles), core_size, voxel);
     const double growth = size.radius - core_size.radius;

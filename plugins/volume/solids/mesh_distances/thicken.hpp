@@ -15,8 +15,9 @@ struct ThickenOptions {
 constexpr double thinnest_whole_layer = std::numbers::sqrt3;
 
 /// Returns the sdf of all that is within half the thickness of a mesh's faces: the distance to the nearest face, less
-/// that half. The faces need not be joined, nor turned alike. Up to 9 voxels from them the distances are exact, and
-/// where the band reaches further they are measured as `redistanced` does it. Throws if the result would be too large.
+/// that half. The faces need not be joined, nor turned alike. The distances are exact if the band ends within 9
+/// voxels of them, or within 32 for a mesh of few faces. Else they are right to a fifth of a voxel. Throws if the
+/// result would be too large.
 Volume thickened(const MeshData& mesh, const ThickenOptions& options);
 
 } // namespace voxflow::plugins::volume

@@ -33,39 +33,60 @@ struct Prism {
     }
 };
 
-/// Finds where a row enters and leaves a prism that is grown by the band. Coordinates count from `origin`.
+using Floats = hn::CappedTag<float, SquaredDistances::widest_vector>;
+using Vector = hn::Vec<Floats>;
+using Lanes = std::array<float, SquaredDistances::widest_vector>;
+
+HWY_INLINE Vector all(float value) { return hn::Set(Floats(), value); }
+
+/// Finds where rows enter and leave all that may be within the band of a triangle: its prism and a ball round it, both
+/// grown by the band. Coordinates count from `origin`, which must be near the rows.
 class RowClipper {
 public:
-    RowClipper(const Prism& prism, Vec3 origin, double band) {
+    RowClipper(const Triangle& t, const Prism& prism, Vec3 origin, double band) {
+        const double reach = band + SquaredDistances::slack;
         for (std::size_t plane = 0; plane < 5; ++plane) {
             const Vec3 n = prism.normals[plane];
             const double inverse = 1 / (std::abs(n.x) > 1e-12 ? n.x : 1e-12);
-            const Vec3 limit =
-                Vec3{dot(n, prism.points[plane] - origin) + band + SquaredDistances::slack, -n.y, -n.z} * inverse;
-            if (inverse > 0) {
-                limits_[upper_count_] = limit;
-                ++upper_count_;
-            } else {
-                const std::size_t lower_count = plane - upper_count_;
-                limits_[4 - lower_count] = limit;
-            }
+            const Point limit = to_point(Vec3{dot(n, prism.points[plane] - origin) + reach, -n.y, -n.z} * inverse);
+            const float never = std::numeric_limits<float>::infinity();
+            planes_[plane] = {limit, inverse > 0 ? 0 : never, inverse > 0 ? never : 0};
+        }
+        const Vec3 centre = (t[0] + t[1] + t[2]) / 3;
+        double farthest = 0;
+        for (const Vec3 corner : t) farthest = std::max(farthest, dot(corner - centre, corner - centre));
+        // The factor makes up for the rounding of floats in a huge triangle.
+        const double radius = std::sqrt(farthest) * 1.001 + reach;
+        centre_ = to_point(centre - origin);
+        radius_squared_ = float(radius * radius);
+    }
+
+    /// Narrows the range of x from `first` to `last` for the rows at each y. That of a row that misses ends up empty.
+    HWY_INLINE void clip(Vector y, float z, Vector& first, Vector& last) const {
+        const Vector dy = y - all(centre_.y);
+        const Vector squared = all(radius_squared_ - (z - centre_.z) * (z - centre_.z)) - dy * dy;
+        const Vector half = hn::IfThenElse(squared < all(0), all(-1), hn::Sqrt(hn::Abs(squared)));
+        first = hn::Max(first, all(centre_.x) - half);
+        last = hn::Min(last, all(centre_.x) + half);
+        for (const Plane& plane : planes_) {
+            const Vector at = all(plane.limit.x + plane.limit.z * z) + y * all(plane.limit.y);
+            first = hn::Max(first, at - all(plane.lowering));
+            last = hn::Min(last, at + all(plane.raising));
         }
     }
 
-    /// Narrows the range of x from `first` to `last` to what a row has within the prism.
-    HWY_INLINE void clip(double y, double z, double& first, double& last) const {
-        const auto at = [&](std::size_t plane) {
-            return limits_[plane].x + limits_[plane].y * y + limits_[plane].z * z;
-        };
-        for (std::size_t plane = 0; plane < upper_count_; ++plane) last = std::min(last, at(plane));
-        for (std::size_t plane = upper_count_; plane < 5; ++plane) first = std::max(first, at(plane));
-    }
-
 private:
-    /// Each plane limits x. It is kept as that limit at y = z = 0, and its slopes along y and z. The upper limits come
-    /// first.
-    std::array<Vec3, 5> limits_;
-    std::size_t upper_count_ = 0;
+    /// A plane limits x. It is kept as that limit at y = z = 0, and its slopes along y and z.
+    struct Plane {
+        Point limit;
+        /// One of these is zero. The other is infinite, and moves the limit away from the end that it does not apply
+        /// to.
+        float raising, lowering;
+    };
+
+    std::array<Plane, 5> planes_;
+    Point centre_;
+    float radius_squared_;
 };
 
 struct Side {
@@ -77,44 +98,99 @@ struct Side {
     Point outward;
 };
 
-/// Lowers the squared distances of a box to those from a triangle. The distance is to the triangle's plane where a
-/// voxel is over the triangle, and else to the nearest side. Coordinates count from a voxel near the first corner, so
-/// that floats hold them well.
-void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
-    const Index3 origin{int(t[0].x), int(t[0].y), int(t[0].z)};
-    const Prism prism(t);
-    const RowClipper clipper(prism, to_vec3(origin), rows.band);
-    std::array<Side, 3> sides;
-    for (std::size_t side = 0; side < 3; ++side) {
-        const Vec3 along = t[(side + 1) % 3] - t[side];
-        sides[side] = {to_point(t[side] - to_vec3(origin)), to_point(along),
-                       to_point(along / std::max(dot(along, along), 1e-30)), to_point(prism.normals[side])};
+/// Gives the squared distances from a triangle, for a few neighbouring rows at a time. The distance is to the
+/// triangle's plane where a voxel is over the triangle, and else to the nearest side. Coordinates count from `origin`.
+class RowDistances {
+public:
+    RowDistances(const Triangle& t, const Prism& prism, Vec3 origin) : normal_(to_point(prism.normals[3])) {
+        for (std::size_t side = 0; side < 3; ++side) {
+            const Vec3 along = t[(side + 1) % 3] - t[side];
+            sides_[side] = {to_point(t[side] - origin), to_point(along),
+                            to_point(along / std::max(dot(along, along), 1e-30)), to_point(prism.normals[side])};
+        }
     }
-    const Point normal = to_point(prism.normals[3]);
-    const hn::CappedTag<float, SquaredDistances::widest_vector> d;
-    const auto all = [&](float value) { return hn::Set(d, value); };
-    for (int z = box.min.z; z <= box.max.z; ++z)
-        for (int y = box.min.y; y <= box.max.y; ++y) {
-            double first = box.min.x - origin.x, last = box.max.x - origin.x;
-            clipper.clip(y - origin.y, z - origin.z, first, last);
-            if (first > last) continue;
-            const std::size_t number = rows.number(y, z);
-            for (int x = int(std::ceil(first)); x <= last; x += int(hn::Lanes(d))) {
-                const auto xs = hn::Iota(d, float(x));
-                float* target = &rows.squares[number * rows.stride + std::size_t(x + origin.x - rows.box.min.x)];
-                auto nearest = hn::LoadU(d, target), outside = all(-1e30F), height = all(0);
-                for (const Side& side : sides) {
-                    const auto dx = xs - all(side.start.x);
-                    const float dy = float(y - origin.y) - side.start.y, dz = float(z - origin.z) - side.start.z;
-                    const auto times = [&](Point v) { return dx * all(v.x) + all(dy * v.y + dz * v.z); };
-                    const auto share = hn::Min(hn::Max(times(side.scaled), all(0)), all(1));
-                    const auto ex = dx - share * all(side.along.x), ey = all(dy) - share * all(side.along.y),
-                               ez = all(dz) - share * all(side.along.z);
-                    nearest = hn::Min(nearest, ex * ex + ey * ey + ez * ez);
-                    outside = hn::Max(outside, times(side.outward));
-                    height = times(normal);
+
+    /// Works out all that does not depend on x, for one row in each lane.
+    HWY_INLINE void choose_rows(Vector y, float z) {
+        for (std::size_t index = 0; index < 3; ++index) {
+            const Side& side = sides_[index];
+            Terms& terms = terms_[index];
+            const Vector dy = y - all(side.start.y);
+            terms.dz = z - side.start.z;
+            const auto keep_times = [&](Point v, Lanes& lanes) {
+                hn::StoreU(dy * all(v.y) + all(terms.dz * v.z), Floats(), lanes.data());
+            };
+            hn::StoreU(dy, Floats(), terms.dy.data());
+            keep_times(side.scaled, terms.share);
+            keep_times(side.outward, terms.outside);
+            if (index == 2) keep_times(normal_, heights_);
+        }
+    }
+
+    /// Returns the lesser of `nearest` and the squared distance at each x of one of those rows.
+    HWY_INLINE Vector lowered(Vector nearest, Vector x, std::size_t row) const {
+        Vector outside = all(-1e30F);
+        for (std::size_t index = 0; index < 3; ++index) {
+            const Side& side = sides_[index];
+            const Terms& terms = terms_[index];
+            const Vector dx = x - all(side.start.x);
+            const Vector share = hn::Min(hn::Max(dx * all(side.scaled.x) + all(terms.share[row]), all(0)), all(1));
+            const Vector ex = dx - share * all(side.along.x), ey = all(terms.dy[row]) - share * all(side.along.y),
+                         ez = all(terms.dz) - share * all(side.along.z);
+            nearest = hn::Min(nearest, ex * ex + ey * ey + ez * ez);
+            outside = hn::Max(outside, dx * all(side.outward.x) + all(terms.outside[row]));
+        }
+        const Vector height = (x - all(sides_[2].start.x)) * all(normal_.x) + all(heights_[row]);
+        return hn::IfThenElse(outside < all(0), hn::Min(nearest, height * height), nearest);
+    }
+
+private:
+    /// Holds the offsets of the rows from a side's start, and what they add to its two dot products.
+    struct Terms {
+        Lanes dy, share, outside;
+        float dz;
+    };
+
+    std::array<Side, 3> sides_;
+    Point normal_;
+    std::array<Terms, 3> terms_;
+    Lanes heights_;
+};
+
+/// Lowers the squared distances of a box to those from a triangle. They are measured from a voxel near the first
+/// corner, so that floats hold them well and they do not depend on the box.
+void add_triangle(const Triangle& t, const Box& box, Rows& rows) {
+    const Index3 origin{int(t[0].x), int(t[0].y), int(t[0].z)}, shift = box.min - origin, size = box.size();
+    const Prism prism(t);
+    const RowClipper clipper(t, prism, to_vec3(box.min), rows.band);
+    RowDistances distances(t, prism, to_vec3(origin));
+    const Floats d;
+    const hn::RebindToSigned<Floats> whole;
+    const int lanes = int(hn::Lanes(d));
+    const Vector counting = hn::Iota(d, 0);
+    const std::size_t stride = rows.stride;
+    for (int z = 0; z < size.z; ++z)
+        for (int y = 0; y < size.y; y += lanes) {
+            const Vector ys = counting + all(float(y));
+            Vector first = all(0), last = all(float(size.x - 1));
+            clipper.clip(ys, float(z), first, last);
+            first = hn::Ceil(first);
+            std::array<std::uint8_t, 8> met{};
+            hn::StoreMaskBits(d, hn::And(first <= last, ys < all(float(size.y))), met.data());
+            if (met[0] == 0) continue;
+            std::array<std::int32_t, SquaredDistances::widest_vector> firsts, lasts;
+            hn::StoreU(hn::ConvertTo(whole, first), whole, firsts.data());
+            hn::StoreU(hn::ConvertTo(whole, last), whole, lasts.data());
+            distances.choose_rows(ys + all(float(shift.y)), float(z + shift.z));
+            float* squares = &rows.squares[rows.number(box.min.y + y, box.min.z + z) * stride +
+                                           std::size_t(box.min.x - rows.box.min.x)];
+            for (unsigned left = met[0]; left != 0; left &= left - 1) {
+                const auto row = std::size_t(std::countr_zero(left));
+                for (int x = firsts[row]; x <= lasts[row]; x += lanes) {
+                    float* target = squares + row * stride + x;
+                    hn::StoreU(distances.lowered(hn::LoadU(d, target), counting + all(float(x + shift.x)), row), d,
+                               target);
                 }
-                hn::StoreU(hn::IfThenElse(outside < all(0), hn::Min(nearest, height * height), nearest), d, target);
             }
         }
 }
@@ -124,7 +200,8 @@ using LeafDistances = std::array<float, SparseBlock::leaf_voxels>;
 /// Copies the squares of one leaf, and returns whether any of them is within the band.
 HWY_INLINE bool gather_leaf(const Rows& rows, Index3 cell, LeafDistances& squares) {
     const Box leaf = SparseBlock::tiling.voxels_of(cell);
-    const hn::CappedTag<float, SparseBlock::side> d;
+    static_assert(SquaredDistances::widest_vector <= SparseBlock::side);
+    const Floats d;
     const auto limit = hn::Set(d, float(rows.band * rows.band));
     auto least = limit;
     float* target = squares.data();

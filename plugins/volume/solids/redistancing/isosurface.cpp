@@ -8,8 +8,8 @@
 namespace voxflow::plugins::volume {
 namespace {
 
-/// Beyond this many voxels from the surface, the points alone are right to a twelfth of a voxel.
-constexpr double searched_voxels = 3;
+/// Beyond this many voxels from the surface, the points alone are right to about an eighth of a voxel.
+constexpr double searched_voxels = 3.25;
 /// Along an axis with very short steps, a search ends after this many.
 constexpr double widest_search_halo = 12;
 
@@ -101,8 +101,8 @@ double GradientSearch::distance(const Block& samples, Index3 voxel, double to_po
     for (int axis = 0; axis < 3; ++axis)
         if (!(std::abs(way[axis]) * to_point <= halo_[axis])) return to_point;
 
-    // Any place on the surface has a point within half the diagonal of a voxel's face, so the surface is no nearer.
-    const double least = std::sqrt(std::max(0.0, to_point * to_point - voxel_ * voxel_ / 2));
+    // Any place on the surface has a point within a voxel's length, so the surface is no nearer.
+    const double least = std::sqrt(std::max(0.0, to_point * to_point - voxel_ * voxel_));
     const double near = sign * sample_beside(samples, voxel, way * least);
     const double far = sign * sample_beside(samples, voxel, way * to_point);
     if (!(far < 0) || !std::isfinite(near - far)) return to_point;

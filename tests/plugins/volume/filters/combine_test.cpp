@@ -1,6 +1,10 @@
 #include "plugins/volume/filters/samples.hpp"
 #include "plugins/volume/solids/solids.hpp"
+#include "shapes/solids.hpp"
 #include "volume/filters/combine.hpp"
+#include "volume/solids/voxels/voxelize.hpp"
+
+#include <voxflow/volume/masks.hpp>
 
 namespace voxflow::test {
 namespace {
@@ -46,6 +50,47 @@ TEST_CASE("sdfs on any two lattices combine to three voxels of true band") {
                   if (mode == Combination::join) return std::min(a, b);
                   return std::max(a, mode == Combination::difference ? -b : b);
               }) < 0.2 * other_voxel);
+    }
+}
+
+TEST_CASE("masks and sdfs with leaves combine as plain ones do") {
+    Random random(6);
+    for (int round = 0; round < 18; ++round) {
+        const auto solid = [&](bool has_leaves) {
+            Block mask = random_patches(random, random_box(random, {70, 40, 40}), SampleType::bit);
+            if (between(random, 0, 1) == 0) mask = inverted(mask);
+            const Block samples = round < 9 ? mask : signed_by(mask, 3);
+            const Kind kind = round < 9 ? Kind::mask : Kind::sdf;
+            RecipeOptions options{.background = round < 9 ? 0.0 : 3.0};
+            const Volume plain = Volume::recipe(
+                {samples.box()}, kind, samples.type(), [=](const Box& box) { return samples.reframed(box); }, options);
+            const Volume leaves = leaves_of(samples);
+            options.uniform = leaves.options().uniform;
+            return std::pair(plain, has_leaves
+                                        ? Volume::leaf_recipe(plain.lattice(), kind, samples.type(),
+                                                              std::bind_front(&Volume::read_leaves, leaves), options)
+                                        : plain);
+        };
+        const auto [plain_a, a] = solid(round / 3 % 3 != 0);
+        const auto [plain_b, b] = solid(round / 3 % 3 != 1);
+        const auto mode = Combination(round % 3);
+        CAPTURE(round);
+        CHECK(same_samples(whole(combine(a, b, mode)), whole(combine(plain_a, plain_b, mode))));
+        check_sparse(combine(a, b, mode), random);
+    }
+}
+
+TEST_CASE("a sparse solid stays sparse when a vast dense one cuts it") {
+    const Volume parts = voxelize(rows_of(with_copy(plugins::shapes::box({8, 8, 8}, {}), Vec3::all(1e6)), 1));
+    const auto stripes = [](const Box& box) {
+        return block_of(box, SampleType::bit, [](Index3 at) { return at.x & 1; });
+    };
+    const Volume dense = Volume::recipe(parts.lattice(), Kind::mask, SampleType::bit, stripes);
+    for (const Volume& cut :
+         {combine(parts, dense, Combination::difference), combine(dense, parts, Combination::intersection)}) {
+        std::int64_t on = 0;
+        for_each_brick(cut, [&](const Block& block) { on += count_on(block); });
+        CHECK(on == 512);
     }
 }
 

@@ -1,4 +1,5 @@
 #include "plugins/volume/filters/samples.hpp"
+#include "support/sparse_checks.hpp"
 #include "volume/filters/bit_string.hpp"
 #include "volume/filters/morphology.hpp"
 
@@ -103,6 +104,19 @@ TEST_CASE("many steps keep a sparse mask sparse") {
     const Volume grown = morphology(boxes_in(bounds, {part}), {Morphology::dilate, Index3::all(70), 26});
     CHECK(count_on(grown.read(part.grown(80))) == part.grown(70).count());
     CHECK(grown.uniform(Box::of_size(Index3::all(699000))) == 0);
+}
+
+TEST_CASE("a mask with leaves gives the same voxels, in leaves") {
+    Random random(5);
+    for (int round = 0; round < 8; ++round) {
+        Block mask = random_patches(random, random_box(random, {200, 90, 90}), SampleType::bit);
+        const MorphologyOptions options{Morphology(round % 4), Index3::all(round < 4 ? 2 : 34)};
+        if (options.mode == Morphology::erode || options.mode == Morphology::open) mask = inverted(mask);
+        const Volume result = morphology(leaves_of(mask), options);
+        CAPTURE(round);
+        CHECK(same_samples(whole(result), expected_of(mask, options, stepped_in_words)));
+        check_sparse(result, random);
+    }
 }
 
 } // namespace

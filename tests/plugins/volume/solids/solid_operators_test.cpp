@@ -53,5 +53,46 @@ TEST_CASE("offset says when it cannot keep a band") {
     CHECK(warnings_of(run(graph(nodes + "'a'}"))).empty());
 }
 
+TEST_CASE("work that is far too large is refused beforehand, with a remedy") {
+    const auto error = [](const std::string& nodes) {
+        return attempt(graph("'plate': {'op': 'box', 'size': [1e6, 1e6, 3]}, 'small': {'op': 'box', 'size': 9}, "
+                             "'sdf': {'op': 'to_sdf', 'in': 'small', 'voxel_size': 1}, "
+                             "'facts': {'op': 'measure', 'in': 'it'}, 'it': {" +
+                             nodes + "}"))
+            .error;
+    };
+    for (const std::string op : {"'voxelize'", "'to_sdf'", "'thicken', 'thickness': 4"})
+        for (const std::string size : {"1", "1e-300"})
+            check_words(error("'in': 'plate', 'voxel_size': " + size + ", 'op': " + op),
+                        {"limit", "larger voxel_size"});
+    check_words(error("'op': 'offset', 'in': 'sdf', 'distance': 1e5"), {"distance 1", "bricks", "larger voxels"});
+    check_words(error("'op': 'thicken', 'in': 'small', 'voxel_size': 1, 'thickness': 1e300"),
+                {"limit", "larger voxels"});
+    check_words(error("'op': 'to_sdf', 'in': 'small', 'voxel_size': 1, 'level': 1"), {"mesh", "level"});
+}
+
+TEST_CASE("thicken warns of a layer that is too thin for its voxels") {
+    const auto warnings = [](const std::string& thickness) {
+        return warnings_of(run(graph("'box': {'op': 'box', 'size': 9}, 'facts': {'op': 'measure', 'in': 'it'}, 'it': "
+                                     "{'op': 'thicken', 'in': 'box', 'voxel_size': 1, 'thickness': " +
+                                     thickness + "}")));
+    };
+    check_words(warnings("0.8"), {"too thin", "voxel_size of 0.4 ", "thickness of 2"});
+    CHECK(warnings("2").empty());
+}
+
+TEST_CASE("to_sdf takes either side of a level") {
+    const auto inside = [](const std::string& side) {
+        return number(run(graph("'ramp': {'op': 'formula', 'expression': 'x', 'min': 0, 'max': 9, 'voxel_size': 1}, "
+                                "'it': {'op': 'to_sdf', 'in': 'ramp', 'level': 2.2" +
+                                side +
+                                "}, "
+                                "'facts': {'op': 'measure', 'in': 'it'}")),
+                      "facts.voxels");
+    };
+    CHECK(inside("") == 700);
+    CHECK(inside(", 'inside': 'below'") == 300);
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -16,6 +16,13 @@ inline std::shared_ptr<const plugins::volume::VoxelRows> rows_of(const MeshData&
 /// Returns the size of voxel of which a mesh has this many along the diagonal of its bounding box.
 inline double share_of_diagonal(const MeshData& mesh, double voxels) { return Mesh(mesh).extent().diagonal() / voxels; }
 
+/// Returns a mesh together with a copy of it that is moved.
+inline MeshData with_copy(const MeshData& mesh, Vec3 shift) {
+    MeshData copy = mesh;
+    for (Vec3& point : copy.points) point += shift;
+    return joined(mesh, copy);
+}
+
 /// Returns a map that only turns and moves.
 inline Affine random_turn(Random& random) {
     const Vec3 x = normalized(random_vector(random)), y = normalized(cross(x, random_vector(random)));

@@ -48,5 +48,23 @@ TEST_CASE("a rod of thousands of slivers, partly buried in a box, has the distan
     CHECK(found.at({0, 0, 0}) == -3);
 }
 
+TEST_CASE("a field's leaves and tiles agree, and a part far away has the same ones") {
+    Random random(2);
+    const MeshData part = plugins::shapes::box({20, 90, 70}, {0.25, 0.125, 0.375});
+    for (const double band : {1, 3, 9}) {
+        const Index3 shift{1 << 20, -(1 << 20), 1 << 19};
+        const Volume one = sdf_of(rows_of(part, 1), band);
+        const Volume both = sdf_of(rows_of(with_copy(part, to_vec3(shift)), 1), band);
+        check_sparse(one, random);
+        const Box box = one.bounds();
+        const Block expected = one.read(box), found = both.read({box.min + shift, box.max + shift}).moved_to(box.min);
+        double error = 0;
+        for_each_voxel(box,
+                       [&](Index3 voxel) { error = std::max(error, std::abs(found.at(voxel) - expected.at(voxel))); });
+        CHECK(error < 1e-4);
+        CHECK(busy_bricks(both) <= 3 * busy_bricks(one));
+    }
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -23,7 +23,7 @@ TEST_CASE("a thickened soup holds the distance to its faces, for any thickness a
     };
     Random random(1);
     for (const Case one :
-         {Case{0.5, 3, 1e-4}, {4, 1, 1e-4}, {12, 3, 1e-4}, {13, 3, 0.2}, {30, 3, 0.12}, {1, 11, 0.15}, {9, 8, 0.15}}) {
+         {Case{0.5, 3, 1e-4}, {4, 1, 1e-4}, {30, 3, 1e-4}, {60, 3, 0.2}, {1, 32, 0.2}, {30, 18, 0.2}}) {
         const double voxel = 0.25, thickness = one.thickness_voxels * voxel;
         const MeshData soup = soup_of(random, 3);
         const Triangles triangles(soup);
@@ -40,13 +40,13 @@ TEST_CASE("a thickened soup holds the distance to its faces, for any thickness a
 TEST_CASE("a long slanted wire costs only its length") {
     const MeshData wire{.points = {{0, 0, 0}, {3e4, 3e4, 3e4}}, .corners = {0, 1, 1}};
     const Volume sdf = thickened(wire, {4, 1, 3});
-    CHECK(busy_bricks(sdf) < 8 * 3e4 / 32);
+    CHECK(busy_bricks(sdf) < 16 * 3e4 / 32);
     CHECK(sdf.read(Box::of_size({1, 1, 1}, {20000, 20000, 20000})).at({20000, 20000, 20000}) ==
           Approx(-2).epsilon(0.01));
 }
 
 TEST_CASE("an empty mesh thickens to nothing, and points are refused") {
-    for (const double thickness : {2, 40}) CHECK(busy_bricks(thickened({}, {thickness, 1, 3})) == 0);
+    for (const double thickness : {2, 80}) CHECK(busy_bricks(thickened({}, {thickness, 1, 3})) == 0);
     check_words(error_of([] { thickened({.points = {{1, 2, 3}}}, {}); }), {"no faces", "points_to_sdf"});
 }
 

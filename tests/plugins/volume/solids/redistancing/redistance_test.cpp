@@ -2,6 +2,8 @@
 #include "support/pipelines.hpp"
 #include "volume/solids/redistancing/redistance.hpp"
 
+#include <voxflow/volume/masks.hpp>
+
 namespace voxflow::test {
 namespace {
 
@@ -76,6 +78,34 @@ TEST_CASE("the offset of a ball is a ball on any lattice") {
         CAPTURE(round);
         CHECK(error_of_sdf(sdf, [&](Vec3 point) { return length(point) - 10 - offset; }) < 0.15 * voxel);
     }
+}
+
+TEST_CASE("a source's leaves give the distances that its plain blocks give") {
+    Random random(3);
+    for (int round = 0; round < 8; ++round) {
+        Box box = random_box(random, {90, 60, 50});
+        if (round >= 6) box.max.z = box.min.z;
+        Block mask = random_patches(random, box, SampleType::bit);
+        if (round % 2 == 1) mask = inverted(mask);
+        const Affine map = awkward_map(random, round);
+        const RedistanceOptions options{round % 3 * 4 - 2.0, 3};
+        const Volume sparse = redistanced(leaves_of(mask, {256, 64, 64}, map), options);
+        const Volume dense = redistanced(volume_of(mask, {256, 64, 64}, false, map), options);
+        CAPTURE(round);
+        REQUIRE(sparse.bounds() == dense.bounds());
+        const Block expected = dense.read(dense.bounds()), found = sparse.read(dense.bounds());
+        double error = 0;
+        for_each_voxel(dense.bounds(),
+                       [&](Index3 voxel) { error = std::max(error, std::abs(found.at(voxel) - expected.at(voxel))); });
+        CHECK(error < 1e-4);
+        check_sparse(sparse, random);
+    }
+}
+
+TEST_CASE("a small dense volume that grows far costs only its shell") {
+    const Volume grown = redistanced(ball_on({}, {}, 4, 3), {600, 3});
+    CHECK(busy_bricks(grown) < 9000);
+    CHECK(grown.read(Box::of_size({1, 1, 1}, {0, 605, 0})).at({0, 605, 0}) == Approx(1).epsilon(0.05));
 }
 
 } // namespace

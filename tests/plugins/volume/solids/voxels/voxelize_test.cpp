@@ -1,4 +1,5 @@
 #include "plugins/volume/solids/solids.hpp"
+#include "shapes/solids.hpp"
 #include "volume/solids/voxels/voxelize.hpp"
 
 #include <voxflow/volume/masks.hpp>
@@ -59,6 +60,43 @@ TEST_CASE("centres on the surface go to one side only, so neighbouring solids sh
         const Volume volume = voxelize(rows_of(mesh, 1));
         CHECK(count_on(volume.read(volume.bounds())) == count_on(mask));
     }
+}
+
+TEST_CASE("a mask's leaves and tiles agree with its rows") {
+    Random random(3);
+    for (int round = 0; round < 8; ++round) {
+        const MeshData mesh = random_solid(random, round);
+        check_sparse(voxelize(rows_of(mesh, share_of_diagonal(mesh, 90 + 50 * round))), random);
+    }
+    const Volume cube = voxelize(rows_of(plugins::shapes::box(Vec3::all(256), {}), 1));
+    CHECK(cube.uniform(Box::of_size(Index3::all(256), Index3::all(-128))) == 1);
+    CHECK(cube.uniform(Box::of_size(Index3::all(256), {128, -128, -128})) == 0);
+}
+
+TEST_CASE("a floor and a roof enclose rows that meet no face") {
+    MeshData house{.points = {{0, 0, 62}, {0, 130, 62}, {130, 130, 62}, {130, 0, 62}}, .corners = {0, 1, 2, 0, 2, 3}};
+    MeshData roof = inside_out(house);
+    for (Vec3& point : roof.points) point.z = 130;
+    const auto rows = rows_of(joined(house, roof), 1);
+    CHECK(rows->is_on({65, 65, 100}));
+    CHECK(!rows->is_on({5, 5, 100}));
+}
+
+TEST_CASE("parts a million voxels apart have the voxels and the bundles of one each, closed or open") {
+    for (const bool open : {false, true})
+        for (const Vec3 shift : {Vec3::all(1 << 20), Vec3{-(1 << 23), 0, 0}}) {
+            MeshData part = plugins::shapes::box({20, 30, 40}, {0.25, 0.25, 0.25});
+            if (open) {
+                MeshData rest{.points = part.points};
+                for (std::size_t face = 1; face < part.face_count(); ++face) rest.add_face(part.face(face));
+                part = rest;
+            }
+            const auto one = rows_of(part, 1), both = rows_of(with_copy(part, shift), 1);
+            CHECK(both->bundles().count() <= 2 * one->bundles().count() + (open ? 32 : 0));
+            std::int64_t on = 0;
+            for_each_brick(voxelize(both), [&](const Block& block) { on += count_on(block); });
+            CHECK(on == 2 * count_on(one->paint(one->solid().lattice().bounds)));
+        }
 }
 
 } // namespace
