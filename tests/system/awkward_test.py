@@ -44,6 +44,7 @@ MESHES = {
 SOURCES = {"volume": VOLUMES, "mesh": MESHES, "table": {"usual": [{"op": "print", "values": {"a": 1}}]}}
 # An operator gets these parameters wherever a case does not replace them.
 USUAL: dict[str, Node] = {
+    "adaptive_mesh": {"level": 0, "adaptivity": 0.3},
     "bevel": {"offset": 0.05},
     "calculate": {"expression": "a + x"},
     "cylinder": {"from": 0, "to": 1},
@@ -54,6 +55,7 @@ USUAL: dict[str, Node] = {
     "morphology": {"mode": "close"},
     "noise": {"size": 5},
     "offset": {"distance": 1.5},
+    "pack_spheres": {"count": 5, "min_radius": 0.2},
     "phyllotaxis": {"count": 5},
     "point_grid": {"spacing": 0.4},
     "points_to_sdf": {"radius": 0.5, "voxel_size": 0.3},
@@ -65,6 +67,7 @@ USUAL: dict[str, Node] = {
     "select": {"group": "cap"},
     "snapshot": {"path": "a.png", "size": [40, 30]},
     "threshold": {"min": 0},
+    "to_fog": {"depth": 4},
     "to_sdf": {"voxel_size": 0.3},
     "voxelize": {"voxel_size": 0.3},
     "write_mesh": {"path": "a.ply"},
@@ -101,6 +104,9 @@ def pipeline_of(operator: Node, node: Node, chain: list[Node]) -> str:
     """Returns a pipeline in which the chain feeds the required inputs of the node "it", and sinks take its outputs."""
     nodes = {f"n{index}": one | ({"in": f"n{index - 1}"} if index else {}) for index, one in enumerate(chain)}
     links = {one["name"]: f"n{len(chain) - 1}" for one in operator["inputs"] if one["required"]}
+    if "velocity" in links:
+        nodes["wind"] = {"op": "calculate", "in": [links["velocity"]], "expression": "-y, x, a", "kind": "vector"}
+        links["velocity"] = "wind"
     nodes["it"] = node | ({"in": links} if links else {})
     for output in operator["outputs"]:
         sink = {"op": "write_table", "path": "t.csv"} if output["type"] == "table" else {"op": "measure"}
