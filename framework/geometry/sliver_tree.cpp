@@ -69,8 +69,9 @@ std::size_t part_in_two(std::span<Sliver> slivers, const Spread& spread, int dep
     const auto key = [which = spread.coordinate](const Sliver& sliver) { return end_coordinate(sliver, which); };
     if (depth < deepest_middle_cut) {
         const double middle = spread.middle();
-        const auto rest = std::ranges::partition(slivers, [&](const Sliver& sliver) { return key(sliver) < middle; });
-        if (!rest.empty() && rest.size() < slivers.size()) return slivers.size() - rest.size();
+        const auto rest =
+            std::partition(slivers.begin(), slivers.end(), [&](const Sliver& sliver) { return key(sliver) < middle; });
+        if (rest != slivers.begin() && rest != slivers.end()) return std::size_t(rest - slivers.begin());
     }
     std::ranges::nth_element(slivers, slivers.begin() + std::ptrdiff_t(slivers.size() / 2), {}, key);
     return slivers.size() / 2;

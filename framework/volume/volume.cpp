@@ -3,7 +3,6 @@
 #include "volume/recipe_watch.hpp"
 
 #include <voxflow/volume/description.hpp>
-#include <voxflow/volume/leaves.hpp>
 #include <voxflow/volume/vectors.hpp>
 
 #include <map>
@@ -108,10 +107,13 @@ Volume Volume::recipe(const Lattice& lattice, Kind kind, SampleType type, Recipe
 }
 
 Volume Volume::leaf_recipe(const Lattice& lattice, Kind kind, SampleType type, LeafRecipe make, RecipeOptions options) {
+    return leaf_recipe(lattice, kind, type, BothRecipes{std::move(make), nullptr}, std::move(options));
+}
+
+Volume Volume::leaf_recipe(const Lattice& lattice, Kind kind, SampleType type, BothRecipes recipes,
+                           RecipeOptions options) {
     if (kind == Kind::vector) throw Error("a vector volume is made of its three components, and not by one recipe");
-    if (const auto* both = make.target<BothRecipes>())
-        return of_source(lattice, kind, type, both->plain, both->leaves, std::move(options));
-    return of_source(lattice, kind, type, nullptr, std::move(make), std::move(options));
+    return of_source(lattice, kind, type, std::move(recipes.plain), std::move(recipes.leaves), std::move(options));
 }
 
 Volume Volume::of_components(const std::array<Volume, 3>& components) {

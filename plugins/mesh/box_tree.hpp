@@ -2,6 +2,7 @@
 
 #include <voxflow/core/vector.hpp>
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>

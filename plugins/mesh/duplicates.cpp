@@ -21,7 +21,7 @@ struct Copies {
 /// Rewrites a face so that it starts at its lowest vertex and goes on to the lower neighbour of that. Returns whether
 /// this has reversed it.
 bool standardise(std::span<VertexIndex> face) {
-    std::ranges::rotate(face, std::ranges::min_element(face));
+    std::rotate(face.begin(), std::ranges::min_element(face), face.end());
     const auto rest = face.subspan(1);
     const bool reverses = std::lexicographical_compare(rest.rbegin(), rest.rend(), rest.begin(), rest.end());
     if (reverses) std::ranges::reverse(rest);

@@ -98,7 +98,7 @@ private:
             return;
         }
         // A triangle becomes a fan of triangles round a new vertex.
-        std::ranges::rotate(corners_, corners_.begin() + std::ptrdiff_t(middle));
+        std::rotate(corners_.begin(), corners_.begin() + std::ptrdiff_t(middle), corners_.end());
         for (std::size_t last = 2; last < corners_.size(); ++last)
             add(std::array{corners_[0], corners_[last - 1], corners_[last]});
     }

@@ -170,7 +170,9 @@ void declare_glutton(Operator& op) {
         std::vector<std::shared_ptr<char>> blocks;
         for (const bool in_c = context[way] == "malloc"; blocks.size() < total / size;) {
             if (in_c) blocks.emplace_back(static_cast<char*>(std::malloc(size)), std::free);
-            else blocks.emplace_back(new char[size], std::default_delete<char[]>());
+            else
+                blocks.emplace_back(static_cast<char*>(operator new(size)),
+                                    [](char* block) { operator delete(block); });
             std::memset(blocks.back().get(), 1, size);
         }
         std::this_thread::sleep_for(200ms);

@@ -2,8 +2,6 @@
 
 #include <voxflow/core/work.hpp>
 
-#include <ranges>
-
 namespace fs = std::filesystem;
 
 namespace voxflow::plugins::images {
@@ -98,7 +96,9 @@ std::optional<std::string> OmeFiles::path_by_uuid(const std::string& uuid) {
 }
 
 std::size_t OmeFiles::count_files_with_own_uuid() {
-    if (!files_with_own_uuid_) files_with_own_uuid_ = std::ranges::count(std::views::values(uuid_of_path_), own_uuid_);
+    if (!files_with_own_uuid_)
+        files_with_own_uuid_ =
+            std::ranges::count_if(uuid_of_path_, [&](const auto& entry) { return entry.second == own_uuid_; });
     return *files_with_own_uuid_;
 }
 

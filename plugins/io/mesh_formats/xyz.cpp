@@ -56,8 +56,9 @@ std::optional<Axes> named_axes(const std::vector<XyzColumn>& columns) {
 
 /// Returns the first three columns of numbers that stand side by side, or else just the first three.
 Axes first_numbers(const std::vector<XyzColumn>& columns) {
-    const auto found = std::ranges::search_n(columns, 3, false, {}, &XyzColumn::is_text);
-    const std::size_t first = found.empty() ? 0 : std::size_t(found.begin() - columns.begin());
+    const auto found = std::search_n(columns.begin(), columns.end(), 3, false,
+                                     [](const XyzColumn& column, bool is_text) { return column.is_text == is_text; });
+    const std::size_t first = found == columns.end() ? 0 : std::size_t(found - columns.begin());
     return {first, first + 1, first + 2};
 }
 

@@ -1,6 +1,7 @@
 #include "volume/filters/blur.hpp"
 #include "volume/filters/combine.hpp"
 #include "volume/filters/derivative.hpp"
+#include "volume/filters/grey_morphology.hpp"
 #include "volume/filters/median.hpp"
 #include "volume/filters/morphology.hpp"
 #include "volume/filters/threshold.hpp"
@@ -105,16 +106,20 @@ void declare_smooth(Operator& op) {
 
 void declare_morphology(Operator& op) {
     op.help("Grow or shrink a mask by whole voxels. It is off beyond its bounds, which stay as they are.");
-    auto mask = op.input<Volume>("mask", "any volume, as a mask");
+    auto mask = op.input<Volume>("mask", "any volume; it is taken as a mask unless grey is set");
     auto mode = op.param<std::string>("mode", "opening removes thin parts, and closing fills thin gaps")
                     .one_of({"dilate", "erode", "open", "close"});
     auto steps = op.param<Index3>("steps", "how many, along each axis").at_least(0).at_most(128).or_default(1);
     auto connectivity =
         op.param<std::int64_t>("connectivity", "the neighbours that a step reaches").one_of({6, 18, 26}).or_default(6);
+    auto grey = op.param<bool>("grey", "keep the values: take the greatest or the least one within the steps")
+                    .or_default(false);
     auto result = op.output<Volume>("mask", "on the same lattice");
     op.run([=](Context& context) {
         const MorphologyOptions options{morphology_named(context[mode]), context[steps], int(context[connectivity])};
-        context.set(result, morphology(context[mask], options));
+        const bool keeps_values = context[grey] && context[mask].kind() != Kind::mask;
+        context.set(result,
+                    keeps_values ? grey_morphology(context[mask], options) : morphology(context[mask], options));
     });
 }
 

@@ -7,15 +7,6 @@
 /// These functions make sparse blocks with code that was written for plain ones.
 namespace voxflow {
 
-/// This is a recipe for `Volume::leaf_recipe` whose source makes plain blocks more quickly than by way of leaves.
-/// `Volume::read` then calls `plain`, which must give the same samples.
-struct BothRecipes {
-    std::function<SparseBlock(const Box&)> leaves;
-    std::function<Block(const Box&)> plain;
-
-    SparseBlock operator()(const Box& box) const { return leaves(box); }
-};
-
 struct PortionMaker {
     /// Returns the value of all voxels of a box, if it is quick to tell that they have one.
     std::function<std::optional<double>(const Box&)> uniform;

@@ -34,6 +34,12 @@ struct RecipeOptions {
     Index3 margin = Index3::all(4);
 };
 
+/// Holds two recipes that give the same samples. `Volume::read_leaves` calls the first, and `Volume::read` the second.
+struct BothRecipes {
+    std::function<SparseBlock(const Box&)> leaves;
+    std::function<Block(const Box&)> plain;
+};
+
 /// A volume is an immutable 3D image that makes any box of itself on demand, so it need never be in memory whole.
 class Volume {
 public:
@@ -48,6 +54,9 @@ public:
     /// their cost follows the stored leaves. Give `options.uniform` too, so that they can skip whole bricks.
     using LeafRecipe = std::function<SparseBlock(const Box&)>;
     static Volume leaf_recipe(const Lattice& lattice, Kind kind, SampleType type, LeafRecipe make,
+                              RecipeOptions options = {});
+    /// Does the same for a source that makes plain blocks more quickly than by way of leaves.
+    static Volume leaf_recipe(const Lattice& lattice, Kind kind, SampleType type, BothRecipes recipes,
                               RecipeOptions options = {});
     /// Returns the vector volume that has these components. They must have the same lattice and type.
     static Volume of_components(const std::array<Volume, 3>& components);

@@ -1,6 +1,8 @@
 #include "images/tiff/stored_rows.hpp"
 #include "plugins/images/tiff_files.hpp"
 
+#include <numeric>
+
 namespace voxflow::test {
 namespace {
 

@@ -1,6 +1,8 @@
 #include "io/mesh_formats/xyz.hpp"
 #include "plugins/io/mesh_formats/mesh_files.hpp"
 
+#include <fmt/ranges.h>
+
 namespace voxflow::test {
 namespace {
 

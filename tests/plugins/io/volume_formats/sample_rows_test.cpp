@@ -3,6 +3,8 @@
 
 #include <voxflow/volume/bricks.hpp>
 
+#include <atomic>
+
 namespace voxflow::test {
 namespace {
 

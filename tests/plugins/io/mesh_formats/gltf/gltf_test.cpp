@@ -2,6 +2,8 @@
 #include "io/mesh_formats/gltf/gltf.hpp"
 #include "plugins/io/mesh_formats/mesh_files.hpp"
 
+#include <atomic>
+
 namespace voxflow::test {
 namespace {
 

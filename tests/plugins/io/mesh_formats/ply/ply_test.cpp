@@ -72,7 +72,8 @@ TEST_CASE("PLY strips become triangles that face the same way") {
          {std::pair("int", "9 0 2 1 3 -1 1 3 0 2\n0"), std::pair("int", "4 0 2 1 3\n7 -1 1 3 0 2 -1 3"),
           std::pair("int", "10 0 2 1 3 3 1 1 3 0 2\n1 0"), std::pair("ushort", "9 0 2 1 3 65535 1 3 0 2\n0"),
           std::pair("int", "3 0 2 1\n6 2 2 1 3 0 2")}) {
-        INFO(records);
+        const std::string strips = records;
+        INFO(strips);
         const Parsed parsed = parse_all(
             read_ply, with_four_vertices(
                           fmt::format("element tristrips 2\nproperty list int {} vertex_indices\n", type), records));

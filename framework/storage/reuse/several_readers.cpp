@@ -1,5 +1,5 @@
 #include "core/running_node.hpp"
-#include "storage/shared_volume.hpp"
+#include "storage/reuse/shared_volume.hpp"
 
 #include <voxflow/storage/several_readers.hpp>
 
