@@ -66,6 +66,16 @@ def needle(scale: int) -> tuple[dict[str, Node], str]:
     return chain(op("noise", size=[1, 1, 2**20 * scale]), op("threshold", min=0), MEASURE), WHOLE_RUN
 
 
+def far_apart(scale: int, *steps: Node) -> tuple[dict[str, Node], str]:
+    """Returns a pipeline that takes these steps on the same twenty balls, which the scale only moves apart."""
+    balls = {f"ball{i}": op("geodesic", radius=12, subdivisions=2) for i in range(20)}
+    moved = {
+        f"part{i}": op("transform", f"ball{i}", translate=[4000 * scale * (i * step % 20) for step in (1, 7, 13)])
+        for i in range(20)
+    }
+    return balls | moved | chain(op("merge", list(moved)), *steps, MEASURE), WHOLE_RUN
+
+
 def last(*nodes: Node, then: Node = MEASURE) -> tuple[dict[str, Node], str]:
     """Chains the nodes and the sink `then`. Returns that pipeline, and the name of the last node before the sink."""
     return chain(*nodes, then), f"n{len(nodes) - 1}"
@@ -84,6 +94,7 @@ FAMILIES: dict[str, Callable[[int], tuple[dict[str, Node], str]]] = {
     "to_sdf of a mask": lambda scale: last(*mask(scale), op("to_sdf")),
     "to_sdf of a mesh": lambda scale: last(*ring(scale), op("to_sdf", resolution=round(200 * scale**0.5))),
     "voxelize": lambda scale: last(*ring(scale), op("voxelize", resolution=round(500 * scale ** (1 / 3)))),
+    "thicken": lambda scale: last(*ring(scale), op("thicken", thickness=0.05 / scale**0.5, resolution=round(200 * scale**0.5))),
     "sample_inside": lambda scale: last(*ring(scale), op("sample_inside", count=200_000 * scale)),
     "repair": lambda scale: last(*ring(scale), op("repair")),
     "bevel": lambda scale: last(*jagged(scale), op("bevel", offset=0.05, segments=2)),
@@ -96,6 +107,12 @@ FAMILIES: dict[str, Callable[[int], tuple[dict[str, Node], str]]] = {
     "stacked diamonds": diamonds,
     "to_sdf, in the segments of a cylinder": lambda scale: last(
         op("cylinder", segments=1600 * scale), op("to_sdf", resolution=128)
+    ),
+    "to_sdf and offset, in the distance between parts": lambda scale: far_apart(
+        scale, op("to_sdf", voxel_size=1), op("offset", distance=2)
+    ),
+    "voxelize and fill_holes, in the distance between parts": lambda scale: far_apart(
+        scale, op("voxelize", voxel_size=1), op("fill_holes")
     ),
     "repair, in nested shells": shells,
     "write_mesh, in named parts": named_parts,
