@@ -1,4 +1,5 @@
 #include "vdb/metadata.hpp"
+#include "vdb/numbers_of.hpp"
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/vdb/tree_volumes.hpp>
@@ -35,8 +36,15 @@ public:
         // OpenVDB keeps the root's entries sorted by x, as `read_tree` needs them.
         for (auto source = grid_->tree().root().cbeginChildAll(); source; ++source) {
             Entry entry{index_of(source.getCoord())};
-            if (const Upper* node = source.probeChild(entry.tile)) entry.node = node;
-            else entry.is_active = source.isValueOn();
+            if (const Upper* node = source.probeChild(entry.tile)) {
+                entry.node = node;
+                entry.occupied = occupied_slots(entry.origin, [&, slots = upper(node)](unsigned slot) {
+                    return slots.has_child(slot) || slots.is_active(slot) ||
+                           !NumbersOf<Sample>::are_alike(slots.tile(slot), background());
+                });
+            } else {
+                entry.is_active = source.isValueOn();
+            }
             root_entries_.push_back(entry);
         }
     }

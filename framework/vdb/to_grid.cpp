@@ -47,6 +47,13 @@ Volume suited(const Volume& volume) {
     return inheriting(as_mask(volume).with_unit(volume.unit()).described({}), volume);
 }
 
+/// Returns the grid if its metadata describes the volume, and else one that does and shares its tree. It takes the base
+/// class, since copying a grid of a known type would compile all virtual functions of its tree.
+openvdb::GridBase::ConstPtr described_as(const openvdb::GridBase::ConstPtr& grid, const Volume& volume) {
+    const openvdb::MetaMap wanted = metadata::describing(volume, volume.bounds(), grid->valueType());
+    return entries_of(wanted) == entries_of(*grid) ? grid : grid->copyGridReplacingMetadata(wanted);
+}
+
 /// Returns the bricks of a region, which share no leaf. A tile is uniform in all planes.
 BrickPlan plan_of_planes(const std::vector<Volume>& planes, const Box& region) {
     const Index3 leaves = SparseBlock::tiling.cell_of(planes.front().brick_shape() + Index3::all(leaf_side - 1));
@@ -162,9 +169,7 @@ std::shared_ptr<const Grid> Volume::grid() const {
     const auto shared = std::static_pointer_cast<const Grid>(
         form(vdb::metadata::form_name(*this, Grid::gridType()), [&] { return grid<Grid>(bounds()); }));
     // Copies of a volume that differ in their unit or description share one tree.
-    const openvdb::MetaMap wanted = vdb::metadata::describing(vdb::suited<Grid>(*this), bounds(), shared->valueType());
-    if (entries_of(wanted) == entries_of(*shared)) return shared;
-    return openvdb::gridConstPtrCast<Grid>(shared->copyGridReplacingMetadata(wanted));
+    return std::static_pointer_cast<const Grid>(vdb::described_as(shared, vdb::suited<Grid>(*this)));
 }
 
 template <class Grid>

@@ -19,6 +19,7 @@ namespace voxflow::plugins::io {
 VOXFLOW_PLUGIN("io", VOXFLOW_VERSION,
                operation("read_volume", declare_read_volume),
                operation("write_volume", declare_write_volume),
+               operation("active", declare_active),
                operation("read_mesh", declare_read_mesh),
                operation("write_mesh", declare_write_mesh),
                operation("write_table", declare_write_table),

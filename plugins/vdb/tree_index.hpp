@@ -24,18 +24,25 @@ public:
     using Sample =
         std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t, std::conditional_t<is_half_grid, float, Value>>;
 
-    /// Holds the slots of an upper or a lower node.
+    /// Holds the slots of an upper or a lower node. A node with few children and no tiles takes three bits for each.
     struct Node {
-        /// Each slot has a value here, which counts only if the slot has no child.
+        /// These have a bit for each slot.
+        std::vector<Word> children, states;
+        /// This counts the children before each word of `children`.
+        std::vector<std::uint32_t> earlier_children;
+        /// Each slot has a value here, which counts only if the slot has no child. It is empty if all are background.
         std::vector<Sample> tiles;
-        /// An upper node counts here the children before each slot, and a lower node the bytes that their values take.
-        /// One more entry at the end holds the total.
+        /// A lower node counts here the bytes that the values of its leaves take before each leaf, and then in all.
         std::vector<std::uint32_t> starts;
         /// This box covers the node's active tiles and voxels. It may omit those that the tree's box holds already.
         Box active;
 
-        bool has_child(std::size_t slot) const { return starts[slot] != starts[slot + 1]; }
-        auto fields() { return std::tie(tiles, starts, active); }
+        bool has_child(std::size_t slot) const { return (children[slot / 64] >> slot % 64 & 1) != 0; }
+        bool is_active(std::size_t slot) const { return (states[slot / 64] >> slot % 64 & 1) != 0; }
+        std::size_t children_before(std::size_t slot) const {
+            return earlier_children[slot / 64] + std::popcount(children[slot / 64] & ((Word{1} << slot % 64) - 1));
+        }
+        auto fields() { return std::tie(children, states, earlier_children, tiles, starts, active); }
     };
 
     /// The root refers to an upper node by its number.
@@ -58,14 +65,19 @@ public:
             if (!is_upper(number)) next_leaf += slots->starts.back();
             active_ = active_ | slots->active;
         }
+        for (Entry& entry : root_entries_)
+            if (entry.node) entry.occupied = occupied_in(*node(*entry.node), entry.origin);
         if (place_.end == 0) place_.end = next_leaf;
         if (next_leaf != place_.end) throw Error("the file is damaged: a grid does not end where it should");
     }
+    /// Goes through the topology alone. Such an index tells only its `leaf_count`, and where the leaves begin.
+    explicit TreeIndex(TreePlace place) : place_(std::move(place)) { list_nodes(); }
     TreeIndex(const TreeIndex&) = delete;
     TreeIndex& operator=(const TreeIndex&) = delete;
 
     const TreePlace& place() const { return place_; }
     const Value& background() const { return background_; }
+    std::uint64_t leaf_count() const { return leaf_count_; }
     /// Returns the box of the active voxels.
     const Box& active() const { return active_; }
     /// Returns the root's entries, sorted by x, then y, then z.
@@ -177,13 +189,10 @@ private:
             return;
         }
         const std::uint64_t start = stream.position();
-        using BloscHeader = std::array<std::uint32_t, 4>; // Its last word is the length that Blosc will read.
         const bool is_blosc = (place_.compression & openvdb::io::COMPRESS_BLOSC) != 0;
-        if (length <= 0 || length > 2 * bytes + 256 ||
-            (is_blosc &&
-             (length < std::int64_t{sizeof(BloscHeader)} || stream.template read_plain<BloscHeader>().back() > length)))
+        if (length <= 0 || length > 2 * bytes + 256 || (is_blosc && !stream.skip_blosc(length)))
             throw Error("the file is damaged: the values at byte {} have an impossible length", start);
-        stream.skip(length - std::int64_t(stream.position() - start));
+        if (!is_blosc) stream.skip(length);
     }
 
     /// Notes where a node and the nodes below it are, and moves the stream past their topology.
@@ -196,6 +205,7 @@ private:
         skip_values(stream, active, tile_count(children));
         if constexpr (Log2 == lower_log2) {
             // The topology of a leaf is just the mask of its active voxels.
+            leaf_count_ += children.countOn();
             stream.move_to(stream.position() + children.countOn() * LeafMask::memUsage());
         } else {
             for (auto child = children.beginOn(); child; ++child)
@@ -218,8 +228,8 @@ private:
                 throw Error("the file is damaged: a node at byte {} is out of place", stream.position());
             if (index < tiles) {
                 entry.tile = stream.template read_plain<Value>();
-                const bool is_active = stream.template read_plain<bool>();
-                if (is_active) active_ = active_ | entry.voxels();
+                entry.is_active = stream.template read_plain<bool>();
+                if (entry.is_active) active_ = active_ | entry.voxels();
             } else {
                 entry.node = places_.size();
                 list_node<upper_log2>(stream, {entry.origin, upper_side, stream.position()});
@@ -243,7 +253,8 @@ private:
         Mask children, active;
         children.load(stream);
         active.load(stream);
-        Node node{std::vector<Sample>(Mask::SIZE), std::vector<std::uint32_t>(Mask::SIZE + 1), {}};
+        Node node;
+        node.tiles.resize(Mask::SIZE);
         read_values(stream, node.tiles.data(), tile_count(children), active);
         if (is_old()) {
             // The values came without gaps for the children, so each is moved up to its slot, the last one first.
@@ -251,20 +262,46 @@ private:
             for (openvdb::Index slot = Mask::SIZE; slot-- > 0;)
                 if (!children.isOn(slot)) node.tiles[slot] = node.tiles[--left];
         }
-        // The limit is a generous guess at where the values of this node's leaves end.
-        stream.move_to(own.leaves, own.leaves + children.countOn() * (LeafMask::SIZE + 32) * sizeof(double));
-        for (openvdb::Index slot = 0; slot < Mask::SIZE; ++slot) {
-            node.starts[slot + 1] = node.starts[slot];
-            if (!children.isOn(slot)) {
-                if (active.isOn(slot)) node.active = node.active | box_of_slot<Log2>(own, slot);
-            } else if constexpr (Log2 == upper_log2) {
-                ++node.starts[slot + 1];
-            } else {
-                skip_leaf(stream, box_of_slot<Log2>(own, slot), node.active);
-                node.starts[slot + 1] = std::uint32_t(stream.position() - own.leaves);
+        if (is_all_background(node.tiles, children)) node.tiles = std::vector<Sample>();
+        std::uint32_t count = 0;
+        for (openvdb::Index word = 0; word < Mask::WORD_COUNT; ++word) {
+            node.earlier_children.push_back(count);
+            count += std::popcount(node.children.emplace_back(children.template getWord<Word>(word)));
+            node.states.push_back(active.template getWord<Word>(word));
+        }
+        for (auto slot = active.beginOn(); slot; ++slot)
+            if (!children.isOn(slot.pos())) node.active = node.active | box_of_slot<Log2>(own, slot.pos());
+        if constexpr (Log2 == lower_log2) {
+            // The limit is a generous guess at where the values of this node's leaves end.
+            stream.move_to(own.leaves,
+                           own.leaves + count * (LeafMask::SIZE + 32) * std::max(sizeof(double), sizeof(Value)));
+            node.starts.push_back(0);
+            for (auto slot = children.beginOn(); slot; ++slot) {
+                skip_leaf(stream, box_of_slot<Log2>(own, slot.pos()), node.active);
+                node.starts.push_back(std::uint32_t(stream.position() - own.leaves));
             }
         }
         return node;
+    }
+
+    /// Compares bytes, since the background may be NaN.
+    bool is_background(const Sample& value) const {
+        using Bytes = std::array<char, sizeof(Sample)>;
+        return std::bit_cast<Bytes>(value) == std::bit_cast<Bytes>(Sample(background_));
+    }
+
+    template <class Mask>
+    bool is_all_background(const std::vector<Sample>& tiles, const Mask& children) const {
+        for (openvdb::Index slot = 0; slot < Mask::SIZE; ++slot)
+            if (!is_background(tiles[slot]) && !children.isOn(slot)) return false;
+        return true;
+    }
+
+    Box occupied_in(const Node& upper, Index3 origin) const {
+        return occupied_slots(origin, [&](unsigned slot) {
+            return upper.has_child(slot) || upper.is_active(slot) ||
+                   (!upper.tiles.empty() && !is_background(upper.tiles[slot]));
+        });
     }
 
     /// Steps over the values of the leaf that has this box, and grows `active` to cover its active voxels.
@@ -282,8 +319,9 @@ private:
     }
 
     TreePlace place_;
-    bool half_;
-    bool is_mask_;
+    bool half_ = false;
+    bool is_mask_ = false;
+    std::uint64_t leaf_count_ = 0;
     Value background_ = {};
     Box active_;
     std::vector<Entry> root_entries_;

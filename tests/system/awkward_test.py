@@ -70,12 +70,13 @@ USUAL: dict[str, Node] = {
     "to_fog": {"depth": 4},
     "to_sdf": {"voxel_size": 0.3},
     "voxelize": {"voxel_size": 0.3},
+    "write_grids": {"path": "a.vdb"},
     "write_mesh": {"path": "a.ply"},
     "write_table": {"path": "a.csv"},
     "write_volume": {"path": "a.nrrd"},
 }
 SUFFIXES = {
-    "write_mesh": ["ply", "obj", "stl", "off", "xyz", "glb", "gltf"],
+    "write_mesh": ["ply", "obj", "stl", "off", "xyz", "glb", "gltf", "vdb"],
     "write_volume": ["nrrd", "vdb", "nii.gz", "mha", "tif", "png", "raw"],
 }
 ABSURD = [1e300, 1e-300]  # A double cannot hold their squares, so any clear error will do.

@@ -5,13 +5,24 @@
 #include <voxflow/runtime/context.hpp>
 
 namespace voxflow::plugins::io {
+namespace {
+
+void warn_of_unused_grid(const MeshFormat& format, const std::filesystem::path& path,
+                         const std::optional<std::string>& grid, Context& context) {
+    if (grid && !format.has_grids)
+        context.warn(
+            fmt::format("{}: \"grid\" has no effect, since this format has no grids; leave it out", path.string()));
+}
+
+} // namespace
 
 void declare_read_mesh(Operator& op) {
-    op.help("Read a mesh or a point cloud from an OBJ, PLY, STL, OFF, XYZ, glTF or GLB file.");
+    op.help("Read a mesh or a point cloud from an OBJ, PLY, STL, OFF, XYZ, glTF, GLB or VDB file.");
     auto path = op.param<InputPath>("path", "the file; its suffix tells the format");
     auto unit =
         op.param<std::string>("unit", "the unit of length, such as um or mm, in place of the file's; no number changes")
             .or_default("");
+    auto grid = op.param<std::optional<std::string>>("grid", "which point grid of a VDB file, by name or index from 0");
     auto mesh = op.output<Mesh>("mesh", "its polygons, attributes and groups");
     const auto format_of = [=](const Arguments& arguments) -> const MeshFormat& {
         return required_format(arguments, arguments[path], &MeshFormat::can_read);
@@ -21,13 +32,16 @@ void declare_read_mesh(Operator& op) {
         format_of(arguments);
     });
     op.run([=](Context& context) {
-        const Mesh stored = format_of(context).read(context[path], context);
+        const MeshFormat& format = format_of(context);
+        warn_of_unused_grid(format, context[path], context[grid], context);
+        const Mesh stored = format.read_with ? format.read_with(context[path], {context[grid]}, context)
+                                             : format.read(context[path], context);
         context.set(mesh, context[unit].empty() ? stored : stored.with_unit(checked_length_unit(context[unit])));
     });
 }
 
 void declare_write_mesh(Operator& op) {
-    op.help("Write a mesh or a point cloud as PLY, OBJ, STL, OFF, XYZ, glTF or GLB.");
+    op.help("Write a mesh or a point cloud as PLY, OBJ, STL, OFF, XYZ, glTF or GLB, or points as VDB.");
     auto mesh = op.input<Mesh>("mesh", "what to write");
     auto path = op.param<OutputPath>("path", "the file; its suffix tells the format");
     auto ascii = op.param<bool>("ascii", "write PLY or STL as text").or_default(false);
@@ -36,12 +50,14 @@ void declare_write_mesh(Operator& op) {
                                         "move a vertex by over 1e-6 of the diagonal")
                          .one_of({"auto", "float", "double"})
                          .or_default("auto");
+    auto grid =
+        op.param<std::optional<std::string>>("grid", "the name of the point grid in a VDB file; by default points");
     const auto format_of = [=](const Arguments& arguments) -> const MeshFormat& {
         return required_format(arguments, arguments[path], &MeshFormat::can_write);
     };
     const auto options_of = [=](const Arguments& arguments) {
         using Precision = MeshWriteOptions::Precision;
-        MeshWriteOptions options{.ascii = arguments[ascii]};
+        MeshWriteOptions options{.ascii = arguments[ascii], .grid = arguments[grid]};
         if (arguments[precision] == "float") options.precision = Precision::floats;
         if (arguments[precision] == "double") options.precision = Precision::doubles;
         return options;
@@ -56,6 +72,7 @@ void declare_write_mesh(Operator& op) {
     });
     op.run([=](Context& context) {
         const MeshFormat& format = format_of(context);
+        warn_of_unused_grid(format, context[path], context[grid], context);
         if (format.write_with) format.write_with(context[mesh], context[path], options_of(context), context);
         else format.write(context[mesh], context[path], context);
     });

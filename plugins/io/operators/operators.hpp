@@ -6,6 +6,7 @@ namespace voxflow::plugins::io {
 
 void declare_read_volume(Operator& op);
 void declare_write_volume(Operator& op);
+void declare_active(Operator& op);
 void declare_read_mesh(Operator& op);
 void declare_write_mesh(Operator& op);
 void declare_write_table(Operator& op);

@@ -2,7 +2,8 @@
 
 #include <voxflow/volume/volume.hpp>
 
-/// These functions apply what the user of `read_volume` says of a file, in place of what the file says.
+/// These functions apply what the user of `read_volume` says of a file, in place of what the file says. The
+/// volume keeps its description, as far as that still holds.
 namespace voxflow::plugins::io {
 
 /// Moves an anatomical volume to the wanted space, and then gives it the spacing and the origin, where they are given.
@@ -23,7 +24,8 @@ struct ChosenUnit {
 /// keeps the width of a voxel is in the file's unit beyond doubt.
 ChosenUnit chosen_unit(const Volume& stored, std::optional<LengthUnit> unit, const std::optional<Vec3>& spacing);
 
-/// Returns the samples with another meaning, in a type that suits it. Throws for labels that are no whole numbers.
+/// Returns the samples with another meaning, in a type that suits it. Throws for labels that are no whole numbers,
+/// and for vectors.
 Volume as_kind(const Volume& volume, Kind kind);
 
 } // namespace voxflow::plugins::io

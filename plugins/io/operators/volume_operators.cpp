@@ -5,6 +5,8 @@
 #include "io/volume_formats/slices.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/description.hpp>
+#include <voxflow/volume/level_set.hpp>
 #include <voxflow/volume/unused_options.hpp>
 
 namespace voxflow::plugins::io {
@@ -112,12 +114,12 @@ void declare_read_volume(Operator& op) {
 void declare_write_volume(Operator& op) {
     op.help("Write a volume as VDB, NRRD, NIfTI, MetaImage, TIFF, PNG or raw samples. Dense formats cover the "
             "bounds, and hold masks as 0 and 1, or in PNG as 0 and 255.");
-    auto volume = op.input<Volume>("volume", "what to write");
+    auto volume = op.input<Volume>("volume", "what to write").or_vector();
     auto path = op.param<OutputPath>("path", "the file; its suffix tells the format");
     auto compress =
         op.param<bool>("compress", "compress the samples of a NRRD, MetaImage or TIFF file").or_default(false);
     auto grid = op.param<std::optional<std::string>>(
-        "grid", "its name in a VDB file; by default density, surface, mask or labels, after its kind");
+        "grid", "its name in a VDB file; by default its own, or density, surface, vel, mask or labels, after its kind");
     const auto format_of = [=](const Arguments& arguments) -> const VolumeFormat& {
         return required_format(arguments, arguments[path], &VolumeFormat::can_write);
     };
@@ -133,7 +135,22 @@ void declare_write_volume(Operator& op) {
         return format.writes_shares && format.writes_shares(arguments[path], options_of(arguments));
     });
     op.run([=](Context& context) {
-        format_of(context).write(context[volume], context[path], options_of(context), context);
+        const VolumeFormat& format = format_of(context);
+        if (context[volume].kind() == Kind::vector && !format.writes_vectors)
+            throw Error(
+                "{}: this format holds no vectors; write one of {}, or make a scalar with calculate, such as a_x",
+                context[path].string(), context.suffixes_of(&VolumeFormat::can_write_vectors));
+        format.write(context[volume], context[path], options_of(context), context);
+    });
+}
+
+void declare_active(Operator& op) {
+    op.help("Mark the active voxels of a grid. Of any other volume, mark those that a VDB file would have as active.");
+    auto volume = op.input<Volume>("volume", "any volume").or_vector();
+    auto mask = op.output<Volume>("mask", "on at the active voxels");
+    op.run([=](Context& context) {
+        const Volume& source = context[volume];
+        context.set(mask, active_voxels(source.description().active ? source : with_band(source)));
     });
 }
 

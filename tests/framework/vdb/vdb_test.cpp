@@ -1,6 +1,7 @@
 #include "support/support.hpp"
 
 #include <voxflow/vdb/vdb.hpp>
+#include <voxflow/volume/vectors.hpp>
 
 namespace voxflow::test {
 namespace {
@@ -9,8 +10,10 @@ namespace {
 openvdb::GridBase::ConstPtr natural_grid(const Volume& volume) {
     using namespace openvdb;
     GridBase::ConstPtr grid;
-    empty_grid(volume)->apply<TypeList<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid>>(
-        [&]<class Typed>(const Typed&) { grid = volume.grid<Typed>(); });
+    empty_grid(volume)
+        ->apply<
+            TypeList<FloatGrid, DoubleGrid, Int32Grid, Int64Grid, MaskGrid, BoolGrid, Vec3SGrid, Vec3DGrid, Vec3IGrid>>(
+            [&]<class Typed>(const Typed&) { grid = volume.grid<Typed>(); });
     return grid;
 }
 
@@ -66,6 +69,59 @@ TEST_CASE("a grid names the unit of its volume, though copies with other units s
         CHECK(from_grid(other).unit() == unit);
         CHECK(&other->tree() == &grid->tree());
     }
+}
+
+TEST_CASE("values and active states come back apart from each other, for numbers, bits and vectors") {
+    Random random(3);
+    for (const SampleType type : {SampleType::bit, SampleType::int32, SampleType::float32, SampleType::float64})
+        for (const bool is_vector : {false, true}) {
+            if (is_vector && type == SampleType::bit) continue;
+            const Box box = random_box(random, {90, 50, 40});
+            const auto patches = [&] { return leaves_of(random_patches(random, box, type)); };
+            const Block states = random_patches(random, box, SampleType::bit);
+            const Volume volume = (is_vector ? Volume::of_components({patches(), patches(), patches()}) : patches())
+                                      .described({.active = leaves_of(states)});
+            const Volume back = from_grid(natural_grid(volume));
+            REQUIRE(back.kind() == volume.kind());
+            CHECK(same_samples(active_voxels(back).read(box), states));
+            for (std::size_t axis = 0; axis < components_of(volume).size(); ++axis)
+                CHECK(same_samples(components_of(back)[axis].read(box), components_of(volume)[axis].read(box)));
+            // The same samples without the mask get another tree.
+            const Volume plain = volume.described({});
+            CHECK(
+                same_samples(active_voxels(from_grid(natural_grid(plain))).read(box), active_voxels(plain).read(box)));
+        }
+}
+
+TEST_CASE("a description goes into a grid and comes back, with entries of unknown types") {
+    const Volume number =
+        Volume::resident(Block::filled(Box::of_size({3, 3, 3}), SampleType::float32, 2), Kind::scalar);
+    const VolumeDescription given{.name = "vel",
+                                  .metadata = {{"frame", "int32", std::string("\x0c\0\0\0", 4)},
+                                               {"rig", "studio_rig", "xyz"},
+                                               {"short", "int32", "x"},
+                                               {"vector_type", "string", "covariant"}},
+                                  .grid_class = GridClass::staggered,
+                                  .half_floats = true};
+    const Volume vector = Volume::of_components({number, number, number});
+    CHECK(vector.grid<openvdb::Vec3SGrid>()->getVectorType() == openvdb::VEC_CONTRAVARIANT_RELATIVE);
+    const auto grid = vector.described(given).grid<openvdb::Vec3SGrid>();
+    CHECK(grid->metaValue<int>("frame") == 12);
+    CHECK(grid->getGridClass() == openvdb::GRID_STAGGERED);
+    CHECK(grid->getVectorType() == openvdb::VEC_COVARIANT);
+    const VolumeDescription back = from_grid(grid).description();
+    CHECK(back.name == given.name);
+    CHECK(back.metadata == given.metadata);
+    CHECK(back.grid_class == given.grid_class);
+    CHECK(back.half_floats);
+    check_words(error_of([&] { vector.grid<openvdb::FloatGrid>(); }), {"vector", "float"});
+    check_words(error_of([&] { number.grid<openvdb::Vec3SGrid>(); }), {"scalar", "vec3s"});
+}
+
+TEST_CASE("a MaskGrid is on at its active tiles, whatever their values") {
+    const auto grid = openvdb::gridPtrCast<openvdb::MaskGrid>(empty_grid(boxes_in({}, {})));
+    grid->tree().addTile(1, {8, 0, 0}, false, true);
+    CHECK(from_grid(grid).uniform(Box::of_size({8, 8, 8}, {8, 0, 0})) == 1);
 }
 
 } // namespace

@@ -76,6 +76,10 @@ TEST_CASE("a file of version 221 is read as OpenVDB reads it, and an older one i
     CHECK(ours.bounds() == Box::of_size({8, 8, 8}, {0, 0, 136}));
     const Box window{{0, 0, 100}, {20, 20, 400}};
     CHECK(same_samples(ours.read(window), theirs.read(window)));
+    run(copying("a.vdb", "b.vdb"));
+    openvdb::io::File copy("b.vdb");
+    copy.open(false);
+    CHECK(same_samples(from_grid(copy.readGrid("old")).read(window), theirs.read(window)));
 
     write_file("a.vdb", bytes.str().replace(8, 1, 1, char(220)));
     check_words(attempt(measuring("'path': 'a.vdb'")).error, {"a.vdb", "version 220", "save it again"});
@@ -139,6 +143,10 @@ TEST_CASE("a half grid is read as floats") {
             CHECK(volume.background() == 0.5);
             CHECK(same_samples(volume.read(box), expected));
             CHECK(fact(run(measuring("'path': 'a.vdb', 'grid': 1")), "m.size").json() == "[0, 0, 0]");
+            run(copying("a.vdb", "b.vdb"));
+            CHECK(std::uint8_t(read_file("b.vdb")[8]) == 225);
+            const auto copy = Runner().run_operator("read_volume", {.parameters = {{"path", "b.vdb"}}});
+            CHECK(same_samples(copy.outputs.at("volume").as<Volume>().read(box), expected));
         }
     check_words(attempt(measuring("'path': 'a.vdb', 'grid': 2")).error, {"(half)"});
 }

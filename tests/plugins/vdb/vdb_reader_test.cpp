@@ -47,7 +47,7 @@ TEST_CASE("files are read as OpenVDB writes them, in every compression and with 
             CHECK(fact(report, "m.kind").text() == "sdf");
         }
     CHECK(fact(run(measuring("'path': 'a.vdb', 'grid': 3")), "m.size").json() == "[0, 0, 0]");
-    check_words(attempt(measuring("'path': 'a.vdb', 'grid': 0")).error, {"a.vdb", "vec3s"});
+    check_words(attempt(measuring("'path': 'a.vdb', 'grid': 0, 'kind': 'sdf'")).error, {"vectors", "calculate"});
     check_words(attempt(measuring("'path': 'a.vdb', 'grid': 'heat'")).error, {"heat", "1 \"ball\""});
     {
         std::ofstream stream("b.vdb", std::ios::binary);
@@ -93,6 +93,7 @@ TEST_CASE("in a file that was written to a pipe, a grid is found behind others, 
     }
     check_words(attempt(measuring("'path': 'a.vdb', 'grid': 3")).error, {"a.vdb", "frustum"});
     check_words(attempt(measuring("'path': 'a.vdb', 'grid': 8")).error, {"a.vdb", "1 more", "pipe"});
+    check_words(attempt(copying("a.vdb", "a.vdb", ", 'grid': 6")).error, {"a.vdb", "cannot all be kept"});
 
     const auto check_refused = [](std::string bytes, std::size_t at, const std::string& damage) {
         write_file("a.vdb", bytes.replace(at, damage.size(), damage));

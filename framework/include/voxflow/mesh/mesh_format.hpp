@@ -4,10 +4,17 @@
 #include <voxflow/mesh/mesh.hpp>
 
 #include <filesystem>
+#include <optional>
 
 namespace voxflow {
 
 class Context;
+
+/// Holds what the user has asked of `read_mesh`.
+struct MeshReadOptions {
+    /// This name or index chooses one of the point grids of a file that holds several.
+    std::optional<std::string> grid = {};
+};
 
 /// Holds what the user has asked of `write_mesh`.
 struct MeshWriteOptions {
@@ -17,6 +24,8 @@ struct MeshWriteOptions {
     bool ascii = false;
     /// Says how positions are stored.
     Precision precision = Precision::automatic;
+    /// This names the points, where the format stores a name.
+    std::optional<std::string> grid = {};
 };
 
 /// Describes a file format to `read_mesh` and `write_mesh`. A plugin offers it with `file_format` in `VOXFLOW_PLUGIN`.
@@ -34,8 +43,12 @@ struct VOXFLOW_GREW_IN_1_1 MeshFormat {
     std::function<void(const std::filesystem::path&, const MeshWriteOptions&)> check_writing = nullptr;
     /// Says whether the writer uses `write_shares` for such a file, so that under MPI all ranks write it together.
     std::function<bool(const std::filesystem::path&, const MeshWriteOptions&)> writes_shares = nullptr;
+    /// A format that heeds the options sets this, and `read_mesh` calls it in place of `read`.
+    std::function<Mesh(const std::filesystem::path&, const MeshReadOptions&, Context&)> read_with = nullptr;
+    /// Says that the format follows the option `grid`. For any other, that gets a warning.
+    bool has_grids = false;
 
-    bool can_read() const { return read != nullptr; }
+    bool can_read() const { return read != nullptr || read_with != nullptr; }
     bool can_write() const { return write != nullptr || write_with != nullptr; }
 };
 

@@ -47,6 +47,8 @@ struct RootEntry {
     std::optional<NodeReference> node = std::nullopt;
     Sample tile = {};
     bool is_active = false;
+    /// An upper node may say here that it has only inactive background beyond a box. Walks then skip those slots.
+    std::optional<Box> occupied = std::nullopt;
 
     Box voxels() const { return {origin, origin + Index3::all(upper_side - 1)}; }
 };
@@ -175,15 +177,29 @@ bool is_exact_as_double(Sample sample) {
 
 } // namespace detail
 
+/// Returns the box of those slots of an upper node for which `is_occupied(slot)` holds.
+template <class IsOccupied>
+Box occupied_slots(Index3 origin, const IsOccupied& is_occupied) {
+    constexpr int side = upper_side / lower_side;
+    Box occupied;
+    for (int slot = 0; slot < side * side * side; ++slot) {
+        if (!is_occupied(unsigned(slot))) continue;
+        const Index3 cell{slot / side / side, slot / side % side, slot % side};
+        occupied = occupied | Box::of_size(Index3::all(lower_side), origin + cell * lower_side);
+    }
+    return occupied;
+}
+
 /// Calls `on_tile(voxels, value)` for each tile and `on_leaf(voxels, leaf)` for each leaf that overlaps a box. `voxels`
-/// is the whole tile or leaf. Stops and returns false as soon as a call returns false.
+/// is the whole tile or leaf. Tiles of the background may be left out. Stops and returns false as soon as a call
+/// returns false.
 template <class Tree, class OnTile, class OnLeaf>
 bool walk_tree(const Tree& tree, const Box& box, const OnTile& on_tile, const OnLeaf& on_leaf) {
     const auto& entries = tree.root_entries();
     auto entry = std::partition_point(entries.begin(), entries.end(),
                                       [&](const auto& one) { return one.voxels().max.x < box.min.x; });
     for (; entry != entries.end() && entry->origin.x <= box.max.x; ++entry) {
-        const Box overlap = entry->voxels() & box;
+        const Box overlap = entry->occupied.value_or(entry->voxels()) & box;
         if (overlap.empty()) continue;
         const bool go_on = entry->node
                                ? detail::walk_node<upper_side>(tree.upper(*entry->node), overlap, on_tile, on_leaf)

@@ -36,7 +36,8 @@ public:
     using Reference = typename decltype(Tree::Entry::node)::value_type;
 
     explicit StatesOfTree(std::shared_ptr<const Tree> tree) : tree_(std::move(tree)) {
-        for (const auto& entry : tree_->root_entries()) entries_.push_back({entry.origin, entry.node, entry.is_active});
+        for (const auto& entry : tree_->root_entries())
+            entries_.push_back({entry.origin, entry.node, entry.is_active, false, entry.occupied});
     }
 
     bool background() const { return false; }

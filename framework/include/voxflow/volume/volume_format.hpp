@@ -104,6 +104,7 @@ struct VOXFLOW_GREW_IN_1_1 VolumeFormat {
 
     bool can_read() const { return read != nullptr || locate != nullptr; }
     bool can_write() const { return write != nullptr; }
+    bool can_write_vectors() const { return can_write() && writes_vectors; }
 };
 
 } // namespace voxflow

@@ -4,11 +4,7 @@
 
 namespace voxflow::plugins::vdb {
 
-/// Reads one grid of a file.
+/// Reads one grid of a file, with its description.
 Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context);
-
-/// Writes a volume as a file of one grid.
-void write_vdb(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
-               Context& context);
 
 } // namespace voxflow::plugins::vdb
