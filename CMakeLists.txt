@@ -3,6 +3,7 @@ project(voxflow VERSION 1.0.0 LANGUAGES CXX)
 
 option(VOXFLOW_WERROR "Treat warnings in the product's source as errors" OFF)
 option(VOXFLOW_TESTS "Offer the target `tests`" ${PROJECT_IS_TOP_LEVEL})
+set(VOXFLOW_WITHOUT "" CACHE STRING "Optional plugins to leave out, such as hdf5")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

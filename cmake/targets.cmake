@@ -69,6 +69,15 @@ target_link_libraries(voxflow_headers PRIVATE fmt::fmt)
 target_compile_options(voxflow_headers PRIVATE -ffp-contract=off)
 voxflow_product_source(voxflow_headers)
 
+# Puts the library `voxflow_NAME_plugin` where the runner looks for plugins, in the build and when installed.
+function(voxflow_ship_library name)
+    set_target_properties(voxflow_${name}_plugin PROPERTIES
+                          PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/..
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/voxflow)
+    install(TARGETS voxflow_${name}_plugin DESTINATION lib/voxflow)
+    add_dependencies(voxflow_plugins voxflow_${name}_plugin)
+endfunction()
+
 # Builds a shipped plugin from all sources in the current folder and below. They are compiled once, into
 # `voxflow_NAME_code`, which the tests link too. Only plugin.cpp, with the manifest, is the library's alone.
 function(voxflow_shipped_plugin name)
@@ -82,10 +91,7 @@ function(voxflow_shipped_plugin name)
     set_property(GLOBAL APPEND PROPERTY VOXFLOW_PLUGIN_CODE voxflow_${name}_code)
 
     add_library(voxflow_${name}_plugin MODULE plugin.cpp)
-    set_target_properties(voxflow_${name}_plugin PROPERTIES
-                          PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/..
-                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/voxflow)
-    install(TARGETS voxflow_${name}_plugin DESTINATION lib/voxflow)
+    voxflow_ship_library(${name})
     target_link_libraries(voxflow_${name}_plugin PRIVATE voxflow_${name}_code)
     target_link_options(voxflow_${name}_plugin PRIVATE LINKER:--as-needed)
     # A sanitizer's symbols come from the runner, so they are undefined here.
@@ -93,5 +99,34 @@ function(voxflow_shipped_plugin name)
         target_link_options(voxflow_${name}_plugin PRIVATE LINKER:--no-undefined)
     endif()
     voxflow_product_source(voxflow_${name}_plugin)
-    add_dependencies(voxflow_plugins voxflow_${name}_plugin)
+endfunction()
+
+# Builds `target`, a plugin of this name whose volume formats only say which packages are missing.
+function(voxflow_stand_in target name packages suffixes)
+    list(JOIN packages " and " packages)
+    list(JOIN suffixes "\", \"" suffixes)
+    configure_file(${PROJECT_SOURCE_DIR}/cmake/stand_in.cpp.in ${name}_stand_in.cpp @ONLY)
+    add_library(${target} MODULE ${CMAKE_CURRENT_BINARY_DIR}/${name}_stand_in.cpp)
+    target_link_libraries(${target} PRIVATE voxflow::sdk)
+endfunction()
+
+# Builds a shipped plugin for a format whose libraries may be missing:
+#     voxflow_optional_plugin(name LIBRARIES targets-or-files... PACKAGES debian-packages... SUFFIXES .suffix...)
+# If one of them is, or VOXFLOW_WITHOUT lists the name, it builds a stand-in, and there is no `voxflow_NAME_code`.
+function(voxflow_optional_plugin name)
+    cmake_parse_arguments(PARSE_ARGV 1 plugin "" "" "LIBRARIES;PACKAGES;SUFFIXES")
+    set(is_built ON)
+    foreach(library ${plugin_LIBRARIES})
+        if(name IN_LIST VOXFLOW_WITHOUT OR NOT (TARGET ${library} OR EXISTS ${library}))
+            set(is_built OFF)
+        endif()
+    endforeach()
+    if(is_built)
+        voxflow_shipped_plugin(${name} ${plugin_LIBRARIES})
+        return()
+    endif()
+    message(NOTICE "The plugin ${name} is left out. It needs these packages: ${plugin_PACKAGES}")
+    voxflow_stand_in(voxflow_${name}_plugin ${name} "${plugin_PACKAGES}" "${plugin_SUFFIXES}")
+    voxflow_ship_library(${name})
+    set_property(GLOBAL APPEND PROPERTY VOXFLOW_PLUGINS_LEFT_OUT ${name})
 endfunction()
