@@ -10,6 +10,10 @@ struct VolumeReadOptionsOfSdk10 {
     std::optional<std::string> grid;
     std::optional<std::int64_t> frame;
 };
+struct VolumeWriteOptionsOfSdk10 {
+    bool compress;
+    std::optional<std::string> grid;
+};
 struct StoredSlicesOfSdk10 {
     Lattice lattice;
     SampleType type;
@@ -19,7 +23,7 @@ struct StoredSlicesOfSdk10 {
 };
 struct VolumeFormatOfSdk10 {
     std::function<Volume(const std::filesystem::path&, const VolumeReadOptionsOfSdk10&, Context&)> read = nullptr;
-    decltype(VolumeFormat::write) write;
+    std::function<void(const Volume&, const std::filesystem::path&, const VolumeWriteOptionsOfSdk10&, Context&)> write;
     std::function<StoredSlicesOfSdk10(const File&, const VolumeReadOptionsOfSdk10&)> locate = nullptr;
 };
 struct MeshFormatOfSdk10 {
@@ -29,10 +33,14 @@ struct MeshFormatOfSdk10 {
 
 /// Copies a volume format of one version into one of another. Options and slices are copied with each call, as far as
 /// both versions have them.
-template <class To, class Slices, class Options, class From>
+template <class To, class Slices, class Options, class WriteOptions, class From>
 std::shared_ptr<const void> converted_volume_format(const From& from) {
     auto to = std::make_shared<To>();
-    to->write = from.write;
+    if (from.write)
+        to->write = [write = from.write](const Volume& volume, const std::filesystem::path& path, const auto& options,
+                                         Context& context) {
+            write(volume, path, WriteOptions{options.compress, options.grid}, context);
+        };
     if (from.read)
         to->read = [read = from.read](const std::filesystem::path& path, const auto& options, Context& context) {
             return read(path, Options{options.grid, options.frame}, context);
@@ -50,7 +58,7 @@ std::shared_ptr<const void> converted_volume_format(const From& from) {
 
 std::shared_ptr<const void> from_sdk_10(std::string_view kind, std::shared_ptr<const void> format) {
     if (kind == VolumeFormat::kind)
-        return converted_volume_format<VolumeFormat, StoredSlices, VolumeReadOptionsOfSdk10>(
+        return converted_volume_format<VolumeFormat, StoredSlices, VolumeReadOptionsOfSdk10, VolumeWriteOptionsOfSdk10>(
             *static_cast<const VolumeFormatOfSdk10*>(format.get()));
     if (kind == MeshFormat::kind) {
         const auto& old = *static_cast<const MeshFormatOfSdk10*>(format.get());
@@ -62,7 +70,7 @@ std::shared_ptr<const void> from_sdk_10(std::string_view kind, std::shared_ptr<c
 std::shared_ptr<const void> for_sdk_10(std::string_view kind, std::shared_ptr<const void> format) {
     // A mesh format of today starts with the members of SDK 1.0, and so serves as it is.
     if (kind != VolumeFormat::kind) return format;
-    return converted_volume_format<VolumeFormatOfSdk10, StoredSlicesOfSdk10, VolumeReadOptions>(
+    return converted_volume_format<VolumeFormatOfSdk10, StoredSlicesOfSdk10, VolumeReadOptions, VolumeWriteOptions>(
         *static_cast<const VolumeFormat*>(format.get()));
 }
 

@@ -16,6 +16,8 @@
 #include "storage/run_storage.hpp"
 #include "storage/store.hpp"
 
+#include <voxflow/volume/volume_format.hpp>
+
 #include <chrono>
 
 namespace voxflow::runtime {
@@ -47,6 +49,14 @@ bool only_writes(const Node& node) {
 bool is_shared_out(const Value& value) {
     const auto recipe = value.is<Mesh>() ? detail::MeshRecipe::of(value.as<Mesh>()) : std::nullopt;
     return recipe && !recipe->places.empty();
+}
+
+/// Returns the kind of an output whose format is written as a folder, or else null.
+const FolderKind* folder_kind_of(const std::filesystem::path& path, const loader::Catalog& catalog) {
+    const auto can_write = [](const void* format) { return static_cast<const VolumeFormat*>(format)->can_write(); };
+    const auto* format = static_cast<const VolumeFormat*>(
+        catalog.find_format(VolumeFormat::kind, path.has_filename() ? path : path.parent_path(), can_write, {}));
+    return format != nullptr ? format->folder : nullptr;
 }
 
 } // namespace
@@ -177,9 +187,12 @@ private:
     }
 
     /// Finds out before the work, not after it, that a file cannot be written.
-    static void try_outputs(const Node& node) {
+    void try_outputs(const Node& node) const {
         storage::Outputs trial;
-        for (const std::string& path : node.output_paths()) trial.create(path);
+        for (const std::string& path : node.output_paths()) {
+            if (const FolderKind* kind = folder_kind_of(path, *pipeline_.catalog)) trial.create_folder(path, *kind);
+            else trial.create(path);
+        }
     }
 
     void run_side_by_side(const std::vector<std::size_t>& first) {

@@ -14,10 +14,6 @@
 namespace voxflow::storage {
 namespace {
 
-void start_write_back(const File& file) {
-    sync_file_range(core::OpenDescriptor(file).number(), 0, 0, SYNC_FILE_RANGE_WRITE);
-}
-
 void flush_one(const File& file) {
     const core::OpenDescriptor descriptor(file);
     // Some file systems cannot flush, which is no fault.
@@ -40,6 +36,10 @@ void wait_side_by_side(std::size_t count, const std::function<void(std::size_t)>
 }
 
 } // namespace
+
+void start_write_back(const File& file) {
+    sync_file_range(core::OpenDescriptor(file).number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+}
 
 void WriteBack::add(const File& file) {
     auto copy = std::make_shared<File>(fcntl(file.descriptor(), F_DUPFD_CLOEXEC, 0), file.name());
@@ -76,6 +76,14 @@ void flush_folders(const std::vector<std::filesystem::path>& folders) {
         const File folder(open(folders[index].c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), folders[index].string());
         // A folder that may be written but not read cannot be flushed.
         if (folder.descriptor() >= 0) flush_one(folder);
+    });
+}
+
+void flush_paths(const std::vector<std::filesystem::path>& paths, const std::string& name) {
+    wait_side_by_side(paths.size(), [&](std::size_t index) {
+        const int descriptor = open(paths[index].c_str(), O_RDONLY | O_CLOEXEC);
+        if (descriptor < 0) throw Error("{}: cannot be written: {}", name, core::cause_of(errno));
+        flush_one(File(descriptor, name));
     });
 }
 

@@ -70,7 +70,7 @@ void remove_if_leftover(const fs::path& path) {
     constexpr std::time_t day = 24 * 60 * 60;
     if (!path.native().ends_with(machine_suffix()) && std::time(nullptr) - status.st_mtime < day) return;
     const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK), path.string());
-    if (set_lock(file, F_OFD_SETLK, F_RDLCK)) unlink(path.c_str());
+    if (set_lock(file, F_OFD_SETLK, F_RDLCK)) remove_hidden(path);
 }
 
 /// A batch writes to one folder many times, and must not list it for each run.
@@ -127,6 +127,14 @@ HiddenFile make_hidden_file(const fs::path& folder, const std::string& name) {
         unlink(path.c_str());
     }
     throw Error("{}: cannot be written: something removes or locks each new file in {}", name, folder.string());
+}
+
+fs::path folder_beside(const fs::path& hidden_file) { return hidden_file.native() + ".folder"; }
+
+void remove_hidden(const fs::path& hidden_file) {
+    std::error_code error;
+    fs::remove_all(folder_beside(hidden_file), error);
+    if (!error) unlink(hidden_file.c_str());
 }
 
 std::optional<FileLock> try_lock_folder(const fs::path& folder) {

@@ -30,6 +30,11 @@ struct HiddenFile {
 /// Makes a locked file with a hidden name, or throws. Messages call it `name`.
 HiddenFile make_hidden_file(const std::filesystem::path& folder, const std::string& name);
 
+/// Returns the name of a folder that belongs to a hidden file, and is protected by its lock.
+std::filesystem::path folder_beside(const std::filesystem::path& hidden_file);
+/// Removes that folder, if there is one, and then the file. The file stays for a later run if the folder does.
+void remove_hidden(const std::filesystem::path& hidden_file);
+
 /// Takes the right to move files about in a folder, which one run has at a time. Returns nothing if another has it, and
 /// a null lock if the folder cannot be locked.
 std::optional<FileLock> try_lock_folder(const std::filesystem::path& folder);

@@ -56,6 +56,15 @@ std::vector<FileLock> lock_folders(const std::set<fs::path>& folders, const std:
 
 } // namespace
 
+fs::path Outputs::place_of_draft(const fs::path& target, const std::string& name) const {
+    if (reserved_.contains(target)) refuse(name, "it is the file of the report");
+    if (target.filename().native().size() > NAME_MAX) refuse(name, core::cause_of(ENAMETOOLONG));
+    if (targets_.contains(target)) refuse(name, "this run writes it twice");
+    fs::path folder = nearest_existing_folder(target);
+    if (options_.removes_leftovers) remove_leftovers(folder);
+    return folder;
+}
+
 Outputs::Draft Outputs::draft_for(const fs::path& path) const {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
@@ -66,11 +75,7 @@ Outputs::Draft Outputs::draft_for(const fs::path& path) const {
 
     if (!fs::status_known(status)) refuse(path, error.message());
     Draft draft{std::nullopt, core::resolved(path)};
-    if (reserved_.contains(draft.target)) refuse(path, "it is the file of the report");
-    if (draft.target.filename().native().size() > NAME_MAX) refuse(path, core::cause_of(ENAMETOOLONG));
-    if (targets_.contains(draft.target)) refuse(path, "this run writes it twice");
-    const fs::path folder = nearest_existing_folder(draft.target);
-    if (options_.removes_leftovers) remove_leftovers(folder);
+    const fs::path folder = place_of_draft(draft.target, path);
 
     if (const int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666); descriptor >= 0) {
         draft.file.emplace(descriptor, path);
@@ -101,6 +106,17 @@ File& Outputs::create(const fs::path& path) {
     if (core::shows(draft.file->descriptor(), core::Shortage::for_all_files)) park(draft, core::ParkedUse::writing);
     else if (writes_back()) write_back_.add(*draft.file);
     return *draft.file;
+}
+
+fs::path Outputs::create_folder(const fs::path& path, const FolderKind& kind) {
+    const fs::path target = core::resolved(path.has_filename() ? path : path.parent_path());
+    require_replaceable(target, kind, path);
+    const std::lock_guard lock(mutex_);
+    auto draft = std::make_unique<FolderDraft>(place_of_draft(target, path), path);
+    if (struct stat status{}; stat(target.c_str(), &status) == 0) chmod(draft->path().c_str(), status.st_mode & 07777);
+    folders_.push_back({path, target, kind, std::move(draft)});
+    targets_.insert(target);
+    return folders_.back().draft->path();
 }
 
 void Outputs::set_aside(const File& file) {
@@ -153,15 +169,24 @@ std::vector<Outputs::Draft*> Outputs::drafts_to_name() {
     return drafts;
 }
 
-void Outputs::make_folders() {
-    for (const Draft* draft : drafts_to_name()) {
-        const fs::path existing = nearest_existing_folder(draft->target);
-        changed_folders_.insert(existing);
-        for (fs::path folder = draft->target.parent_path(); folder != existing; folder = folder.parent_path())
-            changed_folders_.insert(folder);
-        std::error_code error;
-        fs::create_directories(draft->target.parent_path(), error);
-        if (error) refuse(draft->file->name(), error.message());
+void Outputs::make_folders_above(const fs::path& target, const std::string& name) {
+    const fs::path existing = nearest_existing_folder(target);
+    changed_folders_.insert(existing);
+    for (fs::path folder = target.parent_path(); folder != existing; folder = folder.parent_path())
+        changed_folders_.insert(folder);
+    std::error_code error;
+    fs::create_directories(target.parent_path(), error);
+    if (error) refuse(name, error.message());
+}
+
+/// Throws if replacing a folder would lose a file: one that has come into it during the run, or another output.
+void Outputs::check_folders() const {
+    for (const Folder& folder : folders_) {
+        for (const std::set<fs::path>* others : {&targets_, &reserved_})
+            if (const auto next = others->upper_bound(folder.target);
+                next != others->end() && next->native().starts_with(folder.target.native() + '/'))
+                refuse(folder.name, fmt::format("this run also writes {}, which lies within it", next->string()));
+        require_replaceable(folder.target, folder.kind, folder.name);
     }
 }
 
@@ -172,15 +197,22 @@ void Outputs::prepare(const std::atomic<bool>& cancelled) {
     if (options_.sync) flush_files(files);
 
     const std::lock_guard lock(mutex_);
+    for (const Folder& folder : folders_)
+        if (options_.sync) folder.draft->flush(cancelled);
     if (cancelled) return;
-    make_folders();
+    check_folders();
     std::set<fs::path> folders;
+    for (const Folder& folder : folders_) {
+        make_folders_above(folder.target, folder.name);
+        folders.insert(folder.target.parent_path());
+    }
     for (const Draft* draft : drafts_to_name()) {
+        make_folders_above(draft->target, draft->file->name());
         if (fs::is_directory(draft->target)) refuse(draft->file->name(), "it is a folder");
         folders.insert(draft->target.parent_path());
     }
     // Two runs that write the same files take turns, so that all the files are those of one of them.
-    if (files.size() > 1) folder_locks_ = lock_folders(folders, cancelled);
+    if (files.size() > 1 || !folders_.empty()) folder_locks_ = lock_folders(folders, cancelled);
     is_prepared_ = !cancelled;
 }
 
@@ -191,6 +223,8 @@ void Outputs::move_into_place() {
     std::ranges::reverse(drafts);
     Replacements replacements;
     try {
+        for (const Folder& folder : folders_)
+            replacements.replace_folder(folder.draft->path(), folder.target, folder.draft->spare_path(), folder.name);
         for (Draft* draft : drafts) {
             replacements.replace(draft->hidden_name, draft->target, draft->file->name());
             draft->hidden_name.clear();
@@ -211,6 +245,8 @@ std::vector<std::string> Outputs::commit() {
     move_into_place();
     std::vector<std::string> written;
     for (const Draft& draft : drafts_) written.push_back(draft.file->name());
+    for (const Folder& folder : folders_) written.push_back(folder.name);
+    folders_.clear();
     drafts_by_file_.clear();
     drafts_.clear();
     return written;
@@ -220,6 +256,7 @@ void Outputs::discard() {
     const std::lock_guard lock(mutex_);
     for (Draft& draft : drafts_)
         if (!draft.hidden_name.empty()) unlink(std::exchange(draft.hidden_name, {}).c_str());
+    folders_.clear();
     folder_locks_.clear();
 }
 

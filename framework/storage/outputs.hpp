@@ -2,6 +2,7 @@
 
 #include "core/descriptors.hpp"
 #include "storage/flush.hpp"
+#include "storage/folders/folder_draft.hpp"
 #include "storage/hidden_files.hpp"
 
 #include <atomic>
@@ -33,6 +34,8 @@ public:
 
     /// Starts a file, and is safe from any thread. Throws if the path cannot be written or has been asked for before.
     File& create(const std::filesystem::path& path);
+    /// Starts a folder in the same way, and returns the hidden one into which its files go.
+    std::filesystem::path create_folder(const std::filesystem::path& path, const FolderKind& kind);
     /// Says that the writer of a file is done with it. If descriptors are short, it can then only be read.
     void set_aside(const File& file);
 
@@ -64,12 +67,22 @@ private:
         FileLock lock = nullptr;                ///< This tells other runs that the hidden name is in use.
     };
 
+    struct Folder {
+        std::string name;
+        std::filesystem::path target;
+        FolderKind kind;
+        std::unique_ptr<FolderDraft> draft;
+    };
+
+    /// Throws if the run may not write to a target. Returns the folder in which its draft goes.
+    std::filesystem::path place_of_draft(const std::filesystem::path& target, const std::string& name) const;
     Draft draft_for(const std::filesystem::path& path) const;
     static void give_hidden_name(Draft& draft);
     static void park(Draft& draft, core::ParkedUse use);
     bool writes_back() const { return options_.sync && options_.will_commit; }
     std::vector<Draft*> drafts_to_name();
-    void make_folders();
+    void make_folders_above(const std::filesystem::path& target, const std::string& name);
+    void check_folders() const;
     void move_into_place();
 
     OutputOptions options_;
@@ -77,6 +90,7 @@ private:
 
     std::mutex mutex_;
     std::list<Draft> drafts_;
+    std::vector<Folder> folders_;
     std::map<const File*, Draft*> drafts_by_file_;
     std::set<std::filesystem::path> targets_, reserved_;
     /// These folders gain an entry, be it an output or a new folder.

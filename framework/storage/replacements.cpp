@@ -42,8 +42,29 @@ void Replacements::replace(const fs::path& source, const fs::path& target, const
     done_.push_back(std::move(done));
 }
 
+bool Replacements::try_move(Move move) {
+    if (renameat2(AT_FDCWD, move.from.c_str(), AT_FDCWD, move.to.c_str(), move.flags) != 0) return false;
+    moves_.push_back(std::move(move));
+    return true;
+}
+
+void Replacements::replace_folder(const fs::path& source, const fs::path& target, const fs::path& spare,
+                                  const std::string& name) {
+    std::error_code error;
+    const bool has_earlier = fs::exists(target, error);
+    if (has_earlier && try_move({name, source, target, RENAME_EXCHANGE})) return;
+    // NFS cannot exchange names, so there the target is absent for a moment.
+    if ((has_earlier && !try_move({name, target, spare})) || !try_move({name, source, target}))
+        throw Error("{}: cannot be written: {}", name, std::strerror(errno));
+}
+
 std::vector<std::string> Replacements::undo() {
     std::vector<std::string> lasting;
+    for (; !moves_.empty(); moves_.pop_back()) {
+        const Move& move = moves_.back();
+        if (renameat2(AT_FDCWD, move.to.c_str(), AT_FDCWD, move.from.c_str(), move.flags) != 0)
+            lasting.push_back(move.name);
+    }
     for (const Done& done : std::exchange(done_, {})) {
         if (!done.had_earlier) {
             if (unlink(done.target.c_str()) != 0) lasting.push_back(done.name);

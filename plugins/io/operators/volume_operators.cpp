@@ -1,3 +1,4 @@
+#include "io/operators/folder_formats.hpp"
 #include "io/operators/operators.hpp"
 #include "io/operators/reinterpret.hpp"
 #include "io/operators/required_format.hpp"
@@ -23,6 +24,9 @@ void declare_read_volume(Operator& op) {
     auto series = op.param<std::optional<std::int64_t>>(
                         "series", "which image of a TIFF file with several, from 0; by default the first")
                       .at_least(0);
+    auto level = op.param<std::int64_t>("level", "which resolution of an OME-Zarr store; 0 is the finest")
+                     .at_least(0)
+                     .or_default(0);
     auto planes = op.param<std::string>("planes", "what the planes of a TIFF page are: as the file says, or slices")
                       .one_of({"auto", "slices"})
                       .or_default("auto");
@@ -53,7 +57,10 @@ void declare_read_volume(Operator& op) {
 
     op.check([=](const Arguments& arguments) {
         if (!arguments[unit].empty()) checked_length_unit(arguments[unit]);
-        const auto* format = arguments.format_of(arguments[path], &VolumeFormat::can_read);
+        const auto* format = format_to_read(arguments, arguments[path]);
+        if (arguments[level] > 0 && (format == nullptr || !format->has_levels))
+            throw Error("{}: there is no level {}; only one resolution is read from this format",
+                        arguments[path].string(), arguments[level]);
         if (arguments[size] && arguments[type] && format != nullptr && format->may_be_raw) return;
         const bool known = format != nullptr || (!arguments[size] && names_slices(arguments[path]));
         if (known && (arguments[size] || arguments[type] || arguments[offset] != 0 || arguments[endian] != "little"))
@@ -71,7 +78,8 @@ void declare_read_volume(Operator& op) {
                                  .form = arguments[form] == "sform"   ? Form::sform
                                          : arguments[form] == "qform" ? Form::qform
                                                                       : Form::automatic,
-                                 .planes_are_slices = arguments[planes] == "slices"};
+                                 .planes_are_slices = arguments[planes] == "slices",
+                                 .level = arguments[level]};
     };
     const auto raw_layout_of = [=](const Arguments& arguments) {
         const std::string name = arguments[type].value();
@@ -92,8 +100,8 @@ void declare_read_volume(Operator& op) {
             warn_unless({.frame = true});
             return read_raw(context[path], raw_layout_of(context), context);
         }
-        const auto* format = context.format_of(context[path], &VolumeFormat::can_read);
-        if (format != nullptr && format->read && !names_slices(context[path]))
+        const auto* format = format_to_read(context, context[path]);
+        if (format != nullptr && format->read && (format->folder != nullptr || !names_slices(context[path])))
             return format->read(context[path], options, context);
         warn_unless({.grid = true, .frame = true, .series = true, .planes = true});
         return read_slices(context[path], options, context[spacing].has_value(), context);
@@ -120,14 +128,21 @@ void declare_write_volume(Operator& op) {
         op.param<bool>("compress", "compress the samples of a NRRD, MetaImage or TIFF file").or_default(false);
     auto grid = op.param<std::optional<std::string>>(
         "grid", "its name in a VDB file; by default its own, or density, surface, vel, mask or labels, after its kind");
+    auto levels = op.param<std::int64_t>("levels", "how many resolutions a Zarr store gets, each half the last")
+                      .at_least(1)
+                      .at_most(25)
+                      .or_default(1);
     const auto format_of = [=](const Arguments& arguments) -> const VolumeFormat& {
+        if (const auto* format = format_of_folder(arguments, arguments[path], &VolumeFormat::can_write)) return *format;
         return required_format(arguments, arguments[path], &VolumeFormat::can_write);
     };
     const auto options_of = [=](const Arguments& arguments) {
-        return VolumeWriteOptions{arguments[compress], arguments[grid]};
+        return VolumeWriteOptions{arguments[compress], arguments[grid], arguments[levels]};
     };
     op.check([=](const Arguments& arguments) {
         const VolumeFormat& format = format_of(arguments);
+        if (arguments[levels] > 1 && !format.has_levels)
+            throw Error("{}: this format holds one resolution; leave out \"levels\"", arguments[path].string());
         if (format.check_writing) format.check_writing(arguments[path], options_of(arguments));
     });
     op.writes_shares([=](const Arguments& arguments) {

@@ -10,6 +10,7 @@
 namespace voxflow {
 
 class Context;
+struct FolderKind;
 
 struct VOXFLOW_GREW_IN_1_1 VolumeReadOptions {
     /// Names one of the two transforms of a NIfTI file.
@@ -30,11 +31,15 @@ struct VOXFLOW_GREW_IN_1_1 VolumeReadOptions {
     /// This is set if the file is one of a glob or a folder, and says whether a file is among those. An image that is
     /// spread over several files takes its samples from no others.
     std::function<bool(const std::filesystem::path&)> is_chosen = nullptr;
+    /// This chooses a resolution, of which 0 is the finest. It is above 0 only for a format that `has_levels`.
+    std::int64_t level = 0;
 };
 
-struct VolumeWriteOptions {
+struct VOXFLOW_GREW_IN_1_1 VolumeWriteOptions {
     bool compress = false;                ///< This applies where the format leaves the choice.
     std::optional<std::string> grid = {}; ///< This names the volume, where the format stores a name.
+    /// So many resolutions are written, each half the last. It is above 1 only for a format that `has_levels`.
+    std::int64_t levels = 1;
 };
 
 /// A stretch is some whole samples that follow one another in a file, x fastest.
@@ -101,6 +106,10 @@ struct VOXFLOW_GREW_IN_1_1 VolumeFormat {
     bool writes_vectors = false;
     /// Lists the grids, series, channels or levels of a file for `voxflow info`, from its header alone.
     std::function<std::vector<FileChoices>(const std::filesystem::path&, Context&)> list_choices = nullptr;
+    /// Says that a file may hold several resolutions, so that the options `level` and `levels` apply.
+    bool has_levels = false;
+    /// A format whose files are folders points to their kind. `read` then also gets the paths within such a folder.
+    const FolderKind* folder = nullptr;
 
     bool can_read() const { return read != nullptr || locate != nullptr; }
     bool can_write() const { return write != nullptr; }
