@@ -7,7 +7,8 @@
 
 namespace voxflow::runtime {
 
-/// Names what a node computes by all that it depends on. A file counts by its content. It is safe from any thread.
+/// Names what a node computes by all that it depends on. A file counts by its content, and a folder that a node says it
+/// depends on by the status of each file within. It is safe from any thread.
 class CacheKeys {
 public:
     /// Returns a digest of the operator, the builds of its code, its settled parameters, the files that they name, and
@@ -28,11 +29,13 @@ private:
         std::string digest;
     };
 
-    using Files = std::map<std::filesystem::path, Known>;
+    /// The flag says that the path is a folder which counts with all that it holds.
+    using Input = std::pair<std::filesystem::path, bool>;
+    using Files = std::map<Input, Known>;
     using FileSet = std::set<const Files::value_type*>;
 
-    static Stamp stamp_of(const std::filesystem::path& path);
-    std::string content_of(const std::filesystem::path& path);
+    static Stamp stamp_of(const Input& input);
+    std::string content_of(const Input& input);
     /// Returns the files that the node and all before it have read.
     FileSet files_behind(const detail::NodeCall& call) const;
 

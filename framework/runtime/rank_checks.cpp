@@ -3,6 +3,7 @@
 #include "loader/manifest.hpp"
 #include "runtime/builds.hpp"
 #include "storage/digest.hpp"
+#include "storage/folders/folder_digest.hpp"
 
 #include <voxflow/core/serialise.hpp>
 
@@ -72,6 +73,11 @@ void add_plugin_givens(const graph::Pipeline& pipeline, Givens& givens) {
     givens.push_back({"the order of the plugins with formats", fmt::to_string(fmt::join(formats_in_order, ", "))});
 }
 
+std::string stamp_of(const struct stat& status) {
+    return fmt::format("{} {}.{} {}.{}", status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                       status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
 /// Holds what a rank can tell of its files without reading them.
 struct FileStatuses {
     Givens sizes;
@@ -88,8 +94,7 @@ struct FileStatuses {
             return;
         }
         sizes.push_back({path, fmt::format("a file of {} bytes", status.st_size)});
-        stamps.push_back(fmt::format("{} {}.{} {}.{}", status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec));
+        stamps.push_back(stamp_of(status));
     }
 };
 
@@ -138,6 +143,17 @@ void FileComparison::require_same(const std::set<std::filesystem::path>& paths, 
     }
     for (distributed::Given& content : contents) content.value = content_as_text(content.what);
     require_same_givens(contents, lockstep);
+}
+
+void FileComparison::require_same_within(const std::set<std::filesystem::path>& paths, core::Lockstep& lockstep) {
+    for (const auto& path : paths) {
+        struct stat status {};
+        if (stat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || ranks_agree_on(stamp_of(status), lockstep))
+            continue;
+        const std::string digest =
+            core::compute_as(core::current_node(), [&] { return storage::digest_of_contents(path); });
+        require_same_givens({{path, "a folder with the checksum " + digest.substr(0, digits_shown)}}, lockstep);
+    }
 }
 
 } // namespace voxflow::runtime

@@ -17,6 +17,8 @@ public:
     /// Throws unless each path leads to the same bytes on all ranks. Ranks that share a file system know that from the
     /// file's status. A rank with a copy of its own reads all of it.
     void require_same(const std::set<std::filesystem::path>& paths, core::Lockstep& lockstep);
+    /// Does the same for all that lies within those paths that are folders. Call it after `require_same`.
+    static void require_same_within(const std::set<std::filesystem::path>& paths, core::Lockstep& lockstep);
 
 private:
     std::set<std::filesystem::path> compared_;

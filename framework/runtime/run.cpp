@@ -316,6 +316,8 @@ private:
         take_inputs(index, call);
         const NodeReport::Status status = perform(index, call);
         compare_among_ranks(call.files_read);
+        if (core::Lockstep* lockstep = core::current_lockstep())
+            FileComparison::require_same_within(call.files_read, *lockstep);
         for (const File* draft : call.drafts) files_.set_aside(*draft);
         call.inputs.clear();
         Task& task = tasks_[index];
