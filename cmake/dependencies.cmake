@@ -26,3 +26,10 @@ find_package(MPI COMPONENTS CXX)
 add_library(voxflow_simd INTERFACE)
 target_link_libraries(voxflow_simd INTERFACE hwy::hwy)
 target_compile_definitions(voxflow_simd INTERFACE "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SSSE3)")
+
+# A format whose library is missing is left out.
+find_library(BLOSC_LIBRARY blosc)
+find_library(DEFLATE_LIBRARY deflate)
+find_library(ZSTD_LIBRARY zstd)
+find_library(HDF5_LIBRARY hdf5 PATH_SUFFIXES hdf5/serial)
+find_path(HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial)

@@ -7,6 +7,9 @@ foreach(name probe stranger)
     set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
 endforeach()
 
+voxflow_stand_in(absent absent libabsent-dev .absent)
+set_target_properties(absent PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/absent)
+
 # This archive holds the helpers and the code of all plugins. A test program takes from it what it calls.
 get_property(plugin_code GLOBAL PROPERTY VOXFLOW_PLUGIN_CODE)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -35,7 +38,7 @@ function(voxflow_test_program name folder)
     target_link_libraries(test_${name} PRIVATE test_support)
     target_link_options(test_${name} PRIVATE LINKER:--as-needed)
     target_precompile_headers(test_${name} REUSE_FROM test_support)
-    add_dependencies(test_${name} voxflow_runner voxflow_plugins probe stranger)
+    add_dependencies(test_${name} voxflow_runner voxflow_plugins probe stranger absent)
     add_dependencies(tests test_${name})
     foreach(source ${sources})
         add_test(NAME ${source} COMMAND test_${name} --source-file=*tests/${source})

@@ -15,10 +15,11 @@ voxflow_fuzzer(mesh mesh)
 voxflow_fuzzer(header volume [["nrrd","mha","nii"]])
 voxflow_fuzzer(image volume [["tif","png"]])
 voxflow_fuzzer(vdb volume [["vdb"]])
+voxflow_fuzzer(zarr zarr)
 voxflow_fuzzer(cache cache)
 
 # libFuzzer counts only the code that is loaded when it starts.
-foreach(pair mesh:io header:io image:io image:images vdb:vdb)
+foreach(pair mesh:io header:io image:io image:images vdb:vdb zarr:zarr)
     string(REPLACE : ";" pair ${pair})
     list(GET pair 0 name)
     list(GET pair 1 plugin)
