@@ -1,1 +1,1 @@
-voxflow_shipped_plugin(measure)
+voxflow_shipped_plugin(measure voxflow_simd)

@@ -1,22 +1,15 @@
 #include "measure/histogram.hpp"
 
-#include <voxflow/volume/brick_totals.hpp>
-#include <voxflow/volume/masks.hpp>
+#include "measure/statistics/counted_samples.hpp"
+#include "measure/statistics/distribution.hpp"
+#include "measure/statistics/otsu.hpp"
 
-#include <numeric>
+#include <voxflow/volume/brick_totals.hpp>
 
 namespace voxflow::plugins::measure {
 namespace {
 
-constexpr std::size_t fine_bins = 16384;
-
-/// A tally counts the voxels of one value or of one bin, and keeps the least value among them.
-struct Tally {
-    double least = std::numeric_limits<double>::infinity();
-    std::int64_t voxels = 0;
-
-    void add(const Tally& other) { *this = {std::min(least, other.least), voxels + other.voxels}; }
-};
+constexpr std::size_t bins_for_levels = 16384;
 
 struct Bins {
     ValueRange range;
@@ -43,159 +36,145 @@ std::size_t bin_of(double value, const Bins& bins, const std::vector<double>& ed
     return bin + 1 < bins.count && value >= edges[bin + 1] ? bin + 1 : bin;
 }
 
-/// Calls `visit(sample, voxels)` for those samples of a brick that are to be counted. The first block holds the
-/// samples, and the second, if there is one, is the mask.
-template <class T, class Visit>
-void for_each_counted(std::span<const Block> blocks, Visit&& visit) {
-    // A mask that is all on is as good as none. Any other uniform mask is all off.
-    const Block* mask = blocks.size() > 1 && blocks[1].uniform() != 1 ? &blocks[1] : nullptr;
-    const Box box = blocks[0].box();
-    if (mask != nullptr && mask->uniform()) return;
-    if (const auto value = blocks[0].uniform()) {
-        if (const std::int64_t voxels = mask != nullptr ? count_on(*mask) : box.count()) visit(T(*value), voxels);
-        return;
-    }
-    const Block samples = blocks[0].converted(sample_type_of<T>());
-    for_each_row(box, [&](int y, int z) {
-        const auto row = samples.row<T>(y, z);
-        if (mask == nullptr) {
-            for (const T sample : row) visit(sample, 1);
-            return;
-        }
-        for (int word = 0; word < mask->words(); ++word)
-            for_each_bit(mask->bits(y, z)[word], [&](int bit) { visit(row[std::size_t(word * word_bits + bit)], 1); });
-    });
-}
+/// Says that a voxel is the `rank`-th, from 1, of those in a tally.
+struct Place {
+    double least;
+    std::int64_t rank;
+};
 
-using Counts = std::vector<std::int64_t>;
-
-void add_counts(Counts& total, const Counts& other) {
-    std::ranges::transform(total, other, total.begin(), std::plus());
-}
-
-/// Returns one tally for each value that occurs, in rising order.
-template <class T>
-std::vector<Tally> tallies_by_value(const std::vector<Volume>& inputs) {
-    constexpr int lowest_value = std::is_signed_v<T> ? -(1 << (8 * sizeof(T) - 1)) : 0;
-    constexpr std::size_t values = std::size_t{1} << 8 * sizeof(T);
-    // Bytes take turns among four counters for each value, so that a run of one value does not wait on one counter.
-    constexpr std::size_t counters = sizeof(T) == 1 ? 4 : 1;
-    const auto count_brick = [](Counts& counts, std::span<const Block> blocks) {
-        unsigned turn = 0;
-        for_each_counted<T>(blocks, [&, first = counts.data()](T sample, std::int64_t voxels) {
-            first[std::size_t(sample - lowest_value) * counters + turn % counters] += voxels;
-            ++turn;
-        });
-    };
-    const Counts counts = total_of_bricks(inputs, Counts(values * counters), count_brick, add_counts);
-    std::vector<Tally> tallies;
-    for (std::size_t value = 0; value < values; ++value) {
-        const std::span own(&counts[value * counters], counters);
-        if (const std::int64_t voxels = std::reduce(own.begin(), own.end()); voxels > 0)
-            tallies.push_back({double(int(value) + lowest_value), voxels});
-    }
-    return tallies;
-}
-
-ValueRange finite_range(const std::vector<Volume>& inputs) {
-    ValueRange range;
-    reduce_bricks(
-        inputs, {},
-        [&](const Box&, std::span<const Block> blocks) {
-            ValueRange part;
-            for_each_counted<double>(blocks, [&](double sample, std::int64_t) {
-                if (std::isfinite(sample)) part.add({sample, sample});
-            });
-            return part;
-        },
-        [&](const ValueRange& part) { range.add(part); });
-    return range;
-}
-
-/// Fills the bins of `result`, and returns one tally for each fine bin that is not empty.
-std::vector<Tally> tallies_by_bin(const std::vector<Volume>& inputs, const Bins& bins, Histogram& result) {
-    struct Total {
-        std::vector<Tally> fine;
-        Counts voxels;
-        auto fields() { return std::tie(fine, voxels); }
-    };
-    const Bins fine{bins.range, fine_bins};
-    Total all = total_of_bricks(
-        inputs, Total{std::vector<Tally>(fine_bins), Counts(bins.count)},
-        [&](Total& total, std::span<const Block> blocks) {
-            for_each_counted<double>(blocks, [&](double sample, std::int64_t voxels) {
-                if (!std::isfinite(sample)) return;
-                total.fine[fine.near(sample)].add({sample, voxels});
-                total.voxels[bin_of(sample, bins, result.edges)] += voxels;
-            });
-        },
-        [](Total& total, const Total& other) {
-            for (std::size_t bin = 0; bin < fine_bins; ++bin) total.fine[bin].add(other.fine[bin]);
-            add_counts(total.voxels, other.voxels);
-        });
-    result.voxels = std::move(all.voxels);
-    std::erase_if(all.fine, [](const Tally& tally) { return tally.voxels == 0; });
-    // Whether 0 or -0 counts as the least depends on the order in which they were met.
-    for (Tally& tally : all.fine)
-        if (tally.least == 0) tally.least = 0;
-    return std::move(all.fine);
-}
-
-/// Tries each split of the sorted tallies into a lower and an upper class. Returns the least value of the upper class
-/// for the split with the greatest variance between the classes.
-std::optional<double> otsu_level(const std::vector<Tally>& tallies) {
-    long double voxels = 0, sum = 0, voxels_below = 0, sum_below = 0, best = -1;
-    const auto moment = [&](const Tally& tally) {
-        return (tally.least - (long double)tallies[0].least) * tally.voxels;
-    };
+/// Finds the voxel that has this rank, from 1, in the order of the values.
+Place place_of_rank(const Tallies& tallies, std::int64_t rank) {
     for (const Tally& tally : tallies) {
-        voxels += tally.voxels;
-        sum += moment(tally);
+        if (rank <= tally.voxels) return {tally.least, rank};
+        rank -= tally.voxels;
     }
-    std::optional<double> level;
-    for (std::size_t upper = 1; upper < tallies.size(); ++upper) {
-        voxels_below += tallies[upper - 1].voxels;
-        sum_below += moment(tallies[upper - 1]);
-        const long double gap = (sum - sum_below) / (voxels - voxels_below) - sum_below / voxels_below;
-        const long double variance = gap * gap * voxels_below * (voxels - voxels_below);
-        if (variance > best) {
-            best = variance;
-            level = tallies[upper].least;
-        }
+    throw Error("the volume gave other samples when it was read again");
+}
+
+/// Holds the places of the 10th, the 50th and the 90th percentile.
+using Percentiles = std::array<Place, 3>;
+
+Percentiles percentiles_of(const Distribution& distribution) {
+    const std::int64_t count = distribution.moments.count;
+    const auto place = [&](int tenths) {
+        // This rounds count * tenths / 10 up, though that product might overflow.
+        return place_of_rank(distribution.tallies, count / 10 * tenths + (count % 10 * tenths + 9) / 10);
+    };
+    return {place(1), place(5), place(9)};
+}
+
+/// Returns whether a bin is wide beside both the percentiles and their spread, as one far outlier makes it.
+bool too_wide(const FineBins& bins, const Percentiles& percentiles) {
+    const double low = percentiles.front().least, high = percentiles.back().least;
+    return 1024 * bins.width() > std::max({high - low, std::abs(low), std::abs(high)});
+}
+
+/// Holds what a second pass counts. A member that is empty is not wanted.
+struct Recount {
+    std::vector<std::int64_t> table;
+    std::vector<Tally> for_levels;
+    /// Each of these has the values of the bin that holds one of the percentiles.
+    std::vector<FineBins> for_percentiles;
+
+    void add(const Recount& other) {
+        std::ranges::transform(table, other.table, table.begin(), std::plus());
+        for (std::size_t bin = 0; bin < for_levels.size(); ++bin) for_levels[bin].add(other.for_levels[bin]);
+        for (std::size_t one = 0; one < for_percentiles.size(); ++one)
+            for_percentiles[one].add(other.for_percentiles[one]);
     }
-    return level;
+    auto fields() { return std::tie(table, for_levels, for_percentiles); }
+};
+
+/// Reads the volume again, to count the voxels between the table's edges, and to look closer at the values in `closer`.
+Recount count_again(const std::vector<Volume>& inputs, const Bins& table_bins, const std::vector<double>& edges,
+                    const std::vector<ValueRange>& closer) {
+    const Bins level_bins{table_bins.range, closer.empty() ? 0 : bins_for_levels};
+    const auto count_brick = [&](Recount& total, std::span<const Block> blocks) {
+        const auto count = [&](double value, std::int64_t voxels) {
+            if (!std::isfinite(value)) return;
+            if (table_bins.count > 0) total.table[bin_of(value, table_bins, edges)] += voxels;
+            if (closer.empty()) return;
+            // Adding zero turns -0 into 0, so it does not matter which came first.
+            total.for_levels[level_bins.near(value)].add({value + 0.0, voxels});
+            for (std::size_t one = 0; one < closer.size(); ++one)
+                if (std::clamp(value, closer[one].min, closer[one].max) == value)
+                    total.for_percentiles[one].add(Tally{value, voxels});
+        };
+        const auto count_runs = [&](std::span<const double> samples) {
+            for (std::size_t first = 0, end = 0; first < samples.size(); first = end) {
+                for (end = first + 1; end < samples.size() && samples[end] == samples[first];) ++end;
+                count(samples[first], std::int64_t(end - first));
+            }
+        };
+        for_each_counted<double>(blocks, count_runs, count);
+    };
+    const Recount nothing{std::vector<std::int64_t>(table_bins.count), std::vector<Tally>(level_bins.count),
+                          std::vector<FineBins>(closer.size())};
+    Recount all = total_of_bricks(inputs, nothing, count_brick, std::mem_fn(&Recount::add));
+    std::erase_if(all.for_levels, [](const Tally& tally) { return tally.voxels == 0; });
+    return all;
+}
+
+/// Merges the tallies that share one of the bins among which the thresholds of wide samples are sought.
+Tallies merged_for_levels(const Tallies& tallies, const ValueRange& range) {
+    const Bins bins = bins_over(range, bins_for_levels);
+    Tallies merged;
+    for (const Tally& tally : tallies)
+        if (merged.empty() || bins.near(tally.least) != bins.near(merged.back().least)) merged.push_back(tally);
+        else merged.back().add(tally);
+    return merged;
 }
 
 } // namespace
 
 Table Histogram::table() const {
     const auto bins = std::ptrdiff_t(voxels.size());
+    Column::Numbers shares;
+    std::int64_t below = 0;
+    for (const std::int64_t own : voxels) {
+        below += own;
+        shares.push_back(double(below) / double(count));
+    }
     return Table({{"low", Column::Numbers(edges.begin(), edges.begin() + bins)},
                   {"high", Column::Numbers(edges.end() - bins, edges.end())},
-                  {"voxels", voxels}});
+                  {"voxels", voxels},
+                  {"share_below", shares}});
 }
 
-Histogram histogram(const Volume& volume, const std::optional<Volume>& within, std::size_t bins) {
+Histogram histogram(const Volume& volume, const std::optional<Volume>& within, const HistogramOptions& options) {
     std::vector<Volume> inputs{volume};
     if (within) inputs.push_back(*within);
-    // Samples of up to 16 bits are counted value by value, in one pass. Wider ones take one pass to find their range,
-    // and another to fill the bins.
-    const bool by_value = size_of(volume.type()) <= 2;
-    std::vector<Tally> tallies;
-    with_sample_type(volume.type(), [&]<class T>(T) {
-        if constexpr (sizeof(T) <= 2) tallies = tallies_by_value<T>(inputs);
-    });
-    ValueRange range;
-    if (!by_value) range = finite_range(inputs);
-    else if (!tallies.empty()) range = {tallies.front().least, tallies.back().least};
+    Distribution found = distribution_of(inputs);
     Histogram result;
-    if (range.empty()) return result;
-    const Bins coarse = bins_over(range, bins);
-    result.voxels.resize(bins);
-    for (std::size_t edge = 0; edge <= bins; ++edge) result.edges.push_back(coarse.edge(edge));
-    for (const Tally& tally : tallies) result.voxels[bin_of(tally.least, coarse, result.edges)] += tally.voxels;
-    if (!by_value) tallies = tallies_by_bin(inputs, coarse, result);
-    result.otsu = otsu_level(tallies);
+    result.count = found.moments.count;
+    if (result.count == 0) return result;
+    result.mean = double(found.moments.mean);
+    result.deviation = found.moments.deviation();
+
+    const Bins bins = bins_over(found.range, options.bins);
+    if (bins.count > 0)
+        for (std::size_t edge = 0; edge <= bins.count; ++edge) result.edges.push_back(bins.edge(edge));
+    Percentiles percentiles = percentiles_of(found);
+    if (found.bins) {
+        std::vector<ValueRange> closer;
+        if (result.count <= options.few_voxels || too_wide(*found.bins, percentiles))
+            for (const Place& place : percentiles) closer.push_back({place.least, found.bins->end_of_bin(place.least)});
+        Recount again = bins.count > 0 || !closer.empty() ? count_again(inputs, bins, result.edges, closer) : Recount();
+        result.voxels = std::move(again.table);
+        if (!closer.empty()) found.tallies = std::move(again.for_levels);
+        for (std::size_t one = 0; one < closer.size(); ++one)
+            percentiles[one] = place_of_rank(again.for_percentiles[one].tallies(), percentiles[one].rank);
+    } else {
+        result.voxels.resize(bins.count);
+        if (bins.count > 0)
+            for (const Tally& tally : found.tallies)
+                result.voxels[bin_of(tally.least, bins, result.edges)] += tally.voxels;
+        if (size_of(volume.type()) > 2) found.tallies = merged_for_levels(found.tallies, found.range);
+    }
+    result.levels = otsu_levels(found.tallies, options.classes);
+    result.p10 = percentiles[0].least;
+    result.median = percentiles[1].least;
+    result.p90 = percentiles[2].least;
     return result;
 }
 

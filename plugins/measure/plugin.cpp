@@ -2,6 +2,7 @@
 #include "measure/histogram.hpp"
 #include "measure/level_check.hpp"
 #include "measure/message.hpp"
+#include "measure/statistics/summary.hpp"
 
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/runtime/context.hpp>
@@ -86,29 +87,88 @@ void declare_check_level(Operator& op) {
     });
 }
 
+constexpr std::int64_t most_classes = 5;
+
+/// Returns the name of the fact for a threshold, where the lowest has index 0.
+std::string name_of_level(std::size_t index) { return index == 0 ? "otsu" : fmt::format("otsu_{}", index + 1); }
+
 void declare_histogram(Operator& op) {
-    op.help("Count a volume's values, and find the level that best parts them in two.");
-    auto volume =
-        op.input<Volume>("volume", "any volume; a vector counts as its length, and NaN and infinity are left out")
-            .or_vector();
+    op.help("Count a volume's values, and find the levels that best part them into classes.");
+    auto volume = op.input<Volume>("volume", "any volume; a vector counts as its length, and NaN and infinity are left out").or_vector();
     auto within = op.input<std::optional<Volume>>("within", "a mask of the voxels to count");
     auto bins = op.param<std::int64_t>("bins", "of equal width, from the least value to the greatest")
                     .at_least(1)
                     .at_most(65536)
                     .or_default(256);
-    auto table = op.output<Table>("table", "low, high and voxels of each bin");
-    op.fact("otsu", "the least value of the upper class, ready for threshold's min; absent with under two values");
+    auto classes = op.param<std::int64_t>("classes", "how many materials the volume shows, air included")
+                       .at_least(2)
+                       .at_most(most_classes)
+                       .or_default(2);
+    auto table = op.output<Table>("table", "low, high and voxels of each bin, and share_below, which is up to its end");
+    op.fact("otsu", "the least value of the second class, ready for threshold's min; absent with under two values");
+    op.fact("otsu_2", "the least value of the third class, if there is one");
+    op.fact("otsu_3", "the least value of the fourth class, if there is one");
+    op.fact("otsu_4", "the least value of the fifth class, if there is one");
+    op.fact("mean", "of the values");
+    op.fact("deviation", "their standard deviation");
+    op.fact("median", "the least value with half of the voxels at or below it");
+    op.fact("p10", "the same for a tenth of the voxels");
+    op.fact("p90", "the same for nine tenths");
     op.run([=](Context& context) {
         std::optional<Volume> mask = context[within];
         if (mask) mask = on_lattice(as_mask(*mask), context[volume].lattice());
+        const HistogramOptions options{.bins = context.wants(table) ? std::size_t(context[bins]) : 0,
+                                       .classes = std::size_t(context[classes])};
         const Volume numbers = context[volume].kind() == Kind::vector ? magnitude(context[volume]) : context[volume];
-        const Histogram counted = histogram(numbers, mask, std::size_t(context[bins]));
-        if (counted.otsu) context.fact("otsu", *counted.otsu);
-        else if (counted.voxels.empty())
+        const Histogram counted = histogram(numbers, mask, options);
+        if (context.wants(table)) context.set(table, counted.table());
+        if (counted.count == 0) {
             context.warn(mask ? "no voxel with a finite value lies within the mask, so there is no level to find"
                               : "no voxel has a finite value, so there is no level to find");
-        else context.warn("the voxels have fewer than two values, so no level parts them");
-        context.set(table, counted.table());
+            return;
+        }
+        const std::size_t levels = counted.levels.size();
+        if (levels == 0) context.warn("the voxels have fewer than two values, so no level parts them");
+        else if (levels + 1 < options.classes)
+            context.warn(fmt::format(R"(the values fall into only {} classes, so there is no {}; lower "classes")",
+                                     levels + 1, name_of_level(levels)));
+        for (std::size_t index = 0; index < levels; ++index) context.fact(name_of_level(index), counted.levels[index]);
+        context.fact("mean", counted.mean);
+        context.fact("deviation", counted.deviation);
+        context.fact("median", counted.median);
+        context.fact("p10", counted.p10);
+        context.fact("p90", counted.p90);
+    });
+}
+
+void declare_summarize(Operator& op) {
+    op.help("Sum up a column of a table as facts.");
+    auto rows = op.input<Table>("table", "any table");
+    auto column = op.param<std::string>("column", "a column of numbers; rows that have NaN there are left out");
+    auto weight = op.param<std::optional<std::string>>("weight", "a column of weights; by default rows weigh the same");
+    auto table = op.output<Table>("table", "the facts, as one row; one that is absent is NaN");
+    op.fact("count", "of the rows");
+    op.fact("sum", "of the values, without weights");
+    op.fact("min", "the least value; this and the following are absent without rows");
+    op.fact("max", "the greatest value");
+    op.fact("mean", "by weight");
+    op.fact("p10", "the least value with a tenth of the weight at or below it");
+    op.fact("median", "the same for half of the weight");
+    op.fact("p90", "the same for nine tenths");
+    op.run([=](Context& context) {
+        const Summary found = summarize(context[rows], {context[column], context[weight]});
+        if (found.left_out > 0)
+            context.warn(fmt::format(R"({} of {} rows are left out, since they have NaN in the column "{}")",
+                                     found.left_out, found.left_out + found.count, context[column]));
+        if (found.count == 0) context.warn("there are no rows to sum up, so the only facts are count and sum");
+        else if (std::isnan(found.median))
+            context.warn(R"(all weights are 0, so there is no mean and no percentile; choose another "weight")");
+        const Datum::Object facts{{"count", found.count},   {"sum", found.sum},   {"min", found.min},
+                                  {"max", found.max},       {"mean", found.mean}, {"p10", found.p10},
+                                  {"median", found.median}, {"p90", found.p90}};
+        for (const Member& fact : facts)
+            if (!std::isnan(fact.value.number().value_or(0))) context.fact(fact.name, fact.value);
+        context.set(table, table_of(facts));
     });
 }
 
@@ -116,6 +176,6 @@ void declare_histogram(Operator& op) {
 
 VOXFLOW_PLUGIN("measure", VOXFLOW_VERSION, operation("measure", declare_measure), operation("print", declare_print),
                operation("warn", declare_warn), operation("check_level", declare_check_level),
-               operation("histogram", declare_histogram))
+               operation("histogram", declare_histogram), operation("summarize", declare_summarize))
 
 } // namespace voxflow::plugins::measure
