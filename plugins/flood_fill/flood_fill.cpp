@@ -1,5 +1,7 @@
 #include "flood_fill/flood_fill.hpp"
 
+#include "flood_fill/seed_mask.hpp"
+
 namespace voxflow::plugins::flood_fill {
 namespace {
 
@@ -37,6 +39,8 @@ Volume flood_fill(const Volume& mask, const FloodOptions& options) {
         seeds.push_back(seed_within(mask.lattice().map.to_index(point), mask.bounds()));
 
     const Segmentation segmentation(mask, options.through, options.connectivity);
+    const std::string_view phase = options.through == Phase::on ? "on" : "off";
+    const std::string_view other_phase = options.through == Phase::on ? "off" : "on";
     std::vector<std::size_t> seeded;
     for (const Index3 seed : seeds) {
         const auto fragment = segmentation.fragment_at(seed);
@@ -44,9 +48,16 @@ Volume flood_fill(const Volume& mask, const FloodOptions& options) {
             throw Error(
                 "the seed at voxel [{0}, {1}, {2}] is {3}, but the flood goes through {4} voxels; move it, or set "
                 "\"through\" to \"{3}\"",
-                seed.x, seed.y, seed.z, options.through == Phase::on ? "off" : "on",
-                options.through == Phase::on ? "on" : "off");
+                seed.x, seed.y, seed.z, other_phase, phase);
         seeded.push_back(*fragment);
+    }
+    if (options.from) {
+        const std::vector<std::size_t> met = fragments_meeting(segmentation, *options.from);
+        if (met.empty())
+            options.warn(fmt::format(R"(no seed of "from" lies on an {} voxel of the mask, so no flood starts there; )"
+                                     R"(to flood the {} voxels, set "through" to "{}")",
+                                     phase, other_phase, other_phase));
+        seeded.insert(seeded.end(), met.begin(), met.end());
     }
     return segmentation.painted<std::uint8_t>(reached_fragments(segmentation, options.sides, seeded), 0);
 }

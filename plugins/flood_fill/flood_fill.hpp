@@ -12,6 +12,9 @@ struct FloodOptions {
     Sides sides = 0;
     Phase through = Phase::off;
     Connectivity connectivity = Connectivity::faces;
+    /// The on voxels of this volume, on any lattice, are further seeds. Those on the other phase are passed over.
+    std::optional<Volume> from = {};
+    std::function<void(std::string)> warn = [](const std::string&) {};
 };
 
 /// Returns the voxels of one phase that can be reached from the seeds and sides. Throws if a seed lies outside the

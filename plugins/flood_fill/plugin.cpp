@@ -23,6 +23,8 @@ void declare_flood_fill(Operator& op) {
     op.help("Find the voxels that can be reached from seeds or from sides of the volume.");
     auto mask = mask_input(op);
     auto points = op.input<std::optional<Mesh>>("points", "further seeds, in world units");
+    auto from =
+        op.input<std::optional<Volume>>("from", "a mask of further seeds; those on the other phase are passed over");
     auto seeds = op.param<std::vector<Index3>>("seeds", "voxel indices to start from").or_default(Datum::List{});
     auto faces = op.param<std::vector<std::string>>("faces", "sides of the volume to flood in from")
                      .one_of({"x-", "x+", "y-", "y+", "z-", "z+"})
@@ -32,13 +34,16 @@ void declare_flood_fill(Operator& op) {
     auto connectivity = connectivity_parameter(op);
     auto reached = op.output<Volume>("mask", "the voxels reached");
     op.check([=](const Arguments& arguments) {
-        if (arguments[seeds].empty() && arguments[faces].empty() && !arguments.is_linked(points))
-            throw Error(R"(flood_fill has nowhere to start; give "seeds" or "faces", or link "points")");
+        if (arguments[seeds].empty() && arguments[faces].empty() && !arguments.is_linked(points) &&
+            !arguments.is_linked(from))
+            throw Error(R"(flood_fill has nowhere to start; give "seeds" or "faces", or link "points" or "from")");
     });
     op.run([=](Context& context) {
         FloodOptions options{.seeds = context[seeds],
                              .through = context[through] == "on" ? Phase::on : Phase::off,
-                             .connectivity = Connectivity(context[connectivity])};
+                             .connectivity = Connectivity(context[connectivity]),
+                             .from = context[from],
+                             .warn = [&](std::string message) { context.warn(std::move(message)); }};
         if (const auto cloud = context[points]) options.points = cloud->whole().points;
         for (const std::string& face : context[faces]) {
             const int axis = face[0] - 'x';
