@@ -42,6 +42,10 @@ def scattered_balls(count: int, reach: float) -> dict[str, Node]:
     return {"ball": ball} | moved | {"all": op("merge", list(moved)), "out": OUT | {"in": "all"}}
 
 
+# Each of the four terms is an even draw from 0 to 1 for each voxel, so this is nearly normal, with a deviation of 1.
+DRAWS = [f"1e5 * sin({12.9898 + i} * x + {78.233 + 3 * i} * y + {37.719 + 7 * i} * z)" for i in range(4)]
+GRAIN = "sqrt(3) * (" + " + ".join(f"mod({draw}, 1)" for draw in DRAWS) + " - 2)"
+
 # Each input is made by a pipeline or by arguments for vdb_tool, either of which writes ${out}.
 INPUTS: dict[str, dict[str, Node] | list[str]] = {
     "rock.nrrd": noise_mask(1024, 48, 2, -0.22),
@@ -52,6 +56,11 @@ INPUTS: dict[str, dict[str, Node] | list[str]] = {
     "fine.ply": surface(256, 96),
     "cloud.ply": chain(op("box", size=64, center=31.5), op("sample_inside", count=2_000_000), OUT),
     "rock512.nrrd": noise_mask(512, 24, 2, 0),
+    "noisy256.nrrd": chain(
+        op("noise", size=256, period=24, octaves=2),
+        op("calculate", expression=f"(a > 0 ? 26000 : 14000) + 3000 * ({GRAIN})", type="uint16"),
+        op("write_volume", path="${out}"),
+    ),
     "ring.ply": chain(op("torus", tube=0.4, segments=316), op("triangulate"), OUT),
     "drops.ply": chain(op("torus", radius=300, tube=12), op("sample_inside", count=1_000_000), OUT),
     "specks.ply": scattered_balls(300, 150_000),
@@ -155,6 +164,13 @@ JOBS = {
         chain(SCAN, op("smooth", radius_voxels=2), op("threshold", min=0.1), op("measure")),
         "n3.voxels",
         1e-6,
+    ),
+    "denoise": Job(
+        "scikit-image",
+        ["noisy256.nrrd"],
+        chain(SCAN, op("denoise", noise=3000), op("threshold", max=20000), op("measure")),
+        "n3.voxels",
+        1e-2,
     ),
     "closing": Job(
         "SciPy", ["rock512.nrrd"], chain(SCAN, op("morphology", mode="close", steps=2), op("measure")), "n2.voxels"

@@ -22,7 +22,7 @@ TRIANGLE = np.dtype([("count", "u1"), ("vertices", "<i4", 3)])
 def read_nrrd(path: str) -> Any:
     with open(path, "rb") as file:
         fields = dict(line.decode().strip().partition(": ")[::2] for line in iter(file.readline, b"\n"))
-        samples = np.fromfile(file, {"uint8": "u1", "float": "<f4"}[fields["type"]])
+        samples = np.fromfile(file, {"uint8": "u1", "uint16": "<u2", "float": "<f4"}[fields["type"]])
     return samples.reshape([int(size) for size in reversed(fields["sizes"].split())])
 
 
@@ -190,6 +190,16 @@ def gaussian(path: str) -> Work:
     from scipy import ndimage
 
     return lambda: np.count_nonzero(ndimage.gaussian_filter(read_nrrd(path), 2, mode="nearest") >= np.float32(0.1))
+
+
+def denoise(path: str) -> Work:
+    from skimage.restoration import denoise_nl_means
+
+    def work() -> Any:
+        scan = read_nrrd(path).astype(np.float32)
+        return np.count_nonzero(denoise_nl_means(scan, patch_size=3, patch_distance=3, h=2400, sigma=3000) <= 20000)
+
+    return work
 
 
 def closing(path: str) -> Work:

@@ -66,6 +66,7 @@ USUAL: dict[str, Node] = {
     "sample_surface": {"count": 5},
     "select": {"group": "cap"},
     "snapshot": {"path": "a.png", "size": [40, 30]},
+    "summarize": {"column": "a"},
     "threshold": {"min": 0},
     "to_fog": {"depth": 4},
     "to_sdf": {"voxel_size": 0.3},
