@@ -11,10 +11,10 @@ target_compile_features(voxflow PUBLIC cxx_std_20)
 # A fused multiply-add rounds differently, and results must have the same bytes on every processor.
 target_compile_options(voxflow PUBLIC -ffp-contract=off)
 target_link_libraries(voxflow PUBLIC fmt::fmt
-                      PRIVATE muparser::muparser nlohmann_json::nlohmann_json TBB::tbb voxflow_simd
+                      PRIVATE Boost::headers BZip2::BZip2 ZLIB::ZLIB muparser::muparser nlohmann_json::nlohmann_json TBB::tbb voxflow_simd
                               ${LZ4_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 voxflow_product_source(voxflow)
-voxflow_join_folders(voxflow storage storage/records)
+voxflow_join_folders(voxflow storage storage/records storage/chunks storage/folders storage/reading storage/reuse)
 
 # These folders are a part of the library too. No job spends its time in them, so they are optimised less.
 file(GLOB control_sources CONFIGURE_DEPENDS loader/*.cpp graph/*.cpp runtime/*.cpp)

@@ -19,7 +19,7 @@ target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/framework
 target_compile_options(test_support PUBLIC -O1 ${VOXFLOW_TEMPLATE_OPTIONS})
 target_compile_definitions(test_support PUBLIC BUILD_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-target_link_libraries(test_support PUBLIC ${plugin_code} doctest::doctest TBB::tbb)
+target_link_libraries(test_support PUBLIC ${plugin_code} BZip2::BZip2 doctest::doctest TBB::tbb)
 target_precompile_headers(test_support PRIVATE ${VOXFLOW_COMMON_HEADERS} <doctest/doctest.h>)
 set_source_files_properties(support/doctest_main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                                 SKIP_PRECOMPILE_HEADERS ON)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/codecs/decoders.hpp"
+#include <voxflow/storage/decoders.hpp>
 
 /// Users compress a header's data file and leave the header as it is. These functions find such a file.
 namespace voxflow::plugins::io {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/codecs/decoders.hpp"
+#include <voxflow/storage/decoders.hpp>
 
 namespace voxflow::plugins::io {
 

@@ -8,6 +8,7 @@
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/description.hpp>
 #include <voxflow/volume/level_set.hpp>
+#include <voxflow/storage/many_files.hpp>
 #include <voxflow/volume/unused_options.hpp>
 
 namespace voxflow::plugins::io {
@@ -63,7 +64,7 @@ void declare_read_volume(Operator& op) {
             throw Error("{}: there is no level {}; only one resolution is read from this format",
                         arguments[path].string(), arguments[level]);
         if (arguments[size] && arguments[type] && format != nullptr && format->may_be_raw) return;
-        const bool known = format != nullptr || (!arguments[size] && names_slices(arguments[path]));
+        const bool known = format != nullptr || (!arguments[size] && names_many_files(arguments[path]));
         if (known && (arguments[size] || arguments[type] || arguments[offset] != 0 || arguments[endian] != "little"))
             throw Error("{} has a header; size, type, endian and offset are for raw files", arguments[path].string());
         if (!known && !(arguments[size] && arguments[type]))
@@ -102,7 +103,7 @@ void declare_read_volume(Operator& op) {
             return read_raw(context[path], raw_layout_of(context), context);
         }
         const auto* format = format_to_read(context, context[path]);
-        if (format != nullptr && format->read && (format->folder != nullptr || !names_slices(context[path])))
+        if (format != nullptr && format->read && (format->folder != nullptr || !names_many_files(context[path])))
             return format->read(context[path], options, context);
         warn_unless({.grid = true, .frame = true, .series = true, .planes = true});
         return read_slices(context[path], options, context[spacing].has_value(), context);

@@ -1,12 +1,13 @@
 #include "io/volume_formats/dense_file.hpp"
 
 #include "io/codecs/compressed_files.hpp"
-#include "io/codecs/decoded_content.hpp"
 #include "io/codecs/gzip.hpp"
-#include "io/volume_formats/sample_rows.hpp"
-#include "io/volume_formats/stretches.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/runtime/file_choices.hpp>
+#include <voxflow/storage/decoded_content.hpp>
+#include <voxflow/storage/sample_rows.hpp>
+#include <voxflow/storage/stretches.hpp>
 #include <voxflow/volume/unused_options.hpp>
 #include <voxflow/volume/vectors.hpp>
 
@@ -151,12 +152,7 @@ std::uint64_t DenseLayout::byte_count() const {
 }
 
 void DenseLayout::choose_frame(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context) {
-    const std::uint64_t choices = component_step > 0 ? frames / 3 : frames;
-    if (choices > 1 && !options.frame)
-        context.warn(fmt::format("{}: frame 0 of {} is read; choose with \"frame\"", path.string(), choices));
-    frame = std::uint64_t(options.frame.value_or(0));
-    if (frame >= choices)
-        throw Error("{}: there is no frame {}; the file has {}, counted from 0", path.string(), frame, choices);
+    frame = chosen_frame(path, choices(), options, context);
     if (component_step > 0) frame += frame / component_step * 2 * component_step;
 }
 
@@ -178,15 +174,7 @@ Volume read_dense(File file, const DenseLayout& layout) {
             std::make_shared<DecodedContent>(std::move(file), offset, layout.encoding, layout.type, size));
     }
     return wanted_volume(layout, [&](const DenseLayout& one) {
-        const ReadAt read_at = [source, one, first = start + frame_start(one)](std::uint64_t offset,
-                                                                               std::span<std::byte> target) {
-            source(first + offset, target);
-            if (one.endian != std::endian::native) swap_bytes(target, one.type);
-        };
-        return Volume::recipe(
-            one.lattice, Kind::scalar, one.type,
-            [=](const Box& box) { return read_box(read_at, one.lattice.bounds, one.type, stride_of(one), box); },
-            options_for_rows(one.lattice.bounds));
+        return read_rows(one.lattice, one.type, source, start + frame_start(one), one.endian, stride_of(one));
     });
 }
 

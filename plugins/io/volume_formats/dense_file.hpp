@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/codecs/decoders.hpp"
 #include "io/volume_formats/data_files.hpp"
 
+#include <voxflow/storage/decoders.hpp>
 #include <voxflow/storage/dense_samples.hpp>
 #include <voxflow/volume/volume_format.hpp>
 
@@ -40,6 +40,8 @@ struct DenseLayout {
     std::uint64_t byte_count() const;
     /// Takes the frame that the user wants, and warns if there was a choice and the user has not made it.
     void choose_frame(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context);
+    /// Returns how many volumes a user can choose from. Three frames that are the components of vectors count as one.
+    std::uint64_t choices() const { return component_step > 0 ? frames / 3 : frames; }
 };
 
 /// Returns a scalar or vector volume that reads its boxes from the file. Throws at once if the file is too short.

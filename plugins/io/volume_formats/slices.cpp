@@ -1,11 +1,10 @@
 #include "io/volume_formats/slices.hpp"
 
 #include "io/codecs/text_reader.hpp"
-#include "io/volume_formats/stretches.hpp"
 
 #include <voxflow/runtime/context.hpp>
-
-#include <glob.h>
+#include <voxflow/storage/many_files.hpp>
+#include <voxflow/storage/stretches.hpp>
 
 #include <set>
 
@@ -21,41 +20,15 @@ bool is_folder(const fs::path& path) {
     return fs::is_directory(path, ignored);
 }
 
-std::string escaped(std::string_view literal) {
-    std::string pattern;
-    for (const char letter : literal) {
-        if (std::string_view("*?[\\").find(letter) != std::string_view::npos) pattern += '\\';
-        pattern += letter;
-    }
-    return pattern;
-}
-
-/// Returns the pattern for glob(3). Folders that exist are taken literally, and the suffix matches in any letter case.
-std::string pattern_of(const fs::path& path) {
-    if (is_folder(path)) return fs::path(escaped(path.native())) / "*";
-    fs::path pattern = is_folder(path.parent_path()) ? escaped(path.parent_path().native()) / path.filename() : path;
-    const std::string suffix = pattern.extension();
-    if (suffix.find_first_of("[]\\") != std::string::npos) return pattern;
-    std::string text = pattern.replace_extension();
-    for (const unsigned char letter : suffix)
-        text += std::isalpha(letter) != 0 ? fmt::format("[{:c}{:c}]", std::tolower(letter), std::toupper(letter))
-                                          : std::string(1, char(letter));
-    return text;
-}
-
 std::vector<std::string> slice_files(const fs::path& path, const Context& context) {
-    glob_t found{};
-    const std::unique_ptr<glob_t, decltype(&globfree)> closer(&found, globfree);
-    // GLOB_MARK ends the name of a folder in a slash, so that it has no suffix and is passed over.
-    glob(pattern_of(path).c_str(), GLOB_NOSORT | GLOB_MARK, nullptr, &found);
-    std::vector<std::string> files;
-    for (const char* name : std::span(found.gl_pathv, found.gl_pathc))
-        if (const auto* format = context.format_of(name, &VolumeFormat::can_read); format != nullptr && format->locate)
-            files.emplace_back(name);
+    std::vector<std::string> files = files_named_by(path);
+    std::erase_if(files, [&](const std::string& file) {
+        const auto* format = context.format_of(file, &VolumeFormat::can_read);
+        return format == nullptr || !format->locate;
+    });
     if (files.empty())
         throw Error("{}: {} no TIFF or PNG file, and only those can be stacked as slices", path.string(),
                     is_folder(path) ? "the folder holds" : "there is no such file; as a glob it matches");
-    std::ranges::sort(files, in_natural_order);
     return files;
 }
 
@@ -174,29 +147,9 @@ void check_slice_distance(const fs::path& path, const StoredSlices& slices, Cont
 
 } // namespace
 
-bool names_slices(const fs::path& path) {
-    std::error_code ignored;
-    return is_folder(path) || (path.native().find_first_of("*?[") != std::string::npos && !fs::exists(path, ignored));
-}
-
-bool in_natural_order(std::string_view a, std::string_view b) {
-    // A run of digits sorts where digits do, then by its length without leading zeros, then as text.
-    const auto take = [](std::string_view& text) {
-        std::string_view number = text.substr(0, text.find_first_not_of(digits));
-        const int letter = number.empty() ? std::tolower(static_cast<unsigned char>(text.front())) : '0';
-        text.remove_prefix(std::max<std::size_t>(number.size(), 1));
-        number.remove_prefix(std::min(number.find_first_not_of('0'), number.size()));
-        return std::tuple(letter, number.size(), number);
-    };
-    std::string_view rest_of_a = a, rest_of_b = b;
-    while (!rest_of_a.empty() && !rest_of_b.empty())
-        if (const auto from_a = take(rest_of_a), from_b = take(rest_of_b); from_a != from_b) return from_a < from_b;
-    return rest_of_a.empty() && rest_of_b.empty() ? a < b : rest_of_a.empty();
-}
-
 Volume read_slices(const fs::path& path, const VolumeReadOptions& options, bool spacing_given, Context& context) {
     std::vector<StackPart> parts;
-    if (names_slices(path)) parts = locate_parts(path, options, context);
+    if (names_many_files(path)) parts = locate_parts(path, options, context);
     else parts.push_back({path.string(), locate_file(path, options, context)});
     if (is_folder(path)) require_one_suffix(path, parts);
     check_numbering(parts, context);

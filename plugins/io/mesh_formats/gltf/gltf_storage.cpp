@@ -1,9 +1,9 @@
 #include "io/mesh_formats/gltf/gltf_storage.hpp"
 
 #include "io/codecs/text_reader.hpp"
-#include "io/mesh_formats/gltf/base64.hpp"
 
 #include <voxflow/core/work.hpp>
+#include <voxflow/storage/base64.hpp>
 
 #include <charconv>
 

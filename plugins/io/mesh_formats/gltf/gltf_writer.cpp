@@ -1,12 +1,12 @@
 #include "io/mesh_formats/gltf/gltf.hpp"
 
 #include "io/codecs/text.hpp"
-#include "io/mesh_formats/gltf/base64.hpp"
 #include "io/mesh_formats/gltf/gltf_parts.hpp"
 
 #include <voxflow/core/datum.hpp>
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
+#include <voxflow/storage/base64.hpp>
 
 #include <fmt/format.h>
 

@@ -1,4 +1,3 @@
-#include "io/volume_formats/slices.hpp"
 #include "support/volume_files.hpp"
 
 namespace voxflow::test {
@@ -7,14 +6,6 @@ namespace {
 void write_slice(const std::string& path, const std::string& row, const std::string& reading = "") {
     write_file("row.raw", row);
     run(converter("row.raw", path, fmt::format(", 'type': 'uint8', 'size': [{}, 1, 1]{}", row.size(), reading)));
-}
-
-TEST_CASE("natural order") {
-    const std::vector<std::string_view> names{
-        "", "2", "a", "a01", "a1", "A2", "a2b", "a10", "a99999999999999999999", "a100000000000000000000", "B1"};
-    for (std::size_t a = 0; a < names.size(); ++a)
-        for (std::size_t b = 0; b < names.size(); ++b)
-            CHECK(plugins::io::in_natural_order(names[a], names[b]) == (a < b));
 }
 
 TEST_CASE("a glob or a folder of slices") {

@@ -1,6 +1,7 @@
-#include "io/mesh_formats/gltf/base64.hpp"
 #include "io/mesh_formats/gltf/gltf.hpp"
 #include "plugins/io/mesh_formats/mesh_files.hpp"
+
+#include <voxflow/storage/base64.hpp>
 
 #include <atomic>
 
@@ -108,8 +109,7 @@ std::string triangle_file(Replacements replacements, const std::string& uri = ""
         "bufferViews": [{"buffer": 0, "byteLength": 84}, {"buffer": 0, "byteOffset": 84, "byteLength": 4}],
         "buffers": [{"byteLength": 88, "uri": ")";
     return replaced(text, replacements) +
-           (uri.empty() ? "data:application/gltf-buffer;base64," + plugins::io::to_base64(triangle_buffer()) : uri) +
-           "\"}]}";
+           (uri.empty() ? "data:application/gltf-buffer;base64," + to_base64(triangle_buffer()) : uri) + "\"}]}";
 }
 
 void check_near(const std::vector<double>& found, const std::vector<double>& expected) {
@@ -118,11 +118,11 @@ void check_near(const std::vector<double>& found, const std::vector<double>& exp
 }
 
 TEST_CASE("base64 comes back at every length") {
-    CHECK(plugins::io::to_base64("\xff\xfe"
-                                 "a\n") == "//5hCg==");
+    CHECK(to_base64("\xff\xfe"
+                    "a\n") == "//5hCg==");
     for (std::size_t length = 0; length < 8; ++length) {
         const std::string bytes = triangle_buffer().substr(36, length);
-        const std::vector<unsigned char> back = plugins::io::from_base64(plugins::io::to_base64(bytes));
+        const std::vector<unsigned char> back = from_base64(plugins::io::to_base64(bytes));
         CHECK(std::string(back.begin(), back.end()) == bytes);
     }
     check_error(read_gltf, triangle_file({}, "data:;base64,AA*A"), "not base64");

@@ -1,8 +1,8 @@
-#include "io/codecs/decoders.hpp"
-
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
+#include <voxflow/storage/decoders.hpp>
 
+#define ZLIB_CONST
 #include <bzlib.h>
 #include <zlib.h>
 
@@ -16,15 +16,15 @@
 #include <optional>
 #include <vector>
 
-namespace voxflow::plugins::io {
+namespace voxflow {
 namespace {
 
 /// Reads a file from an offset on, through a buffer.
-class Input {
+class BufferedInput {
 public:
-    Input(const File& file, std::uint64_t offset) : file_(file), size_(file.size()), offset_(offset) {}
-    Input(const Input&) = delete;
-    Input& operator=(const Input&) = delete;
+    BufferedInput(const File& file, std::uint64_t offset) : file_(file), size_(file.size()), offset_(offset) {}
+    BufferedInput(const BufferedInput&) = delete;
+    BufferedInput& operator=(const BufferedInput&) = delete;
 
     const std::string& name() const { return file_.name(); }
     std::uint64_t offset() const { return offset_; }
@@ -58,14 +58,15 @@ private:
     std::span<char> unread_;
 };
 
-/// Decodes gzip or zlib data, and the gzip streams that directly follow them.
+/// Decodes gzip, zlib or deflate data, and the gzip streams that directly follow them.
 class Inflater {
 public:
     Inflater(const File& file, std::uint64_t offset, Encoding encoding) : input_(file, offset), encoding_(encoding) {
         if (encoding == Encoding::gzip && !input_.starts_with(gzip_magic))
             throw Error("{}: there are no gzip data at byte {}", file.name(), offset);
         constexpr int either_wrapper = 32;
-        if (inflateInit2(&stream_, MAX_WBITS + either_wrapper) != Z_OK) throw std::bad_alloc();
+        const int window = encoding == Encoding::deflate ? -MAX_WBITS : MAX_WBITS + either_wrapper;
+        if (inflateInit2(&stream_, window) != Z_OK) throw std::bad_alloc();
     }
     ~Inflater() { inflateEnd(&stream_); }
 
@@ -84,7 +85,7 @@ public:
             if (status != Z_OK && status != Z_STREAM_END)
                 throw Error("{}: the {} data are damaged ({})", input_.name(), name_of(encoding_), zError(status));
             if (status == Z_STREAM_END) {
-                const bool another_stream = input_.starts_with(gzip_magic);
+                const bool another_stream = encoding_ != Encoding::deflate && input_.starts_with(gzip_magic);
                 ended_ = !another_stream || inflateReset(&stream_) != Z_OK;
             }
         }
@@ -94,7 +95,7 @@ public:
 private:
     static constexpr std::string_view gzip_magic = "\x1f\x8b";
 
-    Input input_;
+    BufferedInput input_;
     Encoding encoding_;
     z_stream stream_{};
     bool ended_ = false;
@@ -136,12 +137,12 @@ private:
         if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
     }
 
-    Input input_;
+    BufferedInput input_;
     bz_stream stream_{};
     bool ended_ = false;
 };
 
-std::size_t copy_bytes(Input& input, std::span<std::byte> target) {
+std::size_t copy_bytes(BufferedInput& input, std::span<std::byte> target) {
     std::size_t done = 0;
     while (done < target.size() && !input.ahead().empty()) {
         const std::size_t count = std::min(target.size() - done, input.ahead().size());
@@ -152,7 +153,7 @@ std::size_t copy_bytes(Input& input, std::span<std::byte> target) {
     return done;
 }
 
-std::size_t decode_hex(Input& input, std::span<std::byte> target) {
+std::size_t decode_hex(BufferedInput& input, std::span<std::byte> target) {
     for (std::size_t done = 0; done < target.size(); ++done) {
         unsigned byte = 0;
         for (int half = 0; half < 2; ++half) {
@@ -202,12 +203,12 @@ std::optional<T> unusual_number(std::string_view word) {
 }
 
 template <class T>
-std::size_t decode_text(Input& input, std::span<std::byte> target) {
+std::size_t decode_text(BufferedInput& input, std::span<std::byte> target) {
     constexpr std::size_t longest_number = 512;
     std::size_t done = 0;
     for (; done + sizeof(T) <= target.size() && input.skip_separators(); done += sizeof(T)) {
         const std::span<char> text = input.ahead(longest_number);
-        const char *first = text.data(), *end = std::find_if(first, first + text.size(), Input::is_separator);
+        const char *first = text.data(), *end = std::find_if(first, first + text.size(), BufferedInput::is_separator);
         const std::string_view word(first + (*first == '+' ? 1 : 0), end);
         std::optional<T> value = plain_number<T>(word);
         if (!value) value = unusual_number<T>(word);
@@ -223,12 +224,12 @@ std::size_t decode_text(Input& input, std::span<std::byte> target) {
 } // namespace
 
 std::string_view name_of(Encoding encoding) {
-    constexpr std::array<std::string_view, 6> names{"raw", "gzip", "zlib", "bzip2", "hex", "text"};
+    constexpr std::array<std::string_view, 7> names{"raw", "gzip", "zlib", "deflate", "bzip2", "hex", "text"};
     return names.at(std::size_t(encoding));
 }
 
 Decoder decoder_of(const File& file, std::uint64_t offset, Encoding encoding, SampleType type) {
-    if (encoding == Encoding::gzip || encoding == Encoding::zlib)
+    if (encoding == Encoding::gzip || encoding == Encoding::zlib || encoding == Encoding::deflate)
         return std::bind_front(&Inflater::decode, std::make_shared<Inflater>(file, offset, encoding));
     if (encoding == Encoding::bzip2)
         return std::bind_front(&Bunzipper::decode, std::make_shared<Bunzipper>(file, offset));
@@ -236,7 +237,7 @@ Decoder decoder_of(const File& file, std::uint64_t offset, Encoding encoding, Sa
                         : encoding == Encoding::hex
                             ? decode_hex
                             : with_sample_type(type, []<class T>(T) { return &decode_text<T>; });
-    return [decode, input = std::make_shared<Input>(file, offset)](std::span<std::byte> target) {
+    return [decode, input = std::make_shared<BufferedInput>(file, offset)](std::span<std::byte> target) {
         return decode(*input, target);
     };
 }
@@ -251,4 +252,4 @@ std::uint64_t decoded_size(const Decoder& decode) {
     return total;
 }
 
-} // namespace voxflow::plugins::io
+} // namespace voxflow

@@ -1,12 +1,11 @@
-#include "io/volume_formats/stretches.hpp"
-
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
+#include <voxflow/storage/stretches.hpp>
 
 #include <atomic>
 #include <mutex>
 
-namespace voxflow::plugins::io {
+namespace voxflow {
 namespace {
 
 class StretchReader {
@@ -127,4 +126,4 @@ Volume read_stretches(const Lattice& lattice, SampleType type, std::vector<Stret
         options_for_rows(lattice.bounds));
 }
 
-} // namespace voxflow::plugins::io
+} // namespace voxflow

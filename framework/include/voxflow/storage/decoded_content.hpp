@@ -1,13 +1,13 @@
 #pragma once
 
-#include "io/codecs/decoders.hpp"
+#include <voxflow/storage/decoders.hpp>
 
 #include <atomic>
 #include <exception>
 #include <mutex>
 #include <vector>
 
-namespace voxflow::plugins::io {
+namespace voxflow {
 
 /// Decodes data from front to back, and checks them against the size that a header gives them.
 class CheckedDecoder {
@@ -54,4 +54,4 @@ private:
     std::exception_ptr failure_;
 };
 
-} // namespace voxflow::plugins::io
+} // namespace voxflow

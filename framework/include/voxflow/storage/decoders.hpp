@@ -5,10 +5,11 @@
 
 #include <functional>
 
-namespace voxflow::plugins::io {
+namespace voxflow {
 
-/// `text` is decimal numbers between blanks or commas, and `hex` is two digits for each byte.
-enum class Encoding { raw, gzip, zlib, bzip2, hex, text };
+/// `deflate` is zlib data without their header and checksum. `text` is decimal numbers between blanks or commas, and
+/// `hex` is two digits for each byte.
+enum class Encoding { raw, gzip, zlib, deflate, bzip2, hex, text };
 
 std::string_view name_of(Encoding encoding);
 inline bool is_text(Encoding encoding) { return encoding == Encoding::hex || encoding == Encoding::text; }
@@ -24,4 +25,4 @@ Decoder decoder_of(const File& file, std::uint64_t offset, Encoding encoding, Sa
 /// Decodes all that is left, and returns how many bytes that gives.
 std::uint64_t decoded_size(const Decoder& decode);
 
-} // namespace voxflow::plugins::io
+} // namespace voxflow

@@ -1,10 +1,10 @@
-#include "io/volume_formats/sample_rows.hpp"
+#include <voxflow/storage/sample_rows.hpp>
 
 #include <bit>
 #include <cstring>
 #include <vector>
 
-namespace voxflow::plugins::io {
+namespace voxflow {
 namespace {
 
 template <class T, class Swap>
@@ -92,6 +92,18 @@ Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, Sample
     return block.reframed(box);
 }
 
+Volume read_rows(const Lattice& lattice, SampleType type, ReadAt source, std::uint64_t start, std::endian endian,
+                 SampleStride stride) {
+    const ReadAt read_at = [=, source = std::move(source)](std::uint64_t offset, std::span<std::byte> target) {
+        source(start + offset, target);
+        if (endian != std::endian::native) swap_bytes(target, type);
+    };
+    return Volume::recipe(
+        lattice, Kind::scalar, type,
+        [=](const Box& box) { return read_box(read_at, lattice.bounds, type, stride, box); },
+        options_for_rows(lattice.bounds));
+}
+
 void swap_bytes(std::span<std::byte> samples, SampleType type) {
     const std::size_t size = size_of(type);
     if (size == 2) swap_each<std::uint16_t>(samples, [](auto sample) { return __builtin_bswap16(sample); });
@@ -99,4 +111,4 @@ void swap_bytes(std::span<std::byte> samples, SampleType type) {
     if (size == 8) swap_each<std::uint64_t>(samples, [](auto sample) { return __builtin_bswap64(sample); });
 }
 
-} // namespace voxflow::plugins::io
+} // namespace voxflow

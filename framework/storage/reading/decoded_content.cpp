@@ -1,9 +1,8 @@
-#include "io/codecs/decoded_content.hpp"
-
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
+#include <voxflow/storage/decoded_content.hpp>
 
-namespace voxflow::plugins::io {
+namespace voxflow {
 namespace {
 
 constexpr std::size_t step_bytes = 256 << 10;
@@ -12,7 +11,8 @@ constexpr std::size_t step_bytes = 256 << 10;
 std::uint64_t best_ratio(Encoding encoding) {
     switch (encoding) {
     case Encoding::gzip:
-    case Encoding::zlib: return 1032;
+    case Encoding::zlib:
+    case Encoding::deflate: return 1032;
     case Encoding::bzip2: return 46'000'000; // This is all that one bzip2 block can hold.
     default: return sizeof(double);
     }
@@ -62,4 +62,4 @@ void DecodedContent::read_at(std::uint64_t offset, std::span<std::byte> target) 
     decoded_.read_at(offset, target);
 }
 
-} // namespace voxflow::plugins::io
+} // namespace voxflow

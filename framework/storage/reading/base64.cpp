@@ -1,12 +1,11 @@
-#include "io/mesh_formats/gltf/base64.hpp"
-
 #include <voxflow/core/error.hpp>
+#include <voxflow/storage/base64.hpp>
 
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/binary_from_base64.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 
-namespace voxflow::plugins::io {
+namespace voxflow {
 
 namespace iterators = boost::archive::iterators;
 
@@ -34,4 +33,4 @@ std::vector<unsigned char> from_base64(std::string_view text) {
     return bytes;
 }
 
-} // namespace voxflow::plugins::io
+} // namespace voxflow

@@ -2,10 +2,11 @@
 
 #include <voxflow/volume/volume.hpp>
 
+#include <bit>
 #include <functional>
 
 /// These functions read boxes out of samples that follow one another, x fastest.
-namespace voxflow::plugins::io {
+namespace voxflow {
 
 /// Fills the target with the bytes from an offset on.
 using ReadAt = std::function<void(std::uint64_t, std::span<std::byte>)>;
@@ -26,7 +27,11 @@ std::uint64_t offset_of(Index3 voxel, const Box& bounds, SampleType type, Sample
 /// Reads a box from front to back, in whole samples, and only between the box's first and last row of each slice.
 Block read_box(const ReadAt& read_at, const Box& bounds, SampleType type, SampleStride stride, const Box& box);
 
+/// Returns a volume whose samples the source has from byte `start` on.
+Volume read_rows(const Lattice& lattice, SampleType type, ReadAt source, std::uint64_t start, std::endian endian,
+                 SampleStride stride = {});
+
 /// Reverses the order of the bytes in each sample.
 void swap_bytes(std::span<std::byte> samples, SampleType type);
 
-} // namespace voxflow::plugins::io
+} // namespace voxflow

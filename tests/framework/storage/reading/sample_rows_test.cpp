@@ -1,6 +1,6 @@
-#include "io/volume_formats/sample_rows.hpp"
 #include "support/support.hpp"
 
+#include <voxflow/storage/sample_rows.hpp>
 #include <voxflow/volume/bricks.hpp>
 
 #include <atomic>
@@ -18,8 +18,8 @@ TEST_CASE("a thin volume takes few reads, along whichever axis it lies") {
         };
         const Volume volume = Volume::recipe(
             {bounds}, Kind::scalar, SampleType::uint8,
-            [&](const Box& box) { return plugins::io::read_box(read_at, bounds, SampleType::uint8, {}, box); },
-            plugins::io::options_for_rows(bounds));
+            [&](const Box& box) { return read_box(read_at, bounds, SampleType::uint8, {}, box); },
+            options_for_rows(bounds));
         for_each_brick(volume, [&](const Block& block) {
             const Index3 last = block.box().max;
             CHECK(block.at(last) == ((last.z * size.y + last.y) * size.x + last.x) % 251);
