@@ -7,11 +7,30 @@
 
 #include <dlfcn.h>
 
+#include <charconv>
+#include <fstream>
 #include <set>
 
 namespace fs = std::filesystem;
 
 namespace voxflow::loader {
+
+namespace {
+
+/// A format may list a signature, such as "@128:DICM", among its suffixes.
+bool is_signature(std::string_view name) { return name.starts_with('@'); }
+
+/// Returns whether a regular file has a signature's text at its offset.
+bool has_signature(const fs::path& file, std::string_view signature) {
+    const std::string_view text = signature.substr(signature.find(':') + 1);
+    std::streamoff offset = 0;
+    std::from_chars(signature.data() + 1, signature.data() + signature.size(), offset);
+    if (std::error_code ignored; !fs::is_regular_file(file, ignored)) return false;
+    std::string found(text.size(), '\0');
+    return std::ifstream(file, std::ios::binary).seekg(offset).read(found.data(), std::ssize(found)) && found == text;
+}
+
+} // namespace
 
 struct Plugin {
     fs::path library;
@@ -119,9 +138,13 @@ const void* Catalog::find_format(std::string_view kind, const fs::path& file, co
         std::string suffix;
     };
     std::vector<Offer> offers;
-    for (const auto& plugin : plugins_)
-        for (const Manifest::Entry& entry : plugin->manifest.entries)
-            if (entry.kind == kind && has_suffix(file, entry.name)) offers.push_back({plugin.get(), entry.name});
+    const auto gather = [&](auto fits) {
+        for (const auto& plugin : plugins_)
+            for (const Manifest::Entry& entry : plugin->manifest.entries)
+                if (entry.kind == kind && fits(entry.name)) offers.push_back({plugin.get(), entry.name});
+    };
+    gather([&](std::string_view name) { return has_suffix(file, name); });
+    if (offers.empty()) gather([&](std::string_view name) { return is_signature(name) && has_signature(file, name); });
     std::ranges::stable_sort(offers, std::greater{}, [&](const Offer& offer) {
         return std::pair(offer.suffix.size(), offer.plugin->manifest.name != asking_plugin);
     });
@@ -146,7 +169,7 @@ std::vector<std::string> Catalog::suffixes(std::string_view kind, const FormatTe
     std::set<std::string> found;
     for (const auto& plugin : plugins_)
         for (const Manifest::Entry& entry : plugin->manifest.entries) {
-            if (entry.kind != kind) continue;
+            if (entry.kind != kind || is_signature(entry.name)) continue;
             if (!is_suitable || has_suitable_format(*plugin, kind, entry.name, is_suitable)) found.insert(entry.name);
         }
     return {found.begin(), found.end()};

@@ -27,7 +27,7 @@ public:
 
     /// Returns the first suitable format of this kind whose suffix fits the file, or null. Longer suffixes come first,
     /// and then the plugins in their order, except that the one that asks yields to all others. The format has the
-    /// form of that plugin's SDK.
+    /// form of that plugin's SDK. If no suffix fits, the formats whose signature the file has are tried.
     const void* find_format(std::string_view kind, const std::filesystem::path& file, const FormatTest& is_suitable,
                             std::string_view asking_plugin) const;
     /// Returns the suffixes of the suitable formats of this kind, sorted. Without a test it loads no plugin.

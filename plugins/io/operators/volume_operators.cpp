@@ -1,9 +1,9 @@
+#include "io/operators/described_volume.hpp"
 #include "io/operators/folder_formats.hpp"
 #include "io/operators/operators.hpp"
 #include "io/operators/reinterpret.hpp"
 #include "io/operators/required_format.hpp"
 #include "io/volume_formats/raw.hpp"
-#include "io/volume_formats/slices.hpp"
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/description.hpp>
@@ -95,18 +95,12 @@ void declare_read_volume(Operator& op) {
     };
     const auto read = [=](Context& context) {
         const VolumeReadOptions options = options_of(context);
-        const auto warn_unless = [&](FollowedOptions followed) {
-            for (const std::string& warning : unused_options(context[path], options, followed)) context.warn(warning);
-        };
         if (context[size]) {
-            warn_unless({.frame = true});
+            for (const std::string& warning : unused_options(context[path], options, {.frame = true}))
+                context.warn(warning);
             return read_raw(context[path], raw_layout_of(context), context);
         }
-        const auto* format = format_to_read(context, context[path]);
-        if (format != nullptr && format->read && (format->folder != nullptr || !names_many_files(context[path])))
-            return format->read(context[path], options, context);
-        warn_unless({.grid = true, .frame = true, .series = true, .planes = true});
-        return read_slices(context[path], options, context[spacing].has_value(), context);
+        return read_described(context[path], options, context[spacing].has_value(), context);
     };
     op.run([=](Context& context) {
         const Volume stored = read(context);

@@ -27,7 +27,7 @@ std::vector<std::string> slice_files(const fs::path& path, const Context& contex
         return format == nullptr || !format->locate;
     });
     if (files.empty())
-        throw Error("{}: {} no TIFF or PNG file, and only those can be stacked as slices", path.string(),
+        throw Error("{}: {} no TIFF or PNG file, nor DICOM, and only those can be stacked as slices", path.string(),
                     is_folder(path) ? "the folder holds" : "there is no such file; as a glob it matches");
     return files;
 }
@@ -146,6 +146,19 @@ void check_slice_distance(const fs::path& path, const StoredSlices& slices, Cont
 }
 
 } // namespace
+
+const VolumeFormat* format_of_many_files(const fs::path& path, const Context& context) {
+    const VolumeFormat* first = nullptr;
+    std::int64_t lead = 0;
+    for (const std::string& file : files_named_by(path)) {
+        check_cancelled();
+        const auto* format = context.format_of(file, &VolumeFormat::can_read);
+        if (format == nullptr) continue;
+        if (format->reads_many_files && first == nullptr) first = format;
+        lead += format == first ? 1 : format->locate ? -1 : 0;
+    }
+    return lead > 0 ? first : nullptr;
+}
 
 Volume read_slices(const fs::path& path, const VolumeReadOptions& options, bool spacing_given, Context& context) {
     std::vector<StackPart> parts;

@@ -110,6 +110,8 @@ struct VOXFLOW_GREW_IN_1_1 VolumeFormat {
     bool has_levels = false;
     /// A format whose files are folders points to their kind. `read` then also gets the paths within such a folder.
     const FolderKind* folder = nullptr;
+    /// Says that `read` and `list_choices` take a glob or a folder of such files too, as one volume.
+    bool reads_many_files = false;
 
     bool can_read() const { return read != nullptr || locate != nullptr; }
     bool can_write() const { return write != nullptr; }
