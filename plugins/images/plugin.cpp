@@ -1,3 +1,4 @@
+#include "images/numbered_slices.hpp"
 #include "images/png/png_file.hpp"
 #include "images/tiff/tiff_reader.hpp"
 #include "images/tiff/tiff_session.hpp"
@@ -11,8 +12,8 @@ namespace {
 VolumeFormat png_format() { return {.read = nullptr, .write = write_png, .locate = locate_png}; }
 
 VolumeFormat tiff_format() {
-    const auto is_plain = [](const std::filesystem::path&, const VolumeWriteOptions& options) {
-        return !options.compress;
+    const auto is_plain = [](const std::filesystem::path& path, const VolumeWriteOptions& options) {
+        return !options.compress && !is_numbered(path);
     };
     return {.read = nullptr, .write = write_tiff, .locate = locate_tiff, .writes_shares = is_plain};
 }

@@ -1,6 +1,7 @@
 #include "images/png/png_file.hpp"
 
 #include "images/decoder_memory.hpp"
+#include "images/numbered_slices.hpp"
 #include "images/pixels.hpp"
 #include "images/png/png_scale.hpp"
 #include "images/png/png_session.hpp"
@@ -156,6 +157,35 @@ Block pixels_of(const Block& samples, SampleType type, const std::string& name) 
     return pixels;
 }
 
+void write_picture(const Volume& volume, File& file) {
+    const Index3 size = volume.bounds().size();
+    const int across = size.z != 1 && size.y != 1 ? 1 : 0, down = size.z != 1 ? 2 : 1;
+    const Vec3 spacing = spacing_of(volume.lattice().map);
+    const bool bytes = volume.type() == SampleType::bit || volume.type() == SampleType::uint8;
+    const SampleType type = bytes ? SampleType::uint8 : SampleType::uint16;
+    PngSession session(file, PngSession::Mode::write);
+    session.run([&](png_structp png, png_infop info) {
+        png_set_IHDR(png, info, png_uint_32(size[across]), png_uint_32(size[down]), bytes ? 8 : 16, PNG_COLOR_TYPE_GRAY,
+                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    });
+    write_scale(session, {spacing[across], spacing[down], volume.unit()});
+    session.run([](png_structp png, png_infop info) {
+        png_write_info(png, info);
+        png_set_swap(png);
+    });
+    const BrickPlan slabs = BrickPlan::in_file_order(volume.bounds(), std::max(1 << 20, size[across]));
+    const std::size_t row_bytes = std::size_t(size[across]) * size_of(type);
+    in_order(
+        slabs.size(), [&](std::size_t index) { return pixels_of(volume.read(slabs[index].box), type, file.name()); },
+        [&](const Block& slab) {
+            session.run([&](png_structp png, png_infop) {
+                for (std::size_t first = 0; first < slab.bytes().size(); first += row_bytes)
+                    png_write_row(png, reinterpret_cast<png_const_bytep>(&slab.bytes()[first]));
+            });
+        });
+    session.run([](png_structp png, png_infop) { png_write_end(png, nullptr); });
+}
+
 } // namespace
 
 StoredSlices locate_png(const File& file, const VolumeReadOptions& options) {
@@ -191,41 +221,21 @@ StoredSlices locate_png(const File& file, const VolumeReadOptions& options) {
 void write_png(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& /*options*/,
                Context& context) {
     const Index3 size = volume.bounds().size();
-    if (size.x != 1 && size.y != 1 && size.z != 1)
-        throw Error("{}: PNG holds one slice, but the volume is {} x {} x {} voxels; crop it, or write TIFF",
+    if (size.x != 1 && size.y != 1 && size.z != 1 && !is_numbered(path))
+        throw Error("{}: PNG holds one slice, but the volume is {} x {} x {} voxels; crop it, or write TIFF, or put "
+                    "{{}} in the name for a file for each slice",
                     path.string(), size.x, size.y, size.z);
     if (volume.type() == SampleType::float32 || volume.type() == SampleType::float64)
         throw Error("{}: PNG holds whole numbers, but the samples are {}; threshold them, or write TIFF", path.string(),
                     name_of(volume.type()));
     const Affine& map = volume.lattice().map;
-    if (!is_upright(map) || map.to_world(to_vec3(volume.bounds().min)) != Vec3{} || size.z != 1)
+    // Numbered slices are read back 1 apart.
+    const bool loses_depth = size.z != 1 && !(is_numbered(path) && length(map.axes[2]) == 1);
+    if (!is_upright(map) || map.to_world(to_vec3(volume.bounds().min)) != Vec3{} || loses_depth)
         context.warn(path.string() + ": PNG keeps the size of a pixel, but not where the slice lies; NRRD keeps both");
 
-    const int across = size.z != 1 && size.y != 1 ? 1 : 0, down = size.z != 1 ? 2 : 1;
-    const Vec3 spacing = spacing_of(map);
-    const bool bytes = volume.type() == SampleType::bit || volume.type() == SampleType::uint8;
-    const SampleType type = bytes ? SampleType::uint8 : SampleType::uint16;
-    PngSession session(context.create(path), PngSession::Mode::write);
-    session.run([&](png_structp png, png_infop info) {
-        png_set_IHDR(png, info, png_uint_32(size[across]), png_uint_32(size[down]), bytes ? 8 : 16, PNG_COLOR_TYPE_GRAY,
-                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    });
-    write_scale(session, {spacing[across], spacing[down], volume.unit()});
-    session.run([](png_structp png, png_infop info) {
-        png_write_info(png, info);
-        png_set_swap(png);
-    });
-    const BrickPlan slabs = BrickPlan::in_file_order(volume.bounds(), std::max(1 << 20, size[across]));
-    const std::size_t row_bytes = std::size_t(size[across]) * size_of(type);
-    in_order(
-        slabs.size(), [&](std::size_t index) { return pixels_of(volume.read(slabs[index].box), type, path.string()); },
-        [&](const Block& slab) {
-            session.run([&](png_structp png, png_infop) {
-                for (std::size_t first = 0; first < slab.bytes().size(); first += row_bytes)
-                    png_write_row(png, reinterpret_cast<png_const_bytep>(&slab.bytes()[first]));
-            });
-        });
-    session.run([](png_structp png, png_infop) { png_write_end(png, nullptr); });
+    if (is_numbered(path)) write_numbered_slices(volume, path, context, write_picture);
+    else write_picture(volume, context.create(path));
 }
 
 } // namespace voxflow::plugins::images

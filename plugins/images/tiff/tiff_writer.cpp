@@ -1,6 +1,7 @@
 #include "images/tiff/tiff_writer.hpp"
 
 #include "images/descriptions/imagej.hpp"
+#include "images/numbered_slices.hpp"
 #include "images/pixels.hpp"
 
 #include <voxflow/runtime/context.hpp>
@@ -210,7 +211,9 @@ void write_tiff(const Volume& volume, const std::filesystem::path& path, const V
                                      "sheared; NRRD and NIfTI do");
     TiffOptions tiff{options.compress};
     if (has_suffix(path, ".btf") || has_suffix(path, ".tf2") || has_suffix(path, ".tf8")) tiff.big_from = 0;
-    write_tiff_stack(volume, context.create(path), tiff);
+    const auto write = [&](const Volume& stack, const File& file) { write_tiff_stack(stack, file, tiff); };
+    if (is_numbered(path)) write_numbered_slices(volume, path, context, write);
+    else write(volume, context.create(path));
 }
 
 } // namespace voxflow::plugins::images
