@@ -35,7 +35,7 @@ po::options_description documented_options() {
     add("alone", "run a job of its own, though mpirun or srun has started several processes");
     add("plugin-path", po::value<Words>()->value_name("DIR"), "look for plugins here first; may be repeated");
     add("quiet,q", "show no progress; warnings, errors and results remain");
-    add("json", "with ops or graphs: print JSON");
+    add("json", "with info, ops or graphs: print JSON");
     add("help,h", "show this text");
     add("version", "show the version");
     return options;
@@ -118,18 +118,21 @@ CommandLine CommandLine::parse(const Words& words) {
     else if (has("version")) line.command = "version";
     else if (!plain.empty()) line.command = plain.front();
     if (line.command == "help" || line.command == "version") return line;
-    const Words commands{"run", "check", "draw", "ops", "graphs", "schema"};
+    const Words commands{"run", "check", "draw", "info", "ops", "graphs", "schema"};
     if (line.command.empty()) throw Error("a command is needed\n\n{}", usage());
     if (std::ranges::find(commands, line.command) == commands.end())
         throw Error("voxflow has no command \"{}\"{}", line.command, graph::suggestion_or_list(line.command, commands));
     const std::size_t most = line.command == "schema" ? 1 : 2;
     if (plain.size() > most && has("each"))
         throw Error("\"{}\" is one word too many; put the glob of --each in quotes", plain[most]);
+    if (plain.size() > most && line.command == "info")
+        throw Error("info takes one file; put a glob of slices in quotes");
     if (plain.size() > most)
         throw Error("\"{}\" is one word too many; a parameter is given as --set NAME=VALUE", plain[most]);
     if (plain.size() == 2) line.subject = plain[1];
     if (!line.subject && (line.command == "run" || line.command == "check" || line.command == "draw"))
         throw Error("{0} needs a pipeline: voxflow {0} GRAPH", line.command);
+    if (!line.subject && line.command == "info") throw Error("info needs a file: voxflow info FILE");
 
     for (const std::string& setting : list("set"))
         line.settings.push_back(setting_in(setting, "--set takes NAME=VALUE"));
@@ -150,6 +153,7 @@ std::string CommandLine::usage() {
             "  voxflow run GRAPH      check the pipeline, then run it\n"
             "  voxflow check GRAPH    only check it, and list every fault\n"
             "  voxflow draw GRAPH     print it as Graphviz DOT\n"
+            "  voxflow info FILE      say what a volume or mesh file holds\n"
             "  voxflow ops [NAME]     list the operators, or explain one\n"
             "  voxflow graphs [NAME]  list the shipped graphs, or explain one\n"
             "  voxflow schema         print the JSON Schema of a pipeline\n\n"

@@ -9,7 +9,7 @@ enum ExitStatus { done = 0, node_failed = 1, bad_usage = 2, interrupted = 130 };
 /// Holds the runner's arguments, parsed and checked.
 struct CommandLine {
     std::string command;
-    std::optional<std::string> subject; ///< This word follows the command, and names a pipeline or an operator.
+    std::optional<std::string> subject; ///< This word follows the command, and names a pipeline, an operator or a file.
     std::vector<graph::Setting> settings;
     std::optional<graph::Setting> each; ///< Its value is a glob.
     std::vector<std::filesystem::path> plugin_path;

@@ -10,6 +10,7 @@ ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, 
                        distributed::Ranks* ranks);
 void check_command(const CommandLine& line, const loader::Catalog& catalog, Console& console);
 void draw_command(const CommandLine& line, const loader::Catalog& catalog);
+ExitStatus info_command(const CommandLine& line, const loader::Catalog& catalog, Console& console);
 void ops_command(const CommandLine& line, const loader::Catalog& catalog);
 void graphs_command(const CommandLine& line);
 void schema_command(const loader::Catalog& catalog);

@@ -8,7 +8,7 @@ _voxflow() {
         words="--set --each --threads --memory --cache --cache-size --report --scratch --plugin-path --quiet --json
                --sync --no-sync --alone --help --version"
     elif ((COMP_CWORD == 1)); then
-        words="run check draw ops graphs schema"
+        words="run check draw info ops graphs schema"
     elif [[ $previous == --set || $previous == --each ]]; then
         [[ ${COMP_WORDS[2]} == - ]] || words=$(_voxflow_names 8 graphs "${COMP_WORDS[2]}" | sed 's/$/=/')
         compopt -o nospace 2>/dev/null

@@ -40,6 +40,7 @@ ExitStatus dispatch(const CommandLine& line, distributed::Ranks* ranks) {
     if (line.command == "run") return run_command(line, catalog, console, ranks);
     if (line.command == "check") check_command(line, catalog, console);
     if (line.command == "draw") draw_command(line, catalog);
+    if (line.command == "info" && info_command(line, catalog, console) != done) return node_failed;
     if (line.command == "ops") ops_command(line, catalog);
     if (line.command == "graphs") graphs_command(line);
     if (line.command == "schema") schema_command(catalog);

@@ -175,6 +175,13 @@ std::vector<std::string> Catalog::suffixes(std::string_view kind, const FormatTe
     return {found.begin(), found.end()};
 }
 
+std::optional<std::string> Catalog::first_offer(std::string_view kind) const {
+    for (const auto& plugin : plugins_)
+        for (const Manifest::Entry& entry : plugin->manifest.entries)
+            if (entry.kind == kind) return entry.name;
+    return std::nullopt;
+}
+
 std::vector<fs::path> Catalog::format_libraries() const {
     std::vector<fs::path> libraries;
     for (const auto& plugin : plugins_)

@@ -32,6 +32,8 @@ public:
                             std::string_view asking_plugin) const;
     /// Returns the suffixes of the suitable formats of this kind, sorted. Without a test it loads no plugin.
     std::vector<std::string> suffixes(std::string_view kind, const FormatTest& is_suitable) const;
+    /// Returns the name in the first entry of this kind that any manifest has.
+    std::optional<std::string> first_offer(std::string_view kind) const;
     /// Returns the libraries that offer any format.
     std::vector<std::filesystem::path> format_libraries() const;
 

@@ -15,10 +15,16 @@ VolumeFormat tiff_format() {
     const auto is_plain = [](const std::filesystem::path& path, const VolumeWriteOptions& options) {
         return !options.compress && !is_numbered(path);
     };
-    return {.read = nullptr, .write = write_tiff, .locate = locate_tiff, .writes_shares = is_plain};
+    return {.read = nullptr,
+            .write = write_tiff,
+            .locate = locate_tiff,
+            .writes_shares = is_plain,
+            .list_choices = list_tiff_choices};
 }
 
-VolumeFormat ome_companion_format() { return {.read = nullptr, .write = nullptr, .locate = locate_ome_companion}; }
+VolumeFormat ome_companion_format() {
+    return {.read = nullptr, .write = nullptr, .locate = locate_ome_companion, .list_choices = list_tiff_choices};
+}
 
 } // namespace
 

@@ -11,7 +11,7 @@
 #include "io/volume_formats/nrrd.hpp"
 #include "io/volume_formats/raw.hpp"
 
-#include <voxflow/loader/plugin.hpp>
+#include <voxflow/loader/file_describer.hpp>
 
 namespace voxflow::plugins::io {
 
@@ -23,6 +23,8 @@ VOXFLOW_PLUGIN("io", VOXFLOW_VERSION,
                operation("read_mesh", declare_read_mesh),
                operation("write_mesh", declare_write_mesh),
                operation("write_table", declare_write_table),
+               operation("read_header", declare_read_header),
+               file_describer("read_header"),
 
                file_format(std::array{".nrrd", ".nhdr"}, nrrd_format),
                file_format(std::array{".nii", ".nii.gz", ".hdr", ".hdr.gz"}, nifti_format),

@@ -182,8 +182,9 @@ std::optional<TiffSeries> ome_series(OmeDocument document, OmeFiles& files, cons
 
     const auto own =
         std::ranges::find_if(document.series, [&](const OmeSeries& series) { return has_own_image(series, files); });
+    const std::size_t series_in_file = document.series.size();
     const std::size_t number =
-        chosen_series(files.own_path(), options, document.series.size(),
+        chosen_series(files.own_path(), options, series_in_file,
                       own == document.series.end() ? 0 : std::size_t(own - document.series.begin()), warnings);
     OmeSeries& series = document.series[number];
     const TiffPage model = model_of(series, number, files);
@@ -197,7 +198,7 @@ std::optional<TiffSeries> ome_series(OmeDocument document, OmeFiles& files, cons
 
     const auto pages = std::make_shared<OmePages>(std::move(series.runs), description.stack, files, options);
     return TiffSeries{description, model, [pages](double image) { return pages->page_of(image); },
-                      pages->first_own_image(description.stack).value_or(0)};
+                      pages->first_own_image(description.stack).value_or(0), series_in_file};
 }
 
 } // namespace voxflow::plugins::images

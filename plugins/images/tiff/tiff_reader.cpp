@@ -7,6 +7,7 @@
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
+#include <voxflow/runtime/file_choices.hpp>
 
 #include <charconv>
 
@@ -37,7 +38,11 @@ public:
         planes_.axes.insert(planes_.axes.begin(), {*role, planes_in_page_});
     }
 
-    void read() {
+    /// Returns what could be chosen.
+    std::vector<FileChoices> read() {
+        std::vector choices{numbered_choices("series", double(series_.series_in_file)),
+                            numbered_choices("grid", planes_.count(Role::channel)),
+                            numbered_choices("frame", planes_.count(Role::frame))};
         const TiffDescription& description = series_.description;
         slices_.warnings.insert(slices_.warnings.end(), description.warnings.begin(), description.warnings.end());
         place_slices(description, series_.model, slices_);
@@ -47,6 +52,7 @@ public:
         warn_of_colours();
         if (description.calibration && takes_stored_samples(series_.model))
             calibrate(slices_, *description.calibration, options_.kind == Kind::labels || options_.kind == Kind::mask);
+        return choices;
     }
 
 private:
@@ -165,9 +171,12 @@ private:
     double planes_in_page_ = 1;
 };
 
-} // namespace
+struct LocatedSeries {
+    StoredSlices slices;
+    std::vector<FileChoices> choices;
+};
 
-StoredSlices locate_tiff(const File& file, const VolumeReadOptions& options) {
+LocatedSeries locate_in_tiff(const File& file, const VolumeReadOptions& options) {
     TiffSession session(file);
     const std::string text(session.description());
     std::vector<TiffDirectory> directories = read_directories(session);
@@ -175,27 +184,41 @@ StoredSlices locate_tiff(const File& file, const VolumeReadOptions& options) {
     const bool may_be_ome = !text.starts_with("ImageJ=") && !text.starts_with('{');
     std::optional<OmeDocument> document = may_be_ome ? parse_ome(text) : std::nullopt;
     if (!document) {
-        SeriesReader(file, series_in_order(file, directories, text, options), options, slices).read();
-        return slices;
+        auto choices = SeriesReader(file, series_in_order(file, directories, text, options), options, slices).read();
+        return {std::move(slices), std::move(choices)};
     }
     OmeFiles files(file.name(), document->uuid, std::move(directories));
     std::optional<TiffSeries> series = ome_series(std::move(*document), files, options, slices.warnings);
     if (!series) series = series_in_order(file, files.directories_of(file.name()), "", options);
-    SeriesReader(file, *series, options, slices).read();
+    auto choices = SeriesReader(file, *series, options, slices).read();
     slices.files_of_set = files.others_found();
-    return slices;
+    return {std::move(slices), std::move(choices)};
 }
 
-StoredSlices locate_ome_companion(const File& file, const VolumeReadOptions& options) {
+LocatedSeries locate_in_companion(const File& file, const VolumeReadOptions& options) {
     std::optional<OmeDocument> document = parse_ome(ome_text_of(file));
     if (!document || document->is_damaged) throw Error("{}: not a valid file of OME-XML", file.name());
     OmeFiles files(file.name(), document->uuid, {});
     StoredSlices slices;
     const std::optional<TiffSeries> series = ome_series(std::move(*document), files, options, slices.warnings);
     if (!series) throw Error("{}: it describes no image", file.name());
-    SeriesReader(file, *series, options, slices).read();
+    auto choices = SeriesReader(file, *series, options, slices).read();
     slices.files_of_set = files.others_found();
-    return slices;
+    return {std::move(slices), std::move(choices)};
+}
+
+} // namespace
+
+StoredSlices locate_tiff(const File& file, const VolumeReadOptions& options) {
+    return locate_in_tiff(file, options).slices;
+}
+
+StoredSlices locate_ome_companion(const File& file, const VolumeReadOptions& options) {
+    return locate_in_companion(file, options).slices;
+}
+
+std::vector<FileChoices> list_tiff_choices(const std::filesystem::path& path, Context& /*context*/) {
+    return (has_suffix(path, ".ome") ? locate_in_companion : locate_in_tiff)(File::open(path), {}).choices;
 }
 
 } // namespace voxflow::plugins::images

@@ -12,6 +12,7 @@ using Directories = std::vector<const TiffDirectory*>;
 struct DescribedPages {
     TiffDescription description;
     Directories directories;
+    std::size_t series_in_file = 1;
 };
 
 std::optional<TiffDescription> shaped_description_of(const TiffDirectory& directory) {
@@ -56,7 +57,8 @@ bool are_parts_of_one_stack(const std::vector<DescribedPages>& arrays) {
 DescribedPages chosen_array(const File& file, const Directories& directories, const VolumeReadOptions& options) {
     std::vector<DescribedPages> arrays = arrays_in(directories);
     if (arrays.size() > 1 && !options.series && are_parts_of_one_stack(arrays)) {
-        DescribedPages all{arrays.front().description, directories};
+        DescribedPages all{arrays.front().description, directories,
+                           arrays.size() < directories.size() ? arrays.size() : 1};
         all.description.stack = Hyperstack::of_slices(double(directories.size()));
         all.description.roles_are_guessed = false;
         if (arrays.size() < directories.size())
@@ -67,6 +69,7 @@ DescribedPages chosen_array(const File& file, const Directories& directories, co
     std::vector<std::string> warnings;
     DescribedPages& array = arrays[chosen_series(file.name(), options, arrays.size(), 0, warnings)];
     array.description.warnings.insert(array.description.warnings.end(), warnings.begin(), warnings.end());
+    array.series_in_file = arrays.size();
     return std::move(array);
 }
 
@@ -135,7 +138,8 @@ TiffSeries series_in_order(const File& file, const std::vector<TiffDirectory>& d
         page.shift = std::uint64_t(image * page.stored_bytes());
         return page;
     };
-    return {std::move(described.description), described.directories.front()->page(), page_of};
+    return {std::move(described.description), described.directories.front()->page(), page_of, 0,
+            described.series_in_file};
 }
 
 } // namespace voxflow::plugins::images

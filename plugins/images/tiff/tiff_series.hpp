@@ -23,6 +23,8 @@ struct TiffSeries {
     std::function<std::variant<TiffPage, MissingPage>(double image)> page_of;
     /// This is the first image of the file that the user has named.
     double first_own_image = 0;
+    /// The file has so many series, with this one.
+    std::size_t series_in_file = 1;
 };
 
 /// Returns the number of the series to read, of so many. If the user has not chosen one, it is `otherwise`, with a

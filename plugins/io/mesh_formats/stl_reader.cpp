@@ -167,4 +167,12 @@ MeshData read_stl(const MeshSource& source) {
     return welded(std::move(soup));
 }
 
+std::optional<MeshHeader> read_stl_header(const File& file) {
+    std::string bytes(std::min<std::uint64_t>(header_bytes, file.size()), '\0');
+    file.read_at(0, std::as_writable_bytes(std::span(bytes)));
+    if (file.size() != header_bytes + facet_bytes * promised_facets(bytes)) return std::nullopt;
+    return MeshHeader{std::nullopt, promised_facets(bytes),
+                      unit_in_title(std::string_view(bytes).substr(0, header_bytes - sizeof(std::uint32_t)))};
+}
+
 } // namespace voxflow::plugins::io

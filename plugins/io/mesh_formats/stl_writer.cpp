@@ -65,8 +65,10 @@ void write_stl(const Mesh& mesh, File& file, const MeshEncoding& encoding) {
 
 MeshFormat stl_format() {
     // Nobody expects STL to keep an attribute, so it has no list of them to warn by.
-    return format_with(
-        {read_stl, write_stl, MeshAbilities::Form::either, MeshAbilities::Positions::floats_unless_text});
+    MeshFormat format =
+        format_with({read_stl, write_stl, MeshAbilities::Form::either, MeshAbilities::Positions::floats_unless_text});
+    format.read_header = read_stl_header;
+    return format;
 }
 
 } // namespace voxflow::plugins::io

@@ -10,5 +10,6 @@ void declare_active(Operator& op);
 void declare_read_mesh(Operator& op);
 void declare_write_mesh(Operator& op);
 void declare_write_table(Operator& op);
+void declare_read_header(Operator& op);
 
 } // namespace voxflow::plugins::io

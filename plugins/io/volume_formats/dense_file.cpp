@@ -3,6 +3,7 @@
 #include "io/codecs/compressed_files.hpp"
 #include "io/codecs/gzip.hpp"
 
+#include <voxflow/core/file_errors.hpp>
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/runtime/file_choices.hpp>
 #include <voxflow/storage/decoded_content.hpp>
@@ -194,6 +195,12 @@ Volume read_with_header(const std::filesystem::path& path, DenseHeader (*parse)(
                                             : read_dense(std::move(file), header.layout);
     return (volume.kind() == Kind::vector ? turned_vectors(volume, header.component_axes) : volume)
         .with_unit(header.unit);
+}
+
+std::vector<FileChoices> frames_in_header(DenseHeader (*parse)(const File&), const std::filesystem::path& path,
+                                          Context& /*context*/) {
+    return {
+        numbered_choices("frame", double(naming_file(path, [&] { return parse(File::open(path)); }).layout.choices()))};
 }
 
 void write_dense(const Volume& volume, File& file, Encoding encoding, std::string_view head) {

@@ -65,6 +65,10 @@ struct DenseHeader {
 Volume read_with_header(const std::filesystem::path& path, DenseHeader (*parse)(const File&),
                         const VolumeReadOptions& options, Context& context);
 
+/// Lists the frames of such a file.
+std::vector<FileChoices> frames_in_header(DenseHeader (*parse)(const File&), const std::filesystem::path& path,
+                                          Context& context);
+
 /// Appends `head` and then the samples within the bounds, little-endian, as raw, gzip or zlib data.
 void write_dense(const Volume& volume, File& file, Encoding encoding, std::string_view head = {});
 

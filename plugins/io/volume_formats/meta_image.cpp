@@ -292,8 +292,11 @@ void write_meta_image(const Volume& given, const fs::path& path, const VolumeWri
 } // namespace
 
 VolumeFormat meta_image_format() {
-    return {
-        .read = read_meta_image, .write = write_meta_image, .writes_shares = unless_compressed, .writes_vectors = true};
+    return {.read = read_meta_image,
+            .write = write_meta_image,
+            .writes_shares = unless_compressed,
+            .list_choices = std::bind_front(frames_in_header, parse_meta_image),
+            .writes_vectors = true};
 }
 
 } // namespace voxflow::plugins::io

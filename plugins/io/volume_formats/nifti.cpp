@@ -6,6 +6,7 @@
 #include "io/volume_formats/nifti_header.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/runtime/file_choices.hpp>
 #include <voxflow/volume/unused_options.hpp>
 
 namespace fs = std::filesystem;
@@ -71,8 +72,17 @@ NiftiHeader header_in(const fs::path& path, VolumeReadOptions::Form form) {
     }
 }
 
+fs::path header_path_of(const fs::path& path) {
+    return has_suffix(without_gz(path), ".img") ? existing_partner_of(path, ".hdr") : path;
+}
+
+std::vector<FileChoices> list_nifti_frames(const fs::path& path, Context& /*context*/) {
+    const NiftiHeader header = header_in(header_path_of(path), VolumeReadOptions::Form::automatic);
+    return {numbered_choices("frame", double(header.layout.frames))};
+}
+
 Volume read_nifti(const fs::path& path, const VolumeReadOptions& options, Context& context) {
-    const fs::path header_path = has_suffix(without_gz(path), ".img") ? existing_partner_of(path, ".hdr") : path;
+    const fs::path header_path = header_path_of(path);
     if (std::error_code ignored; header_path != path && !fs::exists(header_path, ignored))
         throw Error("{}: there is no {} beside it; give \"size\" and \"type\" to read raw samples", path.string(),
                     header_path.filename().string());
@@ -135,7 +145,8 @@ VolumeFormat nifti_format() {
     return {.read = read_nifti,
             .write = write_nifti,
             .check_writing = require_gz_for_compression,
-            .writes_shares = is_one_plain_file};
+            .writes_shares = is_one_plain_file,
+            .list_choices = list_nifti_frames};
 }
 
 VolumeFormat nifti_image_format() {

@@ -116,7 +116,11 @@ void write_nrrd(const Volume& volume, const fs::path& path, const VolumeWriteOpt
 } // namespace
 
 VolumeFormat nrrd_format() {
-    return {.read = read_nrrd, .write = write_nrrd, .writes_shares = unless_compressed, .writes_vectors = true};
+    return {.read = read_nrrd,
+            .write = write_nrrd,
+            .writes_shares = unless_compressed,
+            .list_choices = std::bind_front(frames_in_header, parse_nrrd),
+            .writes_vectors = true};
 }
 
 } // namespace voxflow::plugins::io

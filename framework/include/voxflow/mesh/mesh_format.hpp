@@ -1,5 +1,6 @@
 #pragma once
 
+#include <voxflow/core/files.hpp>
 #include <voxflow/core/version.hpp>
 #include <voxflow/mesh/mesh.hpp>
 
@@ -28,6 +29,13 @@ struct MeshWriteOptions {
     std::optional<std::string> grid = {};
 };
 
+/// Holds what the header of a file tells of its mesh.
+struct MeshHeader {
+    std::optional<std::uint64_t> vertices;
+    std::uint64_t faces = 0;
+    LengthUnit unit = LengthUnit::none;
+};
+
 /// Describes a file format to `read_mesh` and `write_mesh`. A plugin offers it with `file_format` in `VOXFLOW_PLUGIN`.
 /// Any function may be left empty. A writer gets its file from `context.create(path)`, and errors name the file.
 struct VOXFLOW_GREW_IN_1_1 MeshFormat {
@@ -39,6 +47,8 @@ struct VOXFLOW_GREW_IN_1_1 MeshFormat {
     /// A format that heeds the options sets this, and `write_mesh` calls it in place of `write`.
     std::function<void(const Mesh&, const std::filesystem::path&, const MeshWriteOptions&, Context&)> write_with =
         nullptr;
+    /// Serves `voxflow info` on large files. It returns nothing for a file whose header has no counts.
+    std::function<std::optional<MeshHeader>(const File&)> read_header = nullptr;
     /// Throws an `Error` for options that the format cannot follow. It runs when the pipeline is checked.
     std::function<void(const std::filesystem::path&, const MeshWriteOptions&)> check_writing = nullptr;
     /// Says whether the writer uses `write_shares` for such a file, so that under MPI all ranks write it together.

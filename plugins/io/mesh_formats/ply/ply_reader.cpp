@@ -395,4 +395,17 @@ private:
 
 MeshData read_ply(const MeshSource& source) { return PlyReader(source).read(); }
 
+std::optional<MeshHeader> read_ply_header(const File& file) {
+    const PlyHeader header = PlyHeader::read(file);
+    MeshHeader result{};
+    for (const PlyElement& element : header.elements) {
+        if (same_word(element.name, "tristrips")) return std::nullopt;
+        if (same_word(element.name, "vertex")) result.vertices = element.count;
+        if (same_word(element.name, "face")) result.faces = element.count;
+    }
+    for (const std::string& comment : header.comments)
+        if (const LengthUnit unit = unit_in_comment(comment); unit != LengthUnit::none) result.unit = unit;
+    return result;
+}
+
 } // namespace voxflow::plugins::io

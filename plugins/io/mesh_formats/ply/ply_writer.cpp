@@ -368,6 +368,7 @@ MeshFormat ply_format() {
                                      .write = write_ply,
                                      .form = MeshAbilities::Form::either,
                                      .expected_on_vertices = {"normal", "color"}});
+    format.read_header = read_ply_header;
     format.writes_shares = [](const std::filesystem::path&, const MeshWriteOptions& options) { return !options.ascii; };
     return format;
 }
