@@ -1,0 +1,28 @@
+voxflow_shipped_plugin(dicom ${CMAKE_DL_LIBS})
+
+# Only this program links GDCM. It lies beside the plugin, which starts it for compressed pixels.
+find_path(GDCM_INCLUDE_DIR gdcmImageCodec.h PATH_SUFFIXES gdcm-3.2 gdcm-3.0)
+set(gdcm_libraries)
+foreach(name MSFF DSED Common)
+    find_library(GDCM_${name}_LIBRARY gdcm${name})
+    list(APPEND gdcm_libraries ${GDCM_${name}_LIBRARY})
+endforeach()
+set_source_files_properties(decoder/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+get_target_property(plugin_sources voxflow_dicom_code SOURCES)
+list(FILTER plugin_sources EXCLUDE REGEX "/decoder/main\\.cpp$")
+set_target_properties(voxflow_dicom_code PROPERTIES SOURCES "${plugin_sources}")
+
+if(NOT GDCM_INCLUDE_DIR OR gdcm_libraries MATCHES NOTFOUND OR gdcm IN_LIST VOXFLOW_WITHOUT)
+    message(NOTICE "The decoder of compressed DICOM files is left out. It needs this package: libgdcm-dev")
+    return()
+endif()
+add_executable(voxflow_dicom_decoder decoder/main.cpp)
+set_target_properties(voxflow_dicom_decoder PROPERTIES OUTPUT_NAME dicom-decoder
+                                                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/voxflow)
+target_include_directories(voxflow_dicom_decoder PRIVATE ${PROJECT_SOURCE_DIR}/plugins)
+target_include_directories(voxflow_dicom_decoder SYSTEM PRIVATE ${GDCM_INCLUDE_DIR})
+target_compile_features(voxflow_dicom_decoder PRIVATE cxx_std_20)
+target_compile_options(voxflow_dicom_decoder PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${VOXFLOW_WERROR}>:-Werror>)
+target_link_libraries(voxflow_dicom_decoder PRIVATE ${gdcm_libraries})
+add_dependencies(voxflow_dicom_plugin voxflow_dicom_decoder)
+install(TARGETS voxflow_dicom_decoder DESTINATION lib/voxflow)
