@@ -78,7 +78,7 @@ USUAL: dict[str, Node] = {
 }
 SUFFIXES = {
     "write_mesh": ["ply", "obj", "stl", "off", "xyz", "glb", "gltf", "vdb"],
-    "write_volume": ["nrrd", "vdb", "nii.gz", "mha", "tif", "png", "raw", "zarr", "h5"],
+    "write_volume": ["nrrd", "vdb", "nii.gz", "mha", "tif", "png", "raw", "zarr", "h5", "mrc", "vti", "{}.tif"],
 }
 ABSURD = [1e300, 1e-300]  # A double cannot hold their squares, so any clear error will do.
 EXTREMES: dict[str, list[float]] = {"integer": [10**15, -(10**15), 0], "number": [1e-9, 1e15, -1e15, 0, *ABSURD]}
