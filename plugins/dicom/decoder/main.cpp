@@ -9,6 +9,7 @@
 #include <gdcmRLECodec.h>
 #include <gdcmSequenceOfFragments.h>
 #include <gdcmTrace.h>
+#include <gdcmTransferSyntax.h>
 
 #include <sys/mman.h>
 #include <sys/prctl.h>

@@ -295,8 +295,8 @@ VolumeFormat meta_image_format() {
     return {.read = read_meta_image,
             .write = write_meta_image,
             .writes_shares = unless_compressed,
-            .list_choices = std::bind_front(frames_in_header, parse_meta_image),
-            .writes_vectors = true};
+            .writes_vectors = true,
+            .list_choices = std::bind_front(frames_in_header, parse_meta_image)};
 }
 
 } // namespace voxflow::plugins::io

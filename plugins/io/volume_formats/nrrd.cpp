@@ -119,8 +119,8 @@ VolumeFormat nrrd_format() {
     return {.read = read_nrrd,
             .write = write_nrrd,
             .writes_shares = unless_compressed,
-            .list_choices = std::bind_front(frames_in_header, parse_nrrd),
-            .writes_vectors = true};
+            .writes_vectors = true,
+            .list_choices = std::bind_front(frames_in_header, parse_nrrd)};
 }
 
 } // namespace voxflow::plugins::io
