@@ -25,7 +25,7 @@ std::string refusal_of(const DataSet& set, const Image& image) {
         const bool is_standard = syntax.starts_with("1.2.840.10008.1.2") && syntax.size() < 28 &&
                                  syntax.find_first_not_of("0123456789.") == std::string_view::npos;
         return fmt::format("the codec of its transfer syntax{} is not supported; RLE, JPEG, JPEG-LS and JPEG 2000 are",
-                           is_standard ? " " + std::string(syntax) : "");
+                           is_standard ? fmt::format(" {}", syntax) : "");
     }
     const int bits = image.bits_allocated;
     const bool is_plain = image.codec == Codec::none;

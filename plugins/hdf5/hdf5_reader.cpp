@@ -94,7 +94,7 @@ Volume read_hdf5(const std::filesystem::path& path, const VolumeReadOptions& opt
     try {
         std::vector<std::string> warnings;
         std::string grid = options.grid ? *options.grid : largest_dataset(file, warnings);
-        if (!grid.starts_with('/')) grid.insert(0, "/");
+        if (!grid.starts_with('/')) grid = fmt::format("/{}", grid);
         Handle dataset = open_dataset(file, grid);
         name += ": " + grid;
         const DatasetEntry entry{grid, shape_of(dataset)};

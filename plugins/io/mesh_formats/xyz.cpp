@@ -57,7 +57,7 @@ std::optional<Axes> named_axes(const std::vector<XyzColumn>& columns) {
 /// Returns the first three columns of numbers that stand side by side, or else just the first three.
 Axes first_numbers(const std::vector<XyzColumn>& columns) {
     const auto found = std::search_n(columns.begin(), columns.end(), 3, false,
-                                     [](const XyzColumn& column, bool is_text) { return column.is_text == is_text; });
+                                     [](const XyzColumn& column, bool is_text) { return column.is_text() == is_text; });
     const std::size_t first = found == columns.end() ? 0 : std::size_t(found - columns.begin());
     return {first, first + 1, first + 2};
 }

@@ -76,7 +76,7 @@ void describe_volume(const Volume& volume, Findings& findings) {
     std::vector<std::string> texts;
     for (const Vec3& step : map.axes) {
         axes.emplace_back(normalized(step));
-        texts.push_back("(" + Findings::spelled(normalized(step)) + ")");
+        texts.push_back(fmt::format("({})", Findings::spelled(normalized(step))));
     }
     findings.add("axes", axes, fmt::format("{}", fmt::join(texts, " ")));
     findings.add("space", space == Space::none ? "none" : "lps", space == Space::none ? "" : "lps");

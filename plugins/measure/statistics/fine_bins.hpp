@@ -15,8 +15,9 @@ class FineBins {
 public:
     static constexpr std::size_t most_bins = 32768;
 
+    FineBins() : FineBins(SampleType::float64) {}
     /// The values must be of this type.
-    explicit FineBins(SampleType type = SampleType::float64);
+    explicit FineBins(SampleType type);
 
     /// These two count the finite samples, and return their moments. The first needs the type float32.
     Moments add(std::span<const float> samples);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -32,9 +33,9 @@ public:
     template <class Key>
     void add_each(const Key* keys, std::size_t count) {
         std::uint32_t* counters = counters_for(count);
-        std::size_t index = 0;
-        for (; index + group_size <= count; index += group_size) count_group(keys + index, counters);
-        for (; index < count; ++index) ++counters[keys[index]];
+        const std::size_t rest = count % group_size;
+        for (std::size_t first = 0; first < count - rest; first += group_size) count_group(keys + first, counters);
+        for (const Key key : std::span(keys + count - rest, rest)) ++counters[key];
     }
 
     /// Returns the counters, to which the caller may add this much in all. That must be less than 2³¹.

@@ -91,7 +91,7 @@ std::vector<Neighbours> passes_of(Index3 steps, int connectivity) {
         const Index3 axes = lowest(left, Index3::all(1));
         Neighbours& neighbours = passes.emplace_back();
         for_each_voxel(Box{-axes, axes}, [&](Index3 step) {
-            if (dot(step, step) <= (connectivity == 6 ? 1 : 2)) neighbours.push_back(step);
+            if (dot(to_vec3(step), to_vec3(step)) <= (connectivity == 6 ? 1 : 2)) neighbours.push_back(step);
         });
         left = left - axes;
     }
