@@ -39,6 +39,18 @@ std::string warners(const std::string& words) {
     return names;
 }
 
+TEST_CASE("wrap, particles and cloud warn of results in pieces, or of none") {
+    const InScratchFolder here;
+    save_careless_inputs();
+    CHECK(warners("wrap mesh=sheet.obj resolution=20").empty());
+    CHECK(warners("wrap mesh=two.obj resolution=20") == "apart");
+    CHECK(warners("wrap mesh=box.obj resolution=20 thickness=0.5") == "thin");
+    CHECK(warners("particles points=box.obj radius=1").empty());
+    CHECK(warners("particles points=box.obj radius=0.1 voxel_size=1") == "empty");
+    CHECK(warners("cloud mesh=box.obj resolution=20").empty());
+    CHECK(warners("cloud mesh=sheet.obj resolution=20") == "empty");
+}
+
 TEST_CASE("hollow warns of a wall or a drain that does nothing") {
     const InScratchFolder here;
     save_careless_inputs();

@@ -1,5 +1,7 @@
 #include "support/pipelines.hpp"
 
+#include <numbers>
+
 namespace voxflow::test {
 namespace {
 
@@ -138,6 +140,53 @@ TEST_CASE("remesh") {
     check_words(shell(line).out, {"closed: 1\nshells: 2\n"});
     check_words(shell(line + "--set parts=1 --set bridge=2").out, {"closed: 1\nshells: 1\n"});
     CHECK(*fact_of("m_remeshed.stl", "volume").number() == Approx(120).epsilon(0.01));
+}
+
+TEST_CASE("wrap gives a sheet its thickness, and fills a box with a small hole") {
+    const InScratchFolder here;
+    write_file("sheet.obj", "v 0 0 0\nv 20 0 0\nv 20 10 0\nv 0 10 0\nf 1 2 3 4\n");
+    check_words(shell("voxflow run wrap --set mesh=sheet.obj --set resolution=64 --set thickness=2").out,
+                {"closed: 1\nshells: 1\n"});
+    CHECK(*fact_of("sheet_wrapped.stl", "volume").number() ==
+          Approx(400 + (30 + 4.0 / 3) * std::numbers::pi).epsilon(0.02));
+
+    // The lid of this box leaves a slit of 1.5, which is 6 voxels.
+    write_file("ajar.obj", "v 0 0 0\nv 8 0 0\nv 8 8 0\nv 0 8 0\nv 0 0 8\nv 8 0 8\nv 8 8 8\nv 0 8 8\nv 8 6.5 8\n"
+                           "v 0 6.5 8\nf 1 2 3 4\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\nf 5 6 9 10\n");
+    const std::string line = "voxflow run wrap --set mesh=ajar.obj --set resolution=32 ";
+    REQUIRE(shell(line + "--set bridge=6").status == 0);
+    CHECK(*fact_of("ajar_wrapped.stl", "volume").number() == Approx(8.5 * 8.5 * 8.5).epsilon(0.03));
+    REQUIRE(shell(line + "--set bridge=0").status == 0);
+    CHECK(*fact_of("ajar_wrapped.stl", "volume").number() < 250);
+}
+
+TEST_CASE("particles joins those that are close, and keeps a single drop") {
+    const InScratchFolder here;
+    write_file("drops.xyz", "0 0 0\n2.1 0 0\n20 0 0\n");
+    const std::string line = "voxflow run particles --set points=drops.xyz --set radius=1 --set voxel_size=0.1 ";
+    check_words(shell(line + "--set blend=0 --set smooth=0").out, {"shells: 3\n"});
+    CHECK(*fact_of("drops_skin.ply", "volume").number() == Approx(4 * std::numbers::pi).epsilon(0.02));
+    check_words(shell(line).out, {"shells: 2\n"});
+    CHECK(fact_of("drops_skin.ply", "closed").get<bool>());
+    CHECK(*fact_of("drops_skin.ply", "volume").number() == Approx(4 * std::numbers::pi).epsilon(0.1));
+}
+
+TEST_CASE("cloud has about the volume of its mesh, and its wind has no divergence") {
+    const InScratchFolder here;
+    run(graph("'a': {'op': 'box', 'size': 8}, 'w': {'op': 'write_mesh', 'in': 'a', 'path': 'm.obj'}"));
+    REQUIRE(shell("voxflow run cloud --set mesh=m.obj --set resolution=40").status == 0);
+    const auto report = run(graph(
+        "'density': {'op': 'read_volume', 'path': 'm_cloud.vdb', 'grid': 'density'}, 'all': {'op': 'measure', 'in': "
+        "'density'}, 'dense': {'op': 'threshold', 'in': 'density', 'min': 0.5}, 'body': {'op': 'measure', 'in': "
+        "'dense'}, 'vel': {'op': 'read_volume', 'path': 'm_cloud.vdb', 'grid': 'vel'}, 'speed': {'op': 'measure', "
+        "'in': 'vel'}, 'sources': {'op': 'derivative', 'in': 'vel', 'of': 'divergence'}, 'core': {'op': 'crop', 'in': "
+        "'sources', 'min': -10, 'max': 10}, 'flow': {'op': 'measure', 'in': 'core'}"));
+    CHECK(fact(report, "all.min").number() == 0);
+    CHECK(fact(report, "all.max").number() == 1);
+    CHECK(*fact(report, "body.volume").number() == Approx(512).epsilon(0.1));
+    CHECK(*fact(report, "speed.max").number() > 0.3);
+    CHECK(*fact(report, "flow.min").number() > -1e-5);
+    CHECK(*fact(report, "flow.max").number() < 1e-5);
 }
 
 TEST_CASE("emitter") {
