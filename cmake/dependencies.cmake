@@ -22,7 +22,7 @@ include(cmake/find_openvdb.cmake)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 
-# Kernels are built for AVX2, SSE4 and any processor. AVX-512 is left out: the tests have not run on it.
+# Kernels are built for AVX2, SSE4 and any processor. The few that gain from AVX-512 ask for it themselves.
 add_library(voxflow_simd INTERFACE)
 target_link_libraries(voxflow_simd INTERFACE hwy::hwy)
 target_compile_definitions(voxflow_simd INTERFACE "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SSSE3)")

@@ -62,6 +62,9 @@ Block test_block(const Block& samples, const Test test) {
     Word* target = reinterpret_cast<Word*>(result.writable_bytes().data());
     while (source != end) {
         for (int word = 0; word < whole; ++word) {
+            // A large block has left the cache, and the processor does not fetch ahead across pages by itself.
+            for (std::size_t line = 0; line < sizeof(T); ++line)
+                __builtin_prefetch(reinterpret_cast<const char*>(source) + 4096 + 64 * line, 0, 2);
             *target++ = test_word(source, test);
             source += word_bits;
         }

@@ -42,17 +42,23 @@ public:
 
     const Box& box() const { return block_.box(); }
     double at(Index3 sample) const {
-        static_assert(SparseBlock::side == 8);
-        const Index3 cell{sample.x >> 3, sample.y >> 3, sample.z >> 3};
-        const T* leaf = block_.leaf<T>(cell);
-        if (leaf == nullptr) return block_.value_of(cell).value_or(0);
-        return double(leaf[(sample.z & 7) << 6 | (sample.y & 7) << 3 | (sample.x & 7)]);
+        const T* leaf = block_.leaf<T>(cell_of(sample));
+        return leaf == nullptr ? block_.value_of(cell_of(sample)).value_or(0) : double(leaf[place_of(sample)]);
     }
     std::pair<double, double> edge(Index3 sample, int axis) const {
+        // Seven of eight edges end in the leaf that they start in.
+        const T* leaf = block_.leaf<T>(cell_of(sample));
+        const int place = place_of(sample), shift = 3 * axis;
+        if (leaf != nullptr && (place >> shift & 7) != 7) [[likely]]
+            return {double(leaf[place]), double(leaf[place + (1 << shift)])};
         return {at(sample), at(sample + steps[std::size_t(axis)])};
     }
 
 private:
+    static_assert(SparseBlock::side == 8);
+    static Index3 cell_of(Index3 sample) { return {sample.x >> 3, sample.y >> 3, sample.z >> 3}; }
+    static int place_of(Index3 sample) { return (sample.z & 7) << 6 | (sample.y & 7) << 3 | (sample.x & 7); }
+
     const SparseBlock& block_;
 };
 

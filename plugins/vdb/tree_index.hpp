@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vdb/file_errors.hpp"
+#include "vdb/leaf_values.hpp"
 #include "vdb/tree_stream.hpp"
 
 #include <voxflow/storage/store.hpp>
@@ -9,8 +10,6 @@
 #include <openvdb/io/Compression.h>
 
 namespace voxflow::plugins::vdb {
-
-using LeafMask = openvdb::util::NodeMask<3>;
 
 /// Knows where each leaf of a tree is in its file, and the tiles between the leaves.
 ///
@@ -95,6 +94,11 @@ public:
             if (!is_mask_) mask.load(stream);
             for (openvdb::Index index = 0; index < LeafMask::SIZE; ++index) samples[index] = mask.isOn(index) ? 1 : 0;
         } else {
+            if constexpr (!is_half_grid)
+                if (!is_old() && (place_.compression & openvdb::io::COMPRESS_ACTIVE_MASK) != 0) {
+                    read_masked_leaf(stream, mask, background_, half_, samples.data());
+                    return;
+                }
             skip_old_header(stream);
             read_values(stream, samples.data(), LeafMask::SIZE, mask);
         }

@@ -58,7 +58,10 @@ std::string error_of(const std::function<void()>& work) {
 }
 
 void on_each_simd_path(const std::function<void()>& test) {
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+    // Only some kernels are built for AVX-512. The others then take their path for any processor.
+    if ((hwy::SupportedTargets() & HWY_AVX3) != 0) targets.push_back(HWY_AVX3);
+    for (const std::int64_t target : targets) {
         INFO(std::string(hwy::TargetName(target)));
         hwy::SetSupportedTargetsForTest(target);
         test();

@@ -84,7 +84,8 @@ private:
         bytes_made_ += has_leaves_ ? std::int64_t(block.byte_count()) : bytes_of(box);
         // The added millisecond forgives a cold start. It is still short enough for a chain of diamonds, where each
         // level would double the work if no brick were kept.
-        if (nanoseconds_ > 1'000'000 + keep_from_nanoseconds_per_byte * bytes_made_) keeping_ = true;
+        is_costly_ = nanoseconds_ > 1'000'000 + keep_from_nanoseconds_per_byte * bytes_made_;
+        if (is_costly_) keeping_ = true;
         return block;
     }
 
@@ -102,6 +103,8 @@ private:
         const std::lock_guard lock(slots_mutex_);
         const auto key = std::tuple(cell.z, cell.y, cell.x);
         if (const auto found = slots_.find(key); found != slots_.end()) return &found->second;
+        // The first bricks may have been slow only because a file was not yet in memory.
+        if (keep_ == Keep::when_cheaper && !is_costly_) return nullptr;
         const std::int64_t bytes = bytes_of(voxels_of(cell));
         if (storage_->keep_budget < bytes) {
             if (keep_ != Keep::always && !takes_room_on_disk(bytes)) return nullptr;
@@ -132,8 +135,8 @@ private:
 
     /// Makes the slot's brick, and puts it into memory or on disk. The caller holds the slot's lock.
     Part make(Slot& slot, Index3 cell) {
-        auto block = std::make_shared<const SparseBlock>(
-            core::compute_isolated([&] { return source_->read_leaves(voxels_of(cell)); }));
+        auto block =
+            std::make_shared<const SparseBlock>(core::compute_isolated([&] { return read_and_time(voxels_of(cell)); }));
         // With the last brick made, nothing needs the source, which may have kept bricks of its own.
         if (keep_ == Keep::always && --unmade_ == 0) source_.reset();
         if (!slot.spills && !block->is_whole())
@@ -188,7 +191,7 @@ private:
     /// Returns a block that covers what `box` has of the cell.
     Part part_of(Index3 cell, const Box& box) {
         Slot* slot = slot_of(cell);
-        if (slot == nullptr) return std::make_shared<const SparseBlock>(source_->read_leaves(voxels_of(cell) & box));
+        if (slot == nullptr) return std::make_shared<const SparseBlock>(read_and_time(voxels_of(cell) & box));
         std::unique_lock lock(slot->mutex, std::try_to_lock);
         if (!lock) {
             work_ahead(cell);
@@ -211,7 +214,8 @@ private:
     std::atomic<std::int64_t> unmade_;
 
     std::atomic<std::int64_t> nanoseconds_ = 0, bytes_made_ = 0;
-    std::atomic<bool> keeping_;
+    /// The first says that some bricks may have been kept, and the second that further ones are worth it.
+    std::atomic<bool> keeping_, is_costly_ = false;
 
     std::mutex slots_mutex_;
     std::map<std::tuple<int, int, int>, Slot> slots_;

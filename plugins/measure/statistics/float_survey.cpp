@@ -2,6 +2,9 @@
 
 #include "measure/statistics/key_counts.hpp"
 
+// Arithmetic is what limits this kernel, so it is built for AVX-512 too.
+#undef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_AVX3_DL | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "measure/statistics/float_survey.cpp"
 #include <hwy/foreach_target.h>
@@ -17,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr std::size_t partial_sums = 8;
 
 Survey survey_groups(std::span<const float> samples, KeyRule rule, std::uint32_t* keys, std::uint32_t* counters) {
-    const hn::CappedTag<float, partial_sums> floats;
+    const hn::ScalableTag<float> floats;
     const hn::RebindToSigned<decltype(floats)> integers;
     const hn::CappedTag<double, partial_sums> doubles;
     const hn::Rebind<float, decltype(doubles)> few_floats;
@@ -35,6 +38,8 @@ Survey survey_groups(std::span<const float> samples, KeyRule rule, std::uint32_t
     squares.fill(hn::Zero(doubles));
 
     for (std::size_t group = 0; group < samples.size(); group += KeyCounts::group_size) {
+        // The processor does not fetch ahead across pages by itself.
+        for (const std::size_t line : {0, 16}) __builtin_prefetch(&samples[group] + 1024 + line, 0, 2);
         if (counters != nullptr) KeyCounts::count_group(keys + group, counters);
 #pragma GCC unroll 4
         for (std::size_t step = 0; step < KeyCounts::group_size; step += hn::Lanes(floats)) {

@@ -6,7 +6,7 @@ namespace voxflow::test {
 namespace {
 
 /// Returns a block of bytes that tell where they are.
-Block numbered_bytes(const Box& box) {
+Block counting_bytes(const Box& box) {
     Block block(box, SampleType::uint8);
     for_each_row(box, [&](int y, int z) {
         int x = box.min.x;
@@ -23,8 +23,8 @@ const std::vector<Box> dense_bounds{
 TEST_CASE("samples reach a file in order, whatever the bounds") {
     for (const Box& bounds : dense_bounds) {
         const File file = File::scratch();
-        write_samples(Volume::recipe({bounds}, Kind::scalar, SampleType::uint8, numbered_bytes), file, 3);
-        CHECK(bool(read_file(file.path()).substr(3) == as_text(numbered_bytes(bounds).bytes())));
+        write_samples(Volume::recipe({bounds}, Kind::scalar, SampleType::uint8, counting_bytes), file, 3);
+        CHECK(bool(read_file(file.path()).substr(3) == as_text(counting_bytes(bounds).bytes())));
     }
 }
 
@@ -33,14 +33,14 @@ TEST_CASE("slabs come in file order, through several layers") {
         for (const SlabOptions options : {SlabOptions{}, SlabOptions{20000, 1}}) {
             std::string samples;
             encode_slabs(
-                Volume::recipe({bounds}, Kind::scalar, SampleType::uint8, numbered_bytes), "a.gz",
+                Volume::recipe({bounds}, Kind::scalar, SampleType::uint8, counting_bytes), "a.gz",
                 [](const Block& slab) { return slab; },
                 [&](const Block& slab) {
                     CHECK(slab.box().size().x == bounds.size().x);
                     samples += as_text(slab.bytes());
                 },
                 options);
-            CHECK(bool(samples == as_text(numbered_bytes(bounds).bytes())));
+            CHECK(bool(samples == as_text(counting_bytes(bounds).bytes())));
         }
 }
 

@@ -265,6 +265,7 @@ SparseBlock read_tree_leaves(const Tree& tree, const Box& box) {
     if (!all_exact || 3 * leaves * SparseBlock::leaf_voxels > 2 * box.count()) return SparseBlock(read_tree(tree, box));
 
     SparseBlock block(box, block_type_of<Tree>(), double(tree.background()));
+    block.reserve(std::size_t(leaves));
     auto load = tree.leaf_loader();
     const auto on_tile = [&](const Box& voxels, Sample value) {
         if (!detail::is_alike(value, tree.background())) block.fill(voxels, double(value));

@@ -9,11 +9,11 @@ namespace voxflow {
 /// Returns the values of a tree of numbers or bits, converted to a type.
 template <class Tree>
 Volume samples_of_tree(const std::shared_ptr<const Tree>& tree, const Lattice& lattice, Kind kind, SampleType type) {
-    return Volume::leaf_recipe(lattice, kind, type,
-                               [tree, type](const Box& box) { return read_tree_leaves(*tree, box).converted(type); },
-                               {.brick_shape = {kind == Kind::mask ? 128 : 64, 64, 64},
-                                .background = double(tree->background()),
-                                .uniform = [tree](const Box& box) { return uniform_in_tree(*tree, box); }});
+    return Volume::leaf_recipe(
+        lattice, kind, type, [tree, type](const Box& box) { return read_tree_leaves(*tree, box).converted(type); },
+        {.brick_shape = {128, 64, 64}, .background = double(tree->background()), .uniform = [tree](const Box& box) {
+             return uniform_in_tree(*tree, box);
+         }});
 }
 
 namespace detail {

@@ -9,7 +9,7 @@ TEST_CASE("any box of a file reads right") {
     Random random(1);
     const Block block =
         block_of(Box::of_size({1500, 9, 5}), SampleType::int32, [&](Index3) { return between(random, -99999, 99999); });
-    for (const auto encoding : {plugins::io::Encoding::raw, plugins::io::Encoding::gzip, plugins::io::Encoding::zlib}) {
+    for (const auto encoding : {Encoding::raw, Encoding::gzip, Encoding::zlib}) {
         File file = File::scratch();
         file.append("head");
         plugins::io::write_dense(Volume::resident(block, Kind::scalar), file, encoding);
@@ -23,7 +23,7 @@ TEST_CASE("any box of a file reads right") {
 }
 
 /// Checks boxes of each of three frames that take turns after each voxel, row or slice, as `axis` is 0, 1 or 2.
-void check_interleaved_frames(const Box& bounds, int axis, plugins::io::Encoding encoding) {
+void check_interleaved_frames(const Box& bounds, int axis, Encoding encoding) {
     Random random(1);
     constexpr int frames = 3;
     Index3 size = bounds.size();
@@ -57,8 +57,8 @@ TEST_CASE("any box of an interleaved frame reads right") {
     const InScratchFolder here;
     // A slice is longer than the buffer through which the samples pass. The gaps between rows are long, or short.
     for (int axis = 0; axis < 3; ++axis) {
-        check_interleaved_frames(Box::of_size({1500, 20, 3}), axis, plugins::io::Encoding::raw);
-        check_interleaved_frames(Box::of_size({90, 300, 2}), axis, plugins::io::Encoding::gzip);
+        check_interleaved_frames(Box::of_size({1500, 20, 3}), axis, Encoding::raw);
+        check_interleaved_frames(Box::of_size({90, 300, 2}), axis, Encoding::gzip);
     }
 }
 

@@ -14,7 +14,7 @@ Block slow_grey_steps(Block samples, const MorphologyOptions& options, bool dila
         samples = block_of(samples.box(), samples.type(), [&](Index3 voxel) {
             double found = samples.at(voxel);
             for_each_voxel(Box{-reach, reach}, [&](Index3 by) {
-                if (dot(by, by) > most || !samples.box().contains(voxel + by)) return;
+                if (dot(to_vec3(by), to_vec3(by)) > most || !samples.box().contains(voxel + by)) return;
                 found = dilates ? std::max(found, samples.at(voxel + by)) : std::min(found, samples.at(voxel + by));
             });
             return found;

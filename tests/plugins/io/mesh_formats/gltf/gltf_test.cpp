@@ -122,7 +122,7 @@ TEST_CASE("base64 comes back at every length") {
                     "a\n") == "//5hCg==");
     for (std::size_t length = 0; length < 8; ++length) {
         const std::string bytes = triangle_buffer().substr(36, length);
-        const std::vector<unsigned char> back = from_base64(plugins::io::to_base64(bytes));
+        const std::vector<unsigned char> back = from_base64(to_base64(bytes));
         CHECK(std::string(back.begin(), back.end()) == bytes);
     }
     check_error(read_gltf, triangle_file({}, "data:;base64,AA*A"), "not base64");
