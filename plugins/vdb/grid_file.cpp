@@ -178,11 +178,12 @@ GridFile::Content GridFile::content(std::size_t index) const {
     return descriptors_.at(index).type == point_grid_type ? Content::points : Content::volume;
 }
 
+std::string GridFile::value_type(std::size_t index) const { return value_type_of(descriptors_.at(index).type); }
+
 std::string GridFile::listing() const {
     std::string text;
     for (std::size_t index = 0; index < names_.size(); ++index)
-        text += fmt::format("{}{} \"{}\" ({})", index > 0 ? ", " : "", index, names_[index],
-                            value_type_of(descriptors_[index].type));
+        text += fmt::format("{}{} \"{}\" ({})", index > 0 ? ", " : "", index, names_[index], value_type(index));
     if (unseen_ > 0)
         text += fmt::format(" and {} more, out of reach behind it as the file was written to a pipe", unseen_);
     return text;

@@ -48,6 +48,8 @@ public:
     /// Tells whether all grids could be listed. In a file that was written to a pipe, some may be out of reach.
     bool is_all_listed() const { return unseen_ == 0; }
     Content content(std::size_t index) const;
+    /// Returns the type of a grid's values, as in `float`, or `points`.
+    std::string value_type(std::size_t index) const;
     /// Lists the grids for a message, as in `0 "density" (float), 1 "v" (vec3s)`.
     std::string listing() const;
 

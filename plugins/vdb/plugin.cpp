@@ -7,7 +7,9 @@
 
 namespace voxflow::plugins::vdb {
 
-static VolumeFormat vdb_format() { return {.read = read_vdb, .write = write_vdb, .writes_vectors = true}; }
+static VolumeFormat vdb_format() {
+    return {.read = read_vdb, .write = write_vdb, .writes_vectors = true, .list_choices = list_grids};
+}
 
 // These formats are apart from the io plugin, so that only runs with VDB files pay for loading OpenVDB.
 // clang-format off

@@ -45,4 +45,18 @@ Volume read_vdb(const std::filesystem::path& path, const VolumeReadOptions& opti
     });
 }
 
+std::vector<FileChoices> list_grids(const std::filesystem::path& path, Context& /*context*/) {
+    const GridFile file(path);
+    FileChoices grids{"grid"};
+    for (std::size_t index = 0; index < file.names().size(); ++index) {
+        const std::string& name = file.names()[index];
+        // Only its index chooses a grid that has no name of its own.
+        const bool is_unique = !name.empty() && std::ranges::count(file.names(), name) == 1;
+        grids.choices.push_back(
+            {is_unique ? name : std::to_string(index),
+             is_unique ? file.value_type(index) : fmt::format("{}, named \"{}\"", file.value_type(index), name)});
+    }
+    return {grids};
+}
+
 } // namespace voxflow::plugins::vdb

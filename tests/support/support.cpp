@@ -31,6 +31,7 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
+    if (path.has_parent_path()) fs::create_directories(path.parent_path());
     fs::remove(path); // ext4 would flush a file that is truncated and written again.
     std::ofstream(path, std::ios::binary) << content;
 }

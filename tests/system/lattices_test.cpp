@@ -260,7 +260,8 @@ TEST_CASE("a volume on one odd lattice is sampled at the places of another") {
         run_on_ball(ramp + "'counts': {'op': 'histogram', 'in': {'volume': 'ramp', 'within': 'solid'}, 'bins': 1},"
                            "'out': {'op': 'write_table', 'in': 'counts', 'path': 'counts.csv'}");
         const std::string table = read_file("counts.csv");
-        CHECK(std::stod(table.substr(table.rfind(',') + 1)) * other.lattice.map.voxel_volume() ==
+        // The count is the last column but one.
+        CHECK(std::stod(table.substr(table.rfind(',', table.rfind(',') - 1) + 1)) * other.lattice.map.voxel_volume() ==
               Approx(ball_volume).epsilon(0.05));
     });
 }

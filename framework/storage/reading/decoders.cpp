@@ -208,7 +208,9 @@ std::size_t decode_text(BufferedInput& input, std::span<std::byte> target) {
     std::size_t done = 0;
     for (; done + sizeof(T) <= target.size() && input.skip_separators(); done += sizeof(T)) {
         const std::span<char> text = input.ahead(longest_number);
-        const char *first = text.data(), *end = std::find_if(first, first + text.size(), BufferedInput::is_separator);
+        // In XML, a tag may follow the last number directly.
+        const auto ends_word = [](char letter) { return BufferedInput::is_separator(letter) || letter == '<'; };
+        const char *first = text.data(), *end = std::find_if(first, first + text.size(), ends_word);
         const std::string_view word(first + (*first == '+' ? 1 : 0), end);
         std::optional<T> value = plain_number<T>(word);
         if (!value) value = unusual_number<T>(word);

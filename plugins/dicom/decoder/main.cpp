@@ -2,6 +2,7 @@
 // data, and its JPEG library prints to standard error. In a process of its own, neither can reach the run.
 
 #include "dicom/decoder/messages.hpp"
+#include "dicom/decoder/whole_frames.hpp"
 
 #include <gdcmJPEG2000Codec.h>
 #include <gdcmJPEGCodec.h>
@@ -78,7 +79,7 @@ bool decode(const DecodeRequest& request, const std::string& frame, gdcm::DataEl
 
 bool answer(const DecodeRequest& request, const std::string& frame) {
     gdcm::DataElement pixels;
-    const bool is_decoded = decode(request, frame, pixels);
+    const bool is_decoded = is_whole(request, frame) && decode(request, frame, pixels);
     const std::size_t count = std::size_t{request.columns} * request.rows;
     DecodeReply reply;
     if (!has_complained() && is_decoded) {

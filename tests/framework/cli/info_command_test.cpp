@@ -17,12 +17,12 @@ TEST_CASE("info describes a volume of any format") {
     for (const std::string path : {"b.nii.gz", "b.mha", "b.tif", "b.vdb", "b.mrc", "b.vti"}) {
         run(converter("a.nrrd", path));
         const Datum info = info_on(path);
-        CHECK(info.find("size")->json() == "[5,4,3]");
+        CHECK(info.find("size")->json() == "[5, 4, 3]");
         CHECK(info.find("type")->text() == "int16");
         CHECK(info.find("spacing")->get<Datum::List>()[1].number() == 0.25);
     }
     run(converter("a.nrrd", "slices/{}.tif"));
-    CHECK(info_on("slices/*.tif").find("size")->json() == "[5,4,3]");
+    CHECK(info_on("slices/*.tif").find("size")->json() == "[5, 4, 3]");
     check_words(shell("voxflow info b.vdb").out, {"grid        density"});
 }
 
@@ -42,10 +42,10 @@ TEST_CASE("info describes a mesh, and a large one from its header") {
     write_file("b.ply", "ply\nformat binary_little_endian 1.0\ncomment unit: mm\nelement vertex 2000000\n"
                         "property float x\nproperty float y\nproperty float z\nend_header\n");
     std::filesystem::resize_file("b.ply", std::filesystem::file_size("b.ply") + 24'000'000);
-    CHECK(info_on("b.ply").json() == R"({"content":"mesh","vertices":2000000,"faces":0,"unit":"mm"})");
+    CHECK(info_on("b.ply").json() == R"({"content": "mesh", "vertices": 2000000, "faces": 0, "unit": "mm"})");
     write_file("b.stl", std::string(80, ' ') + packed<std::uint32_t>({400'000}));
     std::filesystem::resize_file("b.stl", 84 + 50 * 400'000);
-    CHECK(info_on("b.stl").json() == R"({"content":"mesh","faces":400000,"unit":"none"})");
+    CHECK(info_on("b.stl").json() == R"({"content": "mesh", "faces": 400000, "unit": "none"})");
 }
 
 TEST_CASE("info says why it cannot describe a file") {

@@ -10,7 +10,8 @@ TEST_CASE("noise is found among edges, shading, padding and NaN, however the vol
     Random random(1);
     for (const Index3 size : {Index3{50, 40, 40}, Index3{250, 1, 200}, Index3{1, 1, 30000}})
         for (const SampleType type : {SampleType::float32, SampleType::int16}) {
-            const double noise = type == SampleType::int16 ? 1.7 : 1e-3;
+            // Equal neighbours count as padding, and a line has many of them unless its noise spans many numbers.
+            const double noise = type != SampleType::int16 ? 1e-3 : size.x > 1 ? 1.7 : 17;
             const Box box = Box::of_size(size, {-7, 3, 1});
             const Block samples = block_of(box, type, [&](Index3 at) {
                 if (at.z > size.z * 2 / 3) return at.z % 10 == 0 ? not_a_number : 0;

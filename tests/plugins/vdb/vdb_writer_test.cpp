@@ -273,9 +273,10 @@ TEST_CASE("write_grids puts its inputs among the grids that it keeps") {
         CHECK(content_of(after[index]) == content_of(before[index]));
 
     check_words(writing("'in': ['fog', 'new'], 'path': 'b.vdb'").error, {"density", "twice", "names"});
-    check_words(writing("'in': ['fog', 'new'], 'names': ['a', 'a'], 'path': 'b.vdb'").error, {"twice"});
-    check_words(writing("'in': ['fog', 'new'], 'names': ['a'], 'path': 'b.vdb'").error, {"1 names", "2 volumes"});
-    check_words(writing("'in': ['fog'], 'path': 'b.nrrd'").error, {".vdb"});
+    const auto refusal = [&](const std::string& parameters) { return error_of([&] { writing(parameters); }); };
+    check_words(refusal("'in': ['fog', 'new'], 'names': ['a', 'a'], 'path': 'b.vdb'"), {"twice"});
+    check_words(refusal("'in': ['fog', 'new'], 'names': ['a'], 'path': 'b.vdb'"), {"1 names", "2 volumes"});
+    check_words(refusal("'in': ['fog'], 'path': 'b.nrrd'"), {".vdb"});
     check_words(writing("'in': ['fog'], 'path': 'a.vdb'").node("out").warnings.at(0), {"vel", "keep"});
 }
 

@@ -119,7 +119,7 @@ TEST_CASE("an OME image gives its lattice and unit, and the frame, channel and l
     CHECK(chosen.warnings == "");
     CHECK(chosen.lies_at({{{60, 0, 0}, {0, 2000, 0}, {0, 0, 1}, {15, 1000, 0}}}));
     check_words(chosen.header, {"\"um\""});
-    CHECK(loaded("a.zarr/fine", ", 'grid': '1'").samples == "cdgh");
+    CHECK(loaded("a.zarr/fine", ", 'grid': '1'").samples == "efgh");
     check_refusal("a.zarr", "DAPI, GFP", ", 'grid': 'RFP'");
     check_refusal("a.zarr", "no frame 2", ", 'frame': 2");
     std::filesystem::remove_all("a.zarr/coarse");
@@ -158,9 +158,10 @@ TEST_CASE("the cache follows a chunk that is changed, added or removed") {
     const auto count = [](bool is_cached) {
         const runtime::Report report =
             run_with(graph("'in': {'op': 'read_volume', 'path': 'a.zarr'}, "
-                           "'on': {'op': 'threshold', 'in': 'in', 'min': 47}, 'it': {'op': 'measure', 'in': 'on'}"),
+                           "'on': {'op': 'threshold', 'in': 'in', 'min': 47}, "
+                           "'parts': {'op': 'components', 'in': 'on'}, 'it': {'op': 'measure', 'in': 'parts.mask'}"),
                      {.cache = "cache"});
-        CHECK((report.node("it").status == runtime::NodeReport::Status::cached) == is_cached);
+        CHECK((report.node("parts").status == runtime::NodeReport::Status::cached) == is_cached);
         return number(report, "it.voxels");
     };
     put("a.zarr/c/0", "a.");

@@ -2,6 +2,7 @@
 
 #include <voxflow/storage/input_folder.hpp>
 
+#include <fstream>
 #include <thread>
 
 namespace voxflow::test {
@@ -26,7 +27,7 @@ TEST_CASE("an input folder gives its files as they were, and refuses what has ch
 
     // A file's time is some milliseconds coarse.
     std::this_thread::sleep_for(std::chrono::milliseconds(30));
-    write_file("in/kept/changed", "new");
+    std::ofstream("in/kept/changed") << "new";
     std::filesystem::remove("in/thinned/file");
     std::filesystem::remove_all("in/gone");
     CHECK(size_of_file("kept/same") == 3);

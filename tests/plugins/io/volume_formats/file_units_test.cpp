@@ -8,7 +8,9 @@ void write_voxel_in(const std::string& unit, const std::string& path, const std:
     write_file("voxel.bin", packed<float>({4}));
     const std::string reading = fmt::format(
         ", 'size': 1, 'type': 'float32', 'spacing': 2, 'origin': 6, 'unit': '{}', 'kind': '{}'", unit, kind);
-    CHECK(run(converter("voxel.bin", path, reading)).node("out").warnings.empty());
+    // A VDB file gives an sdf a band, and says so.
+    const std::size_t warnings = kind == "sdf" && path.ends_with(".vdb") ? 1 : 0;
+    CHECK(run(converter("voxel.bin", path, reading)).node("out").warnings.size() == warnings);
 }
 
 TEST_CASE("each format gives back the lengths that were written, in a unit that it can name") {
