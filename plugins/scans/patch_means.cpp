@@ -2,6 +2,9 @@
 
 #include <voxflow/core/work.hpp>
 
+// Arithmetic is what limits this kernel, so it is built for AVX-512 too.
+#undef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_AVX3_DL | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scans/patch_means.cpp"
 #include <hwy/aligned_allocator.h>
@@ -25,7 +28,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr int widest_strip = 256;
 
 /// Rows start at multiples of this many samples, and loops may run on to the next.
-constexpr int row_step = 8;
+constexpr int row_step = HWY_TARGET == HWY_AVX3 ? 16 : 8;
 constexpr int padded(int count) { return (count + row_step - 1) / row_step * row_step; }
 
 /// Holds rows of numbers, which start as zeros. A loop may run up to `slack` numbers past the first and the last row.

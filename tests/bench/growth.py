@@ -94,7 +94,9 @@ FAMILIES: dict[str, Callable[[int], tuple[dict[str, Node], str]]] = {
     "to_sdf of a mask": lambda scale: last(*mask(scale), op("to_sdf")),
     "to_sdf of a mesh": lambda scale: last(*ring(scale), op("to_sdf", resolution=round(200 * scale**0.5))),
     "voxelize": lambda scale: last(*ring(scale), op("voxelize", resolution=round(500 * scale ** (1 / 3)))),
-    "thicken": lambda scale: last(*ring(scale), op("thicken", thickness=0.05 / scale**0.5, resolution=round(200 * scale**0.5))),
+    "thicken": lambda scale: last(
+        *ring(scale), op("thicken", thickness=0.05 / scale**0.5, resolution=round(200 * scale**0.5))
+    ),
     "sample_inside": lambda scale: last(*ring(scale), op("sample_inside", count=200_000 * scale)),
     "repair": lambda scale: last(*ring(scale), op("repair")),
     "bevel": lambda scale: last(*jagged(scale), op("bevel", offset=0.05, segments=2)),

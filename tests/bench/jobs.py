@@ -42,6 +42,16 @@ def scattered_balls(count: int, reach: float) -> dict[str, Node]:
     return {"ball": ball} | moved | {"all": op("merge", list(moved)), "out": OUT | {"in": "all"}}
 
 
+def noisy_rock(size: int) -> dict[str, Node]:
+    """Returns a pipeline that writes a scan of 16 bits, whose noise is about a quarter of its contrast."""
+    return {
+        "rock": op("noise", size=size, period=48, octaves=2),
+        "grain": op("noise", size=size, period=1, seed=1),
+        "scan": op("calculate", ["rock", "grain"], expression="(a > -0.22 ? 26000 : 14000) + 12000 * b", type="uint16"),
+        "out": op("write_volume", "scan", path="${out}"),
+    }
+
+
 # Each of the four terms is an even draw from 0 to 1 for each voxel, so this is nearly normal, with a deviation of 1.
 DRAWS = [f"1e5 * sin({12.9898 + i} * x + {78.233 + 3 * i} * y + {37.719 + 7 * i} * z)" for i in range(4)]
 GRAIN = "sqrt(3) * (" + " + ".join(f"mod({draw}, 1)" for draw in DRAWS) + " - 2)"
@@ -61,6 +71,8 @@ INPUTS: dict[str, dict[str, Node] | list[str]] = {
         op("calculate", expression=f"(a > 0 ? 26000 : 14000) + 3000 * ({GRAIN})", type="uint16"),
         op("write_volume", path="${out}"),
     ),
+    "noisy1024.nrrd": noisy_rock(1024),
+    "noisy512.zarr": noisy_rock(512),
     "ring.ply": chain(op("torus", tube=0.4, segments=316), op("triangulate"), OUT),
     "drops.ply": chain(op("torus", radius=300, tube=12), op("sample_inside", count=1_000_000), OUT),
     "specks.ply": scattered_balls(300, 150_000),
@@ -86,6 +98,14 @@ TABLE = op("write_table", path="out.csv") | {"from": "table"}
 HOLES = op("marching_cubes") | {"from": "holes"}
 
 JOBS = {
+    "noisy": Job(
+        "OpenCV + fill_voids + VTK",
+        ["noisy1024.nrrd"],
+        chain(SCAN, op("smooth"), op("threshold", min={"$expr": "levels.otsu"}), op("fill_holes"), HOLES, MESH)
+        | {"levels": op("histogram", "n1")},
+        "vertices",
+        2e-2,
+    ),
     "porosity": Job("fill_voids + VTK", ["rock.nrrd"], chain(SCAN, SOLID, op("fill_holes"), HOLES, MESH), "vertices"),
     "flood": Job("fill_voids", ["rock.nrrd"], chain(SCAN, SOLID, op("fill_holes"), op("measure")), "n3.voxels"),
     "label": Job("SimpleITK", ["rock.nrrd"], chain(SCAN, op("threshold", max=0), op("components"), TABLE), "n2.count"),
@@ -172,6 +192,7 @@ JOBS = {
         "n3.voxels",
         1e-2,
     ),
+    "zarr": Job("TensorStore", ["noisy512.zarr"], chain(SCAN, op("threshold", max=20000), op("measure")), "n2.voxels"),
     "closing": Job(
         "SciPy", ["rock512.nrrd"], chain(SCAN, op("morphology", mode="close", steps=2), op("measure")), "n2.voxels"
     ),

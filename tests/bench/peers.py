@@ -97,6 +97,38 @@ def porosity(path: str) -> Work:
     return work
 
 
+def noisy(path: str) -> Work:
+    import cv2
+    import fill_voids
+    from skimage.filters import threshold_otsu
+
+    contour = flying_edges()
+    weights = cv2.getGaussianKernel(9, 1, cv2.CV_32F)
+
+    def blur_planes(planes: Any, along_rows: Any) -> None:
+        """Blurs in place. Plane by plane, OpenCV is faster than the filters that others have for volumes."""
+        for plane in planes:
+            plane[...] = cv2.sepFilter2D(plane, -1, along_rows, weights, borderType=cv2.BORDER_REPLICATE)
+
+    def find_solid() -> Any:
+        scan = read_nrrd(path)
+        blur_planes(scan, weights)
+        blur_planes(scan.swapaxes(0, 1), np.ones(1, np.float32))
+        counts = np.zeros(2**16)
+        for plane in scan:
+            counts += cv2.calcHist([plane], [0], None, [2**16], [0, 2**16]).ravel()
+        values = counts.nonzero()[0]
+        return (scan > threshold_otsu(hist=(counts[values], values))).view(np.uint8)
+
+    def work() -> int:
+        solid = find_solid()
+        holes = fill_voids.fill(solid.T).T
+        holes ^= solid
+        return contour(holes, 0.5)
+
+    return work
+
+
 def flood(path: str) -> Work:
     import fill_voids
 
@@ -198,6 +230,16 @@ def denoise(path: str) -> Work:
     def work() -> Any:
         scan = read_nrrd(path).astype(np.float32)
         return np.count_nonzero(denoise_nl_means(scan, patch_size=3, patch_distance=3, h=2400, sigma=3000) <= 20000)
+
+    return work
+
+
+def zarr(path: str) -> Work:
+    import tensorstore
+
+    def work() -> Any:
+        finest = tensorstore.open({"driver": "zarr3", "kvstore": f"file://{path}/0/"}).result()
+        return np.count_nonzero(finest.read().result() <= 20000)
 
     return work
 

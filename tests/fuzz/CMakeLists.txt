@@ -8,6 +8,10 @@ function(voxflow_fuzzer name source)
     target_link_libraries(fuzz_${name} PRIVATE voxflow::sdk)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer -rdynamic)
     add_dependencies(fuzzers fuzz_${name})
+    # The linter needs to see each source only once.
+    if(source STREQUAL volume AND NOT name STREQUAL header)
+        set_target_properties(fuzz_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
 endfunction()
 
 voxflow_fuzzer(pipeline pipeline)
