@@ -51,8 +51,10 @@ bool is_shared_out(const Value& value) {
     return recipe && !recipe->places.empty();
 }
 
-/// Returns the kind of an output whose format is written as a folder, or else null.
+/// Returns the kind of an output whose format is written as a folder, or else null. Where nothing stands yet, a folder
+/// can be made if a file can, so no format is loaded to find out.
 const FolderKind* folder_kind_of(const std::filesystem::path& path, const loader::Catalog& catalog) {
+    if (std::error_code ignored; path.has_filename() && !exists(path, ignored)) return nullptr;
     const auto can_write = [](const void* format) { return static_cast<const VolumeFormat*>(format)->can_write(); };
     const auto* format = static_cast<const VolumeFormat*>(
         catalog.find_format(VolumeFormat::kind, path.has_filename() ? path : path.parent_path(), can_write, {}));

@@ -67,6 +67,7 @@ USUAL: dict[str, Node] = {
     "select": {"group": "cap"},
     "snapshot": {"path": "a.png", "size": [40, 30]},
     "summarize": {"column": "a"},
+    "thicken": {"thickness": 0.7, "voxel_size": 0.3},
     "threshold": {"min": 0},
     "to_fog": {"depth": 4},
     "to_sdf": {"voxel_size": 0.3},

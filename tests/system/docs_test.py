@@ -25,6 +25,8 @@ INPUTS = {
     "drawing": {"op": "write_volume", "in": "ink", "path": "drawing.png"},
     "ball": {"op": "sphere", "radius": 10},
     "part": {"op": "write_mesh", "in": "ball", "path": "part.stl"},
+    "drops": {"op": "sample_inside", "in": "ball", "count": 500},
+    "splash": {"op": "write_mesh", "in": "drops", "path": "splash.ply"},
     "other": {"op": "write_mesh", "in": "ball", "path": "other.stl"},
 }
 

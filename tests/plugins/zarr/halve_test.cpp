@@ -2,6 +2,8 @@
 
 #include "support/support.hpp"
 
+#include <numeric>
+
 namespace voxflow::test {
 namespace {
 
