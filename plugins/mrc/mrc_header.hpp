@@ -3,6 +3,7 @@
 #include <voxflow/volume/lattice.hpp>
 
 #include <bit>
+#include <cstddef>
 #include <string>
 #include <vector>
 

@@ -8,6 +8,8 @@
 
 #include <fstream>
 
+#include <fmt/format.h>
+
 namespace voxflow::test {
 namespace {
 
