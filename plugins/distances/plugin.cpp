@@ -1,0 +1,10 @@
+#include "distances/operators.hpp"
+
+#include <voxflow/loader/plugin.hpp>
+
+namespace voxflow::plugins::distances {
+
+VOXFLOW_PLUGIN("distances", VOXFLOW_VERSION, operation("distance_transform", declare_distance_transform),
+               operation("local_thickness", declare_local_thickness), operation("envelope", declare_envelope))
+
+} // namespace voxflow::plugins::distances
