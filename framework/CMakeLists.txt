@@ -14,7 +14,7 @@ target_link_libraries(voxflow PUBLIC fmt::fmt
                       PRIVATE Boost::headers BZip2::BZip2 ZLIB::ZLIB muparser::muparser nlohmann_json::nlohmann_json TBB::tbb voxflow_simd
                               ${LZ4_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 voxflow_product_source(voxflow)
-voxflow_join_folders(voxflow storage storage/records storage/chunks storage/folders storage/reading storage/reuse)
+voxflow_join_folders(voxflow storage storage/records storage/chunks storage/fields storage/folders storage/reading storage/reuse)
 
 # These folders are a part of the library too. No job spends its time in them, so they are optimised less.
 file(GLOB control_sources CONFIGURE_DEPENDS loader/*.cpp graph/*.cpp runtime/*.cpp)

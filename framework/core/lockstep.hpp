@@ -23,6 +23,8 @@ struct Steps {
 
 using MakeResult = std::function<std::string(std::size_t step)>;
 using TakeResult = std::function<void(std::string_view result)>;
+/// Answers a question of another rank. It runs on a thread of its own, outside any node.
+using Answer = std::function<std::string(std::string_view question)>;
 
 /// Offers what the ranks of a run do together; distributed/ implements it. All ranks must make the same calls, or the
 /// run fails. A call throws `Cancelled` when it finds that some rank has stopped.
@@ -39,6 +41,14 @@ public:
     virtual std::vector<std::string> texts_of_all(std::string own) = 0;
     /// Returns whether all ranks have given the same number. Only its lowest 44 bits count.
     virtual bool agree(std::int64_t number) = 0;
+
+    virtual int own_rank() const = 0;
+    virtual int rank_count() const = 0;
+    /// Lets the other ranks ask this one, until `user` is gone on all of them. Returns the number of the offer.
+    virtual std::size_t offer(Answer answer, std::weak_ptr<const void> user) = 0;
+    /// Asks a rank about an offer, and waits for its answer. This call alone is not made by all ranks together, and any
+    /// thread may make it.
+    virtual std::string ask(int rank, std::size_t offer, std::string question) = 0;
 };
 
 /// Works like `in_order`, but shares the steps among the ranks if they are in lockstep.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <list>
 #include <mutex>
 #include <stdexcept>
 #include <thread>
@@ -28,7 +29,9 @@ public:
     }
     ~MpiRanks() override {
         // After an exception MPI is not finalised, which would wait for the other ranks.
-        if (std::uncaught_exceptions() == 0) MPI_Finalize();
+        if (std::uncaught_exceptions() > 0) return;
+        for (Posted& letter : posted_) MPI_Wait(&letter.request, MPI_STATUS_IGNORE);
+        MPI_Finalize();
     }
 
     int own() const override { return own_; }
@@ -52,6 +55,32 @@ public:
             if (own_ == sender) MPI_Send(data, size, MPI_BYTE, 0, data_tag, MPI_COMM_WORLD);
             else if (own_ == 0) MPI_Recv(data, size, MPI_BYTE, sender, data_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         });
+    }
+
+    void post(int receiver, std::string bytes) override {
+        const std::lock_guard lock(mutex_);
+        Posted& letter = posted_.emplace_back(Posted{std::move(bytes)});
+        MPI_Isend(letter.bytes.data(), int(letter.bytes.size()), MPI_BYTE, receiver, letter_tag, MPI_COMM_WORLD,
+                  &letter.request);
+    }
+
+    std::optional<Letter> next_letter() override {
+        const std::lock_guard lock(mutex_);
+        posted_.remove_if([](Posted& letter) {
+            int done = 0;
+            MPI_Test(&letter.request, &done, MPI_STATUS_IGNORE);
+            return done != 0;
+        });
+        int found = 0, size = 0;
+        MPI_Status status;
+        // A probe that finds nothing takes in what has arrived, so the second may find it.
+        for (int probe = 0; probe < 2 && found == 0; ++probe)
+            MPI_Iprobe(MPI_ANY_SOURCE, letter_tag, MPI_COMM_WORLD, &found, &status);
+        if (found == 0) return std::nullopt;
+        MPI_Get_count(&status, MPI_BYTE, &size);
+        Letter letter{status.MPI_SOURCE, std::string(std::size_t(size), '\0')};
+        MPI_Recv(letter.bytes.data(), size, MPI_BYTE, letter.sender, letter_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        return letter;
     }
 
     void raise_alarm() override {
@@ -80,7 +109,13 @@ public:
     void abort(int exit_status) override { MPI_Abort(MPI_COMM_WORLD, exit_status); }
 
 private:
-    static constexpr int data_tag = 1, alarm_tag = 2;
+    static constexpr int data_tag = 1, alarm_tag = 2, letter_tag = 3;
+
+    /// Holds a letter until MPI has sent it.
+    struct Posted {
+        std::string bytes;
+        MPI_Request request = MPI_REQUEST_NULL;
+    };
 
     /// Starts a request and sleeps until it is done. MPI's own waiting would take a core from the ranks that are still
     /// at work.
@@ -118,6 +153,7 @@ private:
     std::mutex mutex_;
     int own_ = 0, count_ = 1, count_here_ = 1;
     std::vector<MPI_Request> alarms_;
+    std::list<Posted> posted_;
 };
 
 } // namespace

@@ -5,6 +5,8 @@
 #include <voxflow/core/serialise.hpp>
 #include <voxflow/core/work.hpp>
 
+#include <set>
+
 namespace voxflow::distributed {
 namespace {
 
@@ -116,6 +118,32 @@ void RankLockstep::share(const core::Steps& steps, const core::MakeResult& make,
 
 bool RankLockstep::agree(std::int64_t number) { return all_give(Purpose::agree, number); }
 
+std::size_t RankLockstep::offer(core::Answer answer, std::weak_ptr<const void> user) {
+    end_unused_offers();
+    const std::size_t number = questions_.offer(std::move(answer));
+    users_.emplace(number, std::move(user));
+    return number;
+}
+
+std::string RankLockstep::ask(int rank, std::size_t offer, std::string question) {
+    return questions_.ask(rank, offer, std::move(question));
+}
+
+void RankLockstep::end_unused_offers() {
+    if (users_.empty()) return;
+    std::vector<std::size_t> used;
+    for (const auto& [number, user] : users_)
+        if (!user.expired()) used.push_back(number);
+    std::set<std::size_t> used_anywhere;
+    for (const std::string& text : texts_of_all(to_bytes(used)))
+        for (const std::size_t number : from_bytes<std::vector<std::size_t>>(text)) used_anywhere.insert(number);
+    std::erase_if(users_, [&](const auto& entry) {
+        if (used_anywhere.contains(entry.first)) return false;
+        questions_.end_offer(entry.first);
+        return true;
+    });
+}
+
 bool RankLockstep::all_give(Purpose purpose, std::int64_t number) {
     const std::vector<std::int64_t> numbers = exchange(purpose, number);
     return std::ranges::min(numbers) == std::ranges::max(numbers);
@@ -146,6 +174,7 @@ bool RankLockstep::finish(bool succeeded) {
         stopped_ = !succeeded || !are_at_one_point(words);
     }
     ranks_.clear_alarms();
+    questions_.close();
     return !stopped_;
 }
 

@@ -2,14 +2,20 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace voxflow::distributed {
 
+struct Letter {
+    int sender = 0;
+    std::string bytes;
+};
+
 /// Stands for the processes that mpirun has started, as far as a run needs them. Only one thread may call the methods
-/// that move data, and they wait for the other ranks. Raising and checking an alarm does not wait.
+/// that move data, and they wait for the other ranks. Alarms and letters are for any thread, and do not wait.
 class Ranks {
 public:
     /// Loads MPI and joins the other ranks, if a launcher has started this process as one of several. Otherwise it
@@ -26,6 +32,10 @@ public:
     /// These copy the sender's bytes to all other ranks, or to rank 0 alone. All ranks give a span of the same size.
     virtual void broadcast(std::span<char> bytes, int sender) = 0;
     virtual void send_to_first(std::span<char> bytes, int sender) = 0;
+
+    /// Sends a letter of less than 2 GiB. It may not leave unless this rank goes on calling `next_letter`.
+    virtual void post(int receiver, std::string bytes) = 0;
+    virtual std::optional<Letter> next_letter() = 0;
 
     /// Tells the others to stop working, without waiting for them. Call it at most once before `clear_alarms`.
     virtual void raise_alarm() = 0;

@@ -326,6 +326,7 @@ private:
         for (std::size_t output = 0; output < call.outputs.size(); ++output)
             call.outputs[output] = call.wanted[output] ? offered(call.outputs[output], task, output) : Value();
         if (lockstep_) storage::complete_stores(*environment_->storage, *lockstep_);
+        if (lockstep_) lockstep_->end_unused_offers();
 
         const std::lock_guard lock(mutex_);
         task.outputs = std::move(call.outputs);

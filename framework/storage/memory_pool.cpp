@@ -13,6 +13,11 @@ void MemoryPool::admit(std::weak_ptr<Holder> holder, std::size_t item, std::int6
         const std::lock_guard lock(mutex_);
         queue_.emplace_back(std::move(holder), item);
     }
+    grow(bytes);
+}
+
+void MemoryPool::grow(std::int64_t bytes) {
+    const core::UncheckedAllocations unchecked;
     held_ += bytes;
     // Asking the system for the size of the process is slow, so that is done only now and then.
     admitted_since_check_ += bytes;

@@ -27,6 +27,8 @@ public:
 
     /// Counts a new item. This may evict any item, so the caller must hold the lock of none that is in memory.
     void admit(std::weak_ptr<Holder> holder, std::size_t item, std::int64_t bytes);
+    /// Counts more bytes for an item that the pool knows. This too may evict any item.
+    void grow(std::int64_t bytes);
     void release(std::int64_t bytes) { held_ -= bytes; }
     /// Evicts what stands in the way of a large allocation.
     void make_room(std::int64_t bytes);

@@ -24,12 +24,16 @@ class Spool {
 public:
     Span append(std::string_view bytes) {
         const Span span{end_.fetch_add(bytes.size()), bytes.size()};
+        overwrite(span, bytes);
+        return span;
+    }
+    /// Puts other bytes in the place of a span, which they must fit.
+    void overwrite(const Span& span, std::string_view bytes) {
         try {
             file().write_at(span.offset, bytes);
         } catch (const Error& error) {
             throw Error("{}; name a folder with more room with --scratch, or raise --memory", error.what());
         }
-        return span;
     }
     std::string read(const Span& span) { return read_span(file(), span); }
 

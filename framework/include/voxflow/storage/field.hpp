@@ -11,7 +11,7 @@
 namespace voxflow {
 
 namespace detail {
-class FieldState;
+struct FieldAccess;
 } // namespace detail
 
 struct FieldOptions {
@@ -25,12 +25,13 @@ struct FieldOptions {
 /// Chooses the pieces of a pass, alike on all ranks. The others are not even read from disk. Null chooses all.
 using PieceChoice = std::function<bool(const Brick&)>;
 
-/// Describes a pass along a whole axis.
-struct AxisPass {
-    int axis = 0;
-    /// Changes a *run*: the blocks of pieces that follow one another along the axis, from one bound or tile to the
-    /// next.
-    std::function<void(std::span<Block> run)> step;
+/// A step that returns one of these makes its pass return the items of all steps, in the order of the pieces.
+template <Serialisable T>
+struct Gathered {
+    std::vector<T> items;
+
+    auto fields() { return std::tie(items); }
+    void operator+=(const Gathered& more) { items.insert(items.end(), more.items.begin(), more.items.end()); }
 };
 
 /// Copies of a field share its samples.
@@ -55,23 +56,26 @@ public:
     /// Makes a pass in which `step(brick, block)` changes each piece in place. What it writes to the halo is lost.
     ///
     /// Where a piece and its halo have one value, the block is uniform and takes no memory; `block = block.dense()`
-    /// makes it writable. A step may also put another block in its place. If that has a narrower type it is stored so,
-    /// and later steps get it so; `read` gives the field's type.
+    /// makes it writable. A step may also put another block in its place. If that has a narrower type and the field has
+    /// no halo, it is stored so and later steps get it so; `read` gives the field's type.
     ///
     /// If the steps return something, so does the pass: see `visit_pieces`.
     template <class Step>
     auto update(Step&& step, const PieceChoice& choice = nullptr);
 
-    /// Makes these passes, one after another. Those along x and y are made together, a few layers of pieces at a time,
-    /// so that a field on disk is read only once. The field must have no halo.
-    void update_along(const std::vector<AxisPass>& passes);
+    /// Makes a pass along each of these axes in turn, in which `step(axis, run)` changes a *run*: the blocks of pieces
+    /// that follow one another along the axis, from one bound or tile to the next. The field must have no halo.
+    /// Passes along x and y are made together, a few layers of pieces at a time, so a field on disk is read only once.
+    template <class Step>
+    auto update_along(const std::vector<int>& axes, Step&& step);
 
     /// Returns the field as a volume, by default of the field's type. After that, no pass can change it.
     Volume volume(Kind kind = Kind::scalar, std::optional<SampleType> type = {}) const;
 
 private:
-    friend class detail::FieldState;
-    std::shared_ptr<detail::FieldState> state_;
+    friend struct detail::FieldAccess;
+    struct State;
+    std::shared_ptr<State> state_;
 };
 
 /// Returns a plan whose pieces suit a field: they stay in the processor's cache, and are longer where the bounds are
@@ -79,26 +83,26 @@ private:
 BrickPlan plan_pieces(const Box& bounds, const std::function<bool(const Box&)>& is_tile = nullptr);
 
 namespace detail {
-using PieceStep = std::function<std::string(const Brick&, std::span<Block>)>;
-/// Returns what the steps have returned, in the order of the pieces.
+/// These two return what their steps have returned, in an order that depends only on the plan.
 std::vector<std::string> pass_over_pieces(const BrickPlan& plan, const std::vector<Field>& fields,
-                                          const PieceStep& step, const PieceChoice& choice);
+                                          const std::function<std::string(const Brick&, std::span<Block>)>& step,
+                                          const PieceChoice& choice);
+std::vector<std::string> pass_along_axes(const Field& field, const std::vector<int>& axes,
+                                         const std::function<std::string(int, std::span<Block>)>& step);
 
-template <class Step>
-auto total_of_pass(const BrickPlan& plan, const std::vector<Field>& fields, Step&& step, const PieceChoice& choice) {
-    using Total = decltype(step(Brick{}, std::span<Block>()));
-    const auto part_of = [&](const Brick& brick, std::span<Block> blocks) {
-        if constexpr (std::is_void_v<Total>) {
-            step(brick, blocks);
+/// Hands `pass` a step that returns bytes, and adds up what those stand for.
+template <class Place, class Step, class Pass>
+auto total_of_pass(Step& step, const Pass& pass) {
+    using Total = std::invoke_result_t<Step&, Place, std::span<Block>>;
+    if constexpr (std::is_void_v<Total>) {
+        pass([&](Place place, std::span<Block> blocks) {
+            step(place, blocks);
             return std::string();
-        } else {
-            return to_bytes(step(brick, blocks));
-        }
-    };
-    const std::vector<std::string> parts = pass_over_pieces(plan, fields, part_of, choice);
-    if constexpr (!std::is_void_v<Total>) {
+        });
+    } else {
+        const auto part_of = [&](Place place, std::span<Block> blocks) { return to_bytes(step(place, blocks)); };
         Total total{};
-        for (const std::string& part : parts) total += from_bytes<Total>(part);
+        for (const std::string& part : pass(part_of)) total += from_bytes<Total>(part);
         return total;
     }
 }
@@ -110,20 +114,29 @@ auto total_of_pass(const BrickPlan& plan, const std::vector<Field>& fields, Step
 /// in the order of the pieces, and so has the same bits on any threads and ranks.
 template <class Step>
 auto visit_pieces(const BrickPlan& plan, Step&& step, const PieceChoice& choice = nullptr) {
-    return detail::total_of_pass(
-        plan, {}, [&](const Brick& brick, std::span<Block>) { return step(brick); }, choice);
+    const auto visit = [&](const Brick& brick, std::span<Block>) { return step(brick); };
+    return detail::total_of_pass<const Brick&>(
+        visit, [&](const auto& part_of) { return detail::pass_over_pieces(plan, {}, part_of, choice); });
 }
 
 /// Does what `Field::update` does for several fields with one plan: `step(brick, blocks)` gets a block of each.
 template <class Step>
 auto update_fields(const std::vector<Field>& fields, Step&& step, const PieceChoice& choice = nullptr) {
-    return detail::total_of_pass(fields.at(0).plan(), fields, step, choice);
+    return detail::total_of_pass<const Brick&>(step, [&](const auto& part_of) {
+        return detail::pass_over_pieces(fields.at(0).plan(), fields, part_of, choice);
+    });
 }
 
 template <class Step>
 auto Field::update(Step&& step, const PieceChoice& choice) {
     return update_fields(
         {*this}, [&](const Brick& brick, std::span<Block> blocks) { return step(brick, blocks[0]); }, choice);
+}
+
+template <class Step>
+auto Field::update_along(const std::vector<int>& axes, Step&& step) {
+    return detail::total_of_pass<int>(
+        step, [&](const auto& part_of) { return detail::pass_along_axes(*this, axes, part_of); });
 }
 
 } // namespace voxflow

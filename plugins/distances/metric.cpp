@@ -1,0 +1,60 @@
+#include "distances/metric.hpp"
+
+#include <voxflow/core/error.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace voxflow::plugins::distances {
+namespace {
+
+/// Files give their axes in few digits, so corners may be this far from square.
+constexpr double greatest_cosine = 1e-5;
+/// The rounding of two spacings to float32 can change the square of their ratio by this much.
+constexpr double weight_tolerance = 2.5e-7;
+/// With this ratio of spacings, a weight times any number of voxels still fits 63 bits.
+constexpr double greatest_ratio = 500'000;
+
+void require_square_corners(const Lattice& lattice) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const int next = (axis + 1) % 3;
+        if (lattice.bounds.size()[axis] <= 1 || lattice.bounds.size()[next] <= 1) continue;
+        const Vec3 one = normalized(lattice.map.axes[std::size_t(axis)]);
+        if (std::abs(dot(one, normalized(lattice.map.axes[std::size_t(next)]))) > greatest_cosine)
+            throw Error("the lattice is sheared, and exact distances need square corners; resample the volume first");
+    }
+}
+
+} // namespace
+
+Metric Metric::of(const Lattice& lattice) {
+    require_square_corners(lattice);
+    // No step is ever made along an axis that is one voxel long, so its spacing does not count.
+    const auto counts = [&](int axis) { return lattice.bounds.size()[axis] > 1 || lattice.bounds.count() <= 1; };
+    const auto spacing = [&](int axis) { return voxflow::length(lattice.map.axes[std::size_t(axis)]); };
+    double least = std::numeric_limits<double>::infinity();
+    for (int axis = 0; axis < 3; ++axis)
+        if (counts(axis)) least = std::min(least, spacing(axis));
+    Vec3 squared_ratios;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double ratio = counts(axis) ? spacing(axis) / least : 1;
+        if (ratio > greatest_ratio)
+            throw Error("one spacing of the lattice is {:.3g} times another, which is too uneven for exact distances; "
+                        "resample the volume first",
+                        ratio);
+        squared_ratios[axis] = ratio * ratio;
+    }
+    // This ends at the latest when the least weight is so large that rounding is within the tolerance.
+    for (double least_weight = 1;; ++least_weight) {
+        Metric metric{.unit = least / std::sqrt(least_weight)};
+        bool fits = true;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double weight = least_weight * squared_ratios[axis];
+            metric.weights[axis] = std::llround(weight);
+            fits = fits && std::abs(double(metric.weights[axis]) - weight) <= weight_tolerance * weight;
+        }
+        if (fits) return metric;
+    }
+}
+
+} // namespace voxflow::plugins::distances
