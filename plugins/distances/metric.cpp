@@ -57,4 +57,16 @@ Metric Metric::of(const Lattice& lattice) {
     }
 }
 
+int Metric::steps_to(std::int64_t squared_distance, int axis) const {
+    auto steps = std::int64_t(std::sqrt(double(squared_distance) / double(weights[axis])));
+    while (weights[axis] * steps * steps < squared_distance) ++steps;
+    return int(steps);
+}
+
+SampleType least_type_for(std::int64_t greatest) {
+    if (greatest <= std::numeric_limits<std::uint8_t>::max()) return SampleType::uint8;
+    if (greatest <= std::numeric_limits<std::uint16_t>::max()) return SampleType::uint16;
+    return greatest <= std::numeric_limits<std::uint32_t>::max() ? SampleType::uint32 : SampleType::uint64;
+}
+
 } // namespace voxflow::plugins::distances
