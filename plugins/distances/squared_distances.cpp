@@ -125,8 +125,16 @@ SquaredDistances squared_distances(const Volume& mask, const DistanceOptions& op
 
 Volume lengths_of(const SquaredDistances& squares, double factor) {
     const double unit = squares.is_infinite ? std::numeric_limits<double>::infinity() : factor * squares.metric.unit;
-    const auto roots = [unit](const Box&, std::span<const Block> in) { return scaled_roots(in[0], unit); };
-    return map_bricks({squares.volume}, {.position_independent = true}, roots);
+    const auto roots = [volume = squares.volume, unit](const Box& box) { return scaled_roots(volume.read(box), unit); };
+    RecipeOptions options = squares.volume.options();
+    options.background = 0;
+    if (options.uniform)
+        options.uniform = [volume = squares.volume, unit](const Box& box) {
+            const std::optional<double> square = volume.uniform(box);
+            return square ? scaled_roots(Block::filled({box.min, box.min}, volume.type(), *square), unit).uniform()
+                          : square;
+        };
+    return Volume::recipe(squares.volume.lattice(), Kind::scalar, SampleType::float32, roots, options);
 }
 
 } // namespace voxflow::plugins::distances

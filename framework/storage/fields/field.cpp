@@ -68,7 +68,8 @@ Field Field::of(const Volume& volume, const BrickPlan& plan, const FieldOptions&
         Box box;
         for (const Brick& brick : group) box = box | brick.box;
         const std::optional<double> value = volume.uniform(box);
-        const Block samples = (value ? Block::filled(box, volume.type(), *value) : volume.read(box)).converted(options.type);
+        const Block samples =
+            (value ? Block::filled(box, volume.type(), *value) : volume.read(box)).converted(options.type);
         for (const Brick& brick : group) {
             if (samples.uniform()) {
                 field.state_->put(brick, samples);
@@ -93,18 +94,21 @@ std::optional<double> Field::uniform(const Box& box) const { return state_->unif
 Volume Field::volume(Kind kind, std::optional<SampleType> type) const {
     state_->freeze();
     RecipeOptions options{.background = state_->options().background, .margin = {}};
-    // Where there are tiles, larger bricks would take in much of them.
-    const Index3 shape = storage::shape_of_pieces(plan());
-    options.brick_shape = storage::has_tiles(plan()) ? highest(shape, Index3::all(8)) : highest(shape, options.brick_shape);
-    if (state_->has_uniform_pieces()) options.uniform = [state = state_](const Box& box) { return state->uniform(box); };
+    // A brick that is one piece is read without a copy. Only for a mask that is not sparse would that be too small.
+    const bool is_dense_mask = kind == Kind::mask && !storage::has_tiles(plan());
+    options.brick_shape =
+        highest(storage::shape_of_pieces(plan()), is_dense_mask ? options.brick_shape : Index3::all(8));
+    if (state_->has_uniform_pieces())
+        options.uniform = [state = state_](const Box& box) { return state->uniform(box); };
     const SampleType made = kind == Kind::mask ? SampleType::bit : type.value_or(state_->options().type);
     return Volume::recipe(
         lattice(), kind, made, [state = state_, made](const Box& box) { return state->read(box, made); }, options);
 }
 
-std::vector<std::string> detail::pass_over_pieces(const BrickPlan& plan, const std::vector<Field>& fields,
-                                                  const std::function<std::string(const Brick&, std::span<Block>)>& step,
-                                                  const PieceChoice& choice) {
+std::vector<std::string>
+detail::pass_over_pieces(const BrickPlan& plan, const std::vector<Field>& fields,
+                         const std::function<std::string(const Brick&, std::span<Block>)>& step,
+                         const PieceChoice& choice) {
     std::vector<std::size_t> chosen;
     for (std::size_t index = 0; index < plan.size(); ++index)
         if (!plan[index].tile && (!choice || choice(plan[index]))) chosen.push_back(index);

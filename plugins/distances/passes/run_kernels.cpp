@@ -27,6 +27,19 @@ using Lanes = hn::CappedTag<T, row_alignment>;
 
 int rounded_up(int count, int multiple) { return (count + multiple - 1) / multiple * multiple; }
 
+/// Rows are short, so a call of `memcpy` for each would take longer than this.
+template <class T>
+HWY_INLINE void copy_row(const T* source, int length, T* target) {
+    const Lanes<T> lanes;
+    const int count = int(hn::Lanes(lanes)), whole = length / (2 * count) * 2 * count;
+    for (int x = 0; x < whole; x += 2 * count) {
+        const auto first = hn::LoadU(lanes, source + x), second = hn::LoadU(lanes, source + x + count);
+        hn::StoreU(first, lanes, target + x);
+        hn::StoreU(second, lanes, target + x + count);
+    }
+    if (whole < length) std::copy(source + whole, source + length, target + whole);
+}
+
 /// Makes the pass along `width` lines that lie side by side: the voxels of a line are `width` samples apart.
 template <class T>
 class LineBundle {
@@ -199,7 +212,7 @@ void measure_z_and_y(std::span<Block> run, const Field& mask, const Lines& along
     for (Block& block : run)
         for (int z = box.max.z; z >= box.min.z; --z)
             for (int y = block.box().min.y; y <= block.box().max.y; ++y)
-                std::copy_n(from_above.advance(y, z), width, block.writable_row<T>(y, z).data());
+                copy_row(from_above.advance(y, z), width, block.writable_row<T>(y, z).data());
 
     ColumnCounts<T> from_below(mask, bits, false, along_z, stride);
     LineBundle<T> slice(stride, box.size().y, along_y);
@@ -208,13 +221,13 @@ void measure_z_and_y(std::span<Block> run, const Field& mask, const Lines& along
         check_cancelled();
         for (const Block& block : run)
             for (int y = block.box().min.y; y <= block.box().max.y; ++y) {
-                std::copy_n(block.row<T>(y, z).data(), width, slice.input() + start_of(y));
+                copy_row(block.row<T>(y, z).data(), width, slice.input() + start_of(y));
                 from_below.advance_and_square(y, z, slice.input() + start_of(y));
             }
         slice.apply();
         for (Block& block : run)
             for (int y = block.box().min.y; y <= block.box().max.y; ++y)
-                std::copy_n(slice.output() + start_of(y), width, block.writable_row<T>(y, z).data());
+                copy_row(slice.output() + start_of(y), width, block.writable_row<T>(y, z).data());
     }
 }
 
@@ -226,11 +239,11 @@ void measure_x(std::span<Block> run, const Lines& along_x) {
     for_each_row(box, [&](int y, int z) HWY_ATTR {
         check_cancelled();
         for (const Block& block : run)
-            std::ranges::copy(block.row<T>(y, z), line.input() + (block.box().min.x - box.min.x));
+            copy_row(block.row<T>(y, z).data(), block.box().size().x, line.input() + (block.box().min.x - box.min.x));
         line.apply();
         for (Block& block : run)
-            std::copy_n(line.output() + (block.box().min.x - box.min.x), block.box().size().x,
-                        block.writable_row<T>(y, z).data());
+            copy_row(line.output() + (block.box().min.x - box.min.x), block.box().size().x,
+                     block.writable_row<T>(y, z).data());
     });
 }
 

@@ -14,6 +14,8 @@ struct Ball {
     Index3 centre;
     /// What it covers outside this box is also covered by a neighbour that is at least as large.
     Box needed;
+
+    friend bool operator==(const Ball&, const Ball&) = default;
 };
 
 /// Returns those balls with centres in a box that some other voxel needs: each voxel has a ball of the squared radius

@@ -69,7 +69,7 @@ private:
     }
 
     /// The region is within the ball's needed box.
-    bool touches(const Ball& ball, const Box& region) const {
+    HWY_INLINE bool touches(const Ball& ball, const Box& region) const {
         return metric_.squared(highest(lowest(ball.centre, region.max), region.min) - ball.centre) < ball.square;
     }
 

@@ -2,6 +2,7 @@
 
 #include "distances/inflow.hpp"
 #include "distances/squared_distances.hpp"
+#include "distances/thickness/ball_groups.hpp"
 #include "distances/thickness/canvas.hpp"
 
 #include <voxflow/core/work.hpp>
@@ -23,17 +24,13 @@ struct BallSource {
 /// Returns for each voxel the square of the largest ball that covers it.
 Field largest_covers(const SquaredDistances& radii) {
     const BrickPlan& plan = radii.field.plan();
-    const Store<std::vector<Ball>> balls(plan.size(), [radii](std::size_t piece) {
-        return needed_balls(radii.volume, radii.greatest, radii.metric, radii.field.plan()[piece].box);
+    const Store<BallGroups> balls(plan.size(), [radii](std::size_t piece) {
+        const Box& box = radii.field.plan()[piece].box;
+        return BallGroups(needed_balls(radii.volume, radii.greatest, radii.metric, box), box);
     });
     const auto sources = visit_pieces(plan, [&](const Brick& brick) {
-        BallSource source{.piece = brick.index, .needed = {}};
         const auto own = balls[brick.index];
-        for (const Ball& ball : *own) {
-            source.needed = source.needed | ball.needed;
-            source.greatest = std::max(source.greatest, ball.square);
-        }
-        return Gathered<BallSource>{{source}};
+        return Gathered<BallSource>{{{brick.index, own->needed(), own->greatest_square()}}};
     });
     std::vector<std::vector<std::uint32_t>> sources_reaching(plan.size());
     for (std::size_t index = 0; index < sources.items.size(); ++index) {
@@ -50,7 +47,8 @@ Field largest_covers(const SquaredDistances& radii) {
         for (const std::uint32_t index : sources_reaching[brick.index])
             greatest = std::max(greatest, sources.items[index].greatest);
         const auto lists = [&](const std::function<void(std::span<const Ball>)>& paint) {
-            for (const std::uint32_t index : sources_reaching[brick.index]) paint(*balls[sources.items[index].piece]);
+            for (const std::uint32_t index : sources_reaching[brick.index])
+                paint(balls[sources.items[index].piece]->reaching(brick.box));
         };
         block = painted(own, greatest, radii.metric, lists).converted(least_type_for(greatest));
     });

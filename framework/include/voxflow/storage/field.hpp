@@ -56,8 +56,8 @@ public:
     /// Makes a pass in which `step(brick, block)` changes each piece in place. What it writes to the halo is lost.
     ///
     /// Where a piece and its halo have one value, the block is uniform and takes no memory; `block = block.dense()`
-    /// makes it writable. A step may also put another block in its place. If that has a narrower type and the field has
-    /// no halo, it is stored so and later steps get it so; `read` gives the field's type.
+    /// makes it writable. A step may also put a block that it has made in its place. If that has a narrower type and
+    /// the field has no halo, it is stored so and later steps get it so; `read` gives the field's type.
     ///
     /// If the steps return something, so does the pass: see `visit_pieces`.
     template <class Step>
