@@ -1,3 +1,4 @@
+#include <voxflow/storage/field.hpp>
 #include <voxflow/storage/shared_output.hpp>
 #include <voxflow/voxflow.hpp>
 
@@ -94,6 +95,41 @@ void declare_doom(Operator& op) {
     op.sink();
     op.check([](const Arguments&) { std::signal(SIGXFSZ, [](int) { std::raise(SIGKILL); }); });
     op.run([](Context&) {});
+}
+
+/// Stirs a volume with each kind of pass over fields, so that a sample or a sum in the wrong place shows in the result.
+void declare_stir(Operator& op) {
+    auto volume = op.input<Volume>("volume", "");
+    auto result = op.output<Volume>("volume", "");
+    op.run([=](Context& context) {
+        const BrickPlan plan = plan_pieces(context[volume].bounds());
+        const auto samples_of = [](Block& block) {
+            block = block.dense();
+            return std::span(reinterpret_cast<float*>(block.writable_bytes().data()), block.bytes().size() / 4);
+        };
+        Field sums = Field::of(context[volume], plan);
+        sums.update_along({2, 0, 1}, [&](int, std::span<Block> run) {
+            float carried = 0;
+            for (Block& block : run) {
+                for (float& sample : samples_of(block)) sample += carried;
+                carried = samples_of(block).back() / 2;
+            }
+        });
+        Field values = Field::of(sums.volume(), plan, {.halo = {2, EdgeRule::repeat}});
+        double total = 0;
+        for (int round = 0; round < 3; ++round)
+            total += values.update(
+                [&](const Brick& brick, Block& block) {
+                    const Brick& far = plan[plan.size() - 1 - brick.index];
+                    double sum = sums.piece(far).at(far.box.min);
+                    for (float& sample : samples_of(block)) sample += float(sum = sum * 0.999 + sample) * 1e-3F;
+                    return sum / 3;
+                },
+                [&](const Brick& brick) { return (brick.index + std::size_t(round)) % 4 != 0; });
+        total += visit_pieces(plan, [&](const Brick& brick) { return values.piece(brick).at(brick.box.grown(2).max); });
+        context.say(fmt::format("{:a}", total));
+        context.set(result, values.volume());
+    });
 }
 
 /// The operator `costly` gives a mask whose voxels are slow to make, and counts them here. `made` tells the count.
@@ -405,5 +441,5 @@ VOXFLOW_PLUGIN("probe", "0.1", operation("ramp", declare_ramp), operation("shift
                operation("chatter", declare_chatter), operation("hoard", declare_hoard),
                operation("crowd", declare_crowd), operation("meddle", declare_meddle), operation("peek", declare_peek),
                operation("keep", declare_keep), operation("stray", declare_stray),
-               operation("alphabet", declare_alphabet),
+               operation("alphabet", declare_alphabet), operation("stir", declare_stir),
                file_format(std::array{".note", ".memo", ".own.off"}, note_format))

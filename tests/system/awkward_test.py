@@ -48,6 +48,7 @@ USUAL: dict[str, Node] = {
     "bevel": {"offset": 0.05},
     "calculate": {"expression": "a + x"},
     "cylinder": {"from": 0, "to": 1},
+    "envelope": {"radius": 1.5, "faces": ["x-", "z+"]},
     "flood_fill": {"faces": ["x-"]},
     "formula": {"expression": "noise(x, y, z)", "min": 0, "max": 3, "voxel_size": 1},
     "marching_cubes": {"level": 0, "normals": True, "snap": 0.2},

@@ -1,6 +1,8 @@
 #include "support/pipelines.hpp"
 #include "system/mpirun.hpp"
 
+#include <csignal>
+
 namespace voxflow::test {
 namespace {
 
@@ -44,6 +46,41 @@ TEST_CASE("a memory limit holds by spilling, changes no byte and leaves no file"
     CHECK(results_of("mkdir spill;", "--memory 80M --scratch spill") == plain);
     CHECK(reported_figure("spilled_bytes") > 0);
     if (memory_is_ours) CHECK(reported_figure("peak_memory_bytes") < 100 << 20);
+    CHECK(std::filesystem::is_empty("spill"));
+}
+
+void save_stirring(std::string_view size, std::string_view more_nodes = "") {
+    write_file("g.json",
+               graph(fmt::format("'a': {{'op': 'noise', 'size': {}, 'start': -50}}, {}", size, more_nodes) +
+                     "'b': {'op': 'stir', 'in': 'a'}, 'c': {'op': 'write_volume', 'in': 'b', 'path': 'out/a.nrrd'}"));
+}
+
+TEST_CASE("fields give the same samples and sums on any threads and ranks, and when they spill") {
+    const InScratchFolder here;
+    save_stirring("[200, 150, 400]");
+    const std::string plain = results_of("", with_probe),
+                      limited = fmt::format("{} --memory 64M --scratch spill", with_probe);
+    CHECK(reported_figure("spilled_bytes") == 0);
+    CHECK(results_of("mkdir spill;", limited) == plain);
+    CHECK(reported_figure("spilled_bytes") > 40 << 20);
+    CHECK(std::filesystem::is_empty("spill"));
+    if (!has_mpi()) return;
+    CHECK(results_of(mpirun(2), limited) == plain);
+    CHECK(reported_figure("spilled_bytes", 1) > 0);
+    CHECK(results_of(mpirun(5), fmt::format("{} --threads 2", with_probe)) == plain);
+}
+
+TEST_CASE("a field that runs out of room on disk, or is killed, leaves nothing behind") {
+    const InScratchFolder here;
+    const std::string run = fmt::format("voxflow run g.json {} --memory 64M --scratch spill", with_probe);
+    std::filesystem::create_directory("spill");
+    save_stirring("300");
+    const Outcome full = shell("ulimit -f 4096; " + run);
+    CHECK(full.status == 1);
+    check_words(full.err, {"node \"b\"", "scratch file", "--scratch"});
+    save_stirring("300", "'doom': {'op': 'doom'},");
+    CHECK(shell("ulimit -f 4096; " + run + "; exit $?").status == 128 + SIGKILL);
+    CHECK(listing() == "g.json spill");
     CHECK(std::filesystem::is_empty("spill"));
 }
 
