@@ -47,6 +47,36 @@ Block unpacked(const Block& mask) {
     return result;
 }
 
+/// Says where the rows of a part of a block are.
+struct Rows {
+    std::byte* first;
+    std::size_t row_stride, slice_stride;
+
+    template <class T>
+    T* at(std::size_t y, std::size_t z) const {
+        return reinterpret_cast<T*>(first + y * row_stride + z * slice_stride);
+    }
+};
+
+/// Copies one sample of each row, as a halo along x needs. The general code would spend its time on starting rows.
+void copy_column(Rows source, std::size_t from, Rows target, std::size_t to, Index3 size, SampleType type) {
+    const auto for_rows = [height = std::size_t(size.y), depth = std::size_t(size.z)](const auto& copy) {
+        for (std::size_t z = 0; z < depth; ++z)
+            for (std::size_t y = 0; y < height; ++y) copy(y, z);
+    };
+    if (type == SampleType::bit) {
+        for_rows([=](std::size_t y, std::size_t z) {
+            const Word bit = source.at<Word>(y, z)[from / word_bits] >> from % word_bits & 1;
+            Word& word = target.at<Word>(y, z)[to / word_bits];
+            word = (word & ~(Word{1} << to % word_bits)) | bit << to % word_bits;
+        });
+        return;
+    }
+    with_sample_type(type, [&]<class T>(T) {
+        for_rows([=](std::size_t y, std::size_t z) { target.at<T>(y, z)[to] = source.at<T>(y, z)[from]; });
+    });
+}
+
 } // namespace
 
 double volume::representable(SampleType type, double value) {
@@ -103,6 +133,13 @@ void Block::paste(const Block& source) {
     require_dense();
     const int from = common.min.x - source.box_.min.x, to = common.min.x - box_.min.x, count = common.size().x;
     const bool whole_rows = count == width_ && count == source.width_;
+    if (count == 1 && !whole_rows) {
+        const Rows source_rows{source.row_start(common.min.y, common.min.z, type_), source.row_stride_,
+                               source.slice_stride_};
+        const Rows own_rows{row_start(common.min.y, common.min.z, type_), row_stride_, slice_stride_};
+        copy_column(source_rows, std::size_t(from), own_rows, std::size_t(to), common.size(), type_);
+        return;
+    }
     if (type_ == SampleType::bit && !whole_rows) {
         for_each_row(common, [&](int y, int z) { copy_bits(source.bits(y, z), from, writable_bits(y, z), to, count); });
         return;

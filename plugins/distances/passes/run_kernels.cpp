@@ -196,6 +196,32 @@ private:
     std::vector<T> counts_;
 };
 
+/// In an image the pass along y is the first, and so need only count the steps from the last off voxel, up and down.
+template <class T>
+void measure_y_in_image(std::span<Block> run, const Block& bits, const Lines& lines) {
+    const auto width = std::size_t(bits.box().size().x);
+    const int z = bits.box().min.z;
+    const T reach = T(lines.reach), limit = T(lines.limit), weight = T(lines.weight);
+    std::vector<T> counts(width, lines.off_before ? 0 : reach);
+    for (Block& block : run) {
+        const Block is_on = bits.reframed(block.box()).converted(SampleType::uint8);
+        for (int y = block.box().min.y; y <= block.box().max.y; ++y) {
+            const std::uint8_t* on = is_on.row<std::uint8_t>(y, z).data();
+            T* const row = block.writable_row<T>(y, z).data();
+            for (std::size_t x = 0; x < width; ++x) row[x] = counts[x] = T(std::min(T(counts[x] + 1), reach) * on[x]);
+        }
+    }
+    counts.assign(width, lines.off_after ? 0 : reach);
+    for (auto block = run.rbegin(); block != run.rend(); ++block)
+        for (int y = block->box().max.y; y >= block->box().min.y; --y) {
+            T* const row = block->writable_row<T>(y, z).data();
+            for (std::size_t x = 0; x < width; ++x) {
+                const T steps = counts[x] = std::min(T(counts[x] + 1), row[x]);
+                row[x] = steps == reach ? limit : T(steps * steps * weight);
+            }
+        }
+}
+
 template <class T>
 void measure_z_and_y(std::span<Block> run, const Field& mask, const Lines& along_z, const Lines& along_y) {
     const Box box = run.front().box() | run.back().box();
@@ -205,6 +231,10 @@ void measure_z_and_y(std::span<Block> run, const Field& mask, const Lines& along
         return;
     }
     for (Block& block : run) block = Block(block.box(), block.type());
+    if (mask.lattice().bounds.size().z == 1) {
+        measure_y_in_image<T>(run, bits, along_y);
+        return;
+    }
     const int width = box.size().x, stride = rounded_up(width, row_alignment);
     const auto start_of = [&](int y) { return std::ptrdiff_t{y - box.min.y} * stride; };
 

@@ -3,6 +3,7 @@
 #include <voxflow/core/work.hpp>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #undef HWY_TARGET_INCLUDE
@@ -31,6 +32,7 @@ public:
     }
 
     void add(std::span<const Ball> balls) {
+        check_cancelled();
         for (const Ball& ball : balls) {
             const Box region = ball.needed & box_;
             if (region.empty()) continue;
@@ -157,14 +159,42 @@ private:
         const Index3 size = region.size();
         const int axis = size.x > lane_count() && size.x >= std::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
         const int whole_vectors = (size.x / lane_count() + 1) / 2 * lane_count();
-        for (const Box& half : axis == 0 ? region.cut(0, region.min.x + whole_vectors) : region.halves(axis)) {
-            List reaching;
-            for (std::size_t index = next; index < balls.size(); ++index) {
-                const Box common = balls[index]->needed & half;
-                if (!common.empty() && touches(*balls[index], common)) reaching.push_back(balls[index]);
-            }
-            paint_large(half, reaching);
+        const auto halves = axis == 0 ? region.cut(0, region.min.x + whole_vectors) : region.halves(axis);
+        const auto rest = std::span(balls).subspan(next);
+        const std::array<List, 2> lists = axis == 0   ? reaching<0>(halves, rest)
+                                          : axis == 1 ? reaching<1>(halves, rest)
+                                                      : reaching<2>(halves, rest);
+        paint_large(halves[0], lists[0]);
+        paint_large(halves[1], lists[1]);
+    }
+
+    /// Returns what one axis adds to the squared distance from a ball's centre to the part of a region that it is
+    /// needed in. If it is needed in none, that is the ball's square or more.
+    template <int Axis>
+    HWY_INLINE std::int64_t gap_along(const Ball& ball, const Box& region) const {
+        const int low = ball.needed.min[Axis], high = ball.needed.max[Axis];
+        const int nearest = std::min(std::max(ball.centre[Axis], region.min[Axis]), region.max[Axis]);
+        const std::int64_t steps = std::min(std::max(nearest, low), high) - ball.centre[Axis];
+        const std::int64_t misses = std::max(low - region.max[Axis], region.min[Axis] - high) > 0 ? 1 : 0;
+        return metric_.weights[Axis] * steps * steps + misses * Metric::greatest_square;
+    }
+
+    /// Returns the balls that reach each half of a region. Whether one does is hard to predict, so this has no branch.
+    template <int Axis>
+    std::array<List, 2> reaching(const std::array<Box, 2> halves, std::span<const Ball* const> balls) const {
+        std::array lists{List(balls.size()), List(balls.size())};
+        std::size_t in_first = 0, in_second = 0;
+        for (const Ball* ball : balls) {
+            const std::int64_t spare = ball->square - gap_along<(Axis + 1) % 3>(*ball, halves[0]) -
+                                       gap_along<(Axis + 2) % 3>(*ball, halves[0]);
+            lists[0][in_first] = ball;
+            lists[1][in_second] = ball;
+            in_first += gap_along<Axis>(*ball, halves[0]) < spare ? 1 : 0;
+            in_second += gap_along<Axis>(*ball, halves[1]) < spare ? 1 : 0;
         }
+        lists[0].resize(in_first);
+        lists[1].resize(in_second);
+        return lists;
     }
 
     Box box_;
