@@ -22,6 +22,24 @@ static void test_slope(const Runner& runner) {
     expect(slope.at({0, 0, 0}) == 0, "the border has no slope");
 }
 
+static void test_heal(const Runner& runner) {
+    // The damage lies where four pieces meet.
+    const Box bounds = Box::of_size({140, 40, 40}), hole = Box::of_size({8, 8, 8}, {124, 28, 10});
+    Block ramp(bounds, SampleType::uint8);
+    Block damage(bounds, SampleType::bit);
+    for (int x = 0; x <= bounds.max.x; ++x) ramp.fill({{x, 0, 0}, bounds.max}, x);
+    ramp.fill(hole, 0);
+    damage.fill(hole, 1);
+    const Value scan(Volume::resident(ramp, Kind::scalar));
+    const Value mask(Volume::resident(damage, Kind::mask));
+
+    const RunResult result = runner.run_operator("heal", {.inputs = {{"volume", scan}, {"damage", mask}}});
+    const Block healed = result.outputs.at("volume").as<Volume>().read(bounds);
+    for_each_voxel(bounds, [&](Index3 voxel) {
+        expect(std::abs(healed.at(voxel) - voxel.x) < 0.01, "a ramp with a hole becomes the ramp again");
+    });
+}
+
 static void test_twist(const Runner& runner) {
     MeshData point;
     point.points = {{1, 0, 2}};
@@ -49,6 +67,7 @@ int main(int count, char** words) {
         const std::vector<std::filesystem::path> plugin_folders(words + 1, words + count);
         const Runner runner(plugin_folders);
         test_slope(runner);
+        test_heal(runner);
         test_twist(runner);
         test_fog(runner);
         return 0;
