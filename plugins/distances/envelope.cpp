@@ -19,6 +19,20 @@ std::int64_t square_of_radius(double radius, const Metric& metric) {
     return std::max<std::int64_t>(std::int64_t(square), 1);
 }
 
+/// Returns the bounds, grown so far beyond each of the faces that a ball there is clear of them.
+Box bounds_with_air(const Box& bounds, const Metric& metric, const EnvelopeOptions& options) {
+    const std::int64_t square = square_of_radius(options.radius, metric);
+    Box grown = bounds;
+    for (const Face& face : options.faces) grown = grown | face.moved(bounds, metric.steps_to(square, face.axis));
+    // A radius that was meant in voxels can be thousands of them, and the air for it would fill the disk.
+    constexpr double most_growth = 64, always_allowed = 0x1p28;
+    const Vec3 size = to_vec3(grown.size());
+    if (size.x * size.y * size.z > std::max(most_growth * double(bounds.count()), always_allowed))
+        throw Error("a radius of {} is {} voxels, which is far too large for this volume; it is in world units",
+                    options.radius, metric.steps_to(square, options.faces.front().axis));
+    return grown;
+}
+
 /// Returns the mask on other bounds, where it is off beyond its own.
 Volume with_bounds(const Volume& mask, const Box& bounds) {
     RecipeOptions options{.brick_shape = mask.brick_shape(), .margin = mask.margin()};
@@ -91,10 +105,7 @@ Volume envelope(const Volume& mask, const EnvelopeOptions& options) {
     if (mask.bounds().empty() || options.faces.empty())
         return Volume::resident(Block::filled(mask.bounds(), SampleType::bit, 1), Kind::mask)
             .placed(mask.lattice().map, mask.lattice().space);
-    // So far beyond a face, the ball is clear of the volume.
-    Box bounds = mask.bounds();
-    for (const Face& face : options.faces)
-        bounds = bounds | face.moved(mask.bounds(), metric.steps_to(square, face.axis));
+    const Box bounds = bounds_with_air(mask.bounds(), metric, options);
     const Volume centres = reached_centres(with_bounds(as_mask(mask), bounds), square, options.faces);
     const Volume uncovered = at_least(squared_distances(centres, {.of_off = true, .limit = square}).volume, square);
     // As bits, the result takes far less room than the distances do.

@@ -105,7 +105,7 @@ SquaredDistances squared_distances(const Volume& mask, const DistanceOptions& op
 
     // A field's tiles have one value. That is the limit where most of the volume is known to be on, and otherwise 0.
     const bool has_far_tiles = options.limit && known_on > voxels / 2;
-    require_storable(has_far_tiles ? voxels - known_on : known_on);
+    require_storable(!measured.sparse() ? voxels : has_far_tiles ? voxels - known_on : known_on);
     const BrickPlan plan =
         has_far_tiles ? plan_with_far_tiles(measured, metric, options)
                       : plan_pieces(lattice.bounds, [&](const Box& box) { return measured.uniform(box) == 0.0; });

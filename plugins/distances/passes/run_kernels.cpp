@@ -144,7 +144,7 @@ private:
     /// This has what each number of steps adds.
     std::vector<T> costs_;
     /// The first has the input, with a margin on both sides.
-    hwy::AlignedFreeUniquePtr<T[]> before_, after_;
+    decltype(hwy::AllocateAligned<T>(0)) before_, after_;
     std::vector<char> is_far_;
     LowerEnvelope envelope_;
     std::vector<std::int64_t> values_;

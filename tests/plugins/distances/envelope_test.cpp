@@ -41,6 +41,15 @@ TEST_CASE("air is taken to go on beyond the faces that the sample does not cross
     CHECK(std::ranges::none_of(faces, [](const Face& face) { return face.axis == 2; }));
 }
 
+TEST_CASE("a radius that dwarfs the volume is refused") {
+    const Volume scan = volume_of(Block(Box::of_size({50, 50, 50}), SampleType::bit), {64, 64, 64}, false,
+                                  Affine::scaled(Vec3::all(0.005)));
+    check_words(error_of([&] {
+                    envelope(scan, {8, plugins::distances::all_faces()});
+                }),
+                {"radius", "1600 voxels", "world units"});
+}
+
 TEST_CASE("the air between parts that are far apart costs nothing, and a large closed cavity stays") {
     const Box cavity{Index3::all(100), Index3::all(299)}, far{Index3::all(900'000), Index3::all(900'009)};
     std::vector<Box> solids{far};

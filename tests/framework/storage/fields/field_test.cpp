@@ -26,7 +26,7 @@ TEST_CASE("a step gets its neighbours as they were before the pass, whichever of
         const Box box = random_box(random, {80, 20, 20});
         const Index3 widths{between(random, 0, 3), between(random, 0, 5), between(random, 0, 2)};
         const FieldOptions options{
-            type, {widths, round % 2 == 0 ? EdgeRule::repeat : EdgeRule::background}, round % 4 / 2 * 1.0};
+            type, {widths, round % 2 == 0 ? EdgeRule::repeat : EdgeRule::background}, round % 4 < 2 ? 0.0 : 1.0};
         Block samples = random_patches(random, box, type);
         Field field = field_of(samples, {between(random, 9, 70), 4, 8}, options);
         for (std::size_t pass = 0; pass < 3; ++pass) {
