@@ -65,6 +65,9 @@ INPUTS: dict[str, dict[str, Node] | list[str]] = {
     "blobs.ply": surface(64, 24),
     "fine.ply": surface(256, 96),
     "cloud.ply": chain(op("box", size=64, center=31.5), op("sample_inside", count=2_000_000), OUT),
+    "pores512.nrrd": noise_mask(512, 48, 2, 0.05),
+    "pores1024.nrrd": noise_mask(1024, 48, 2, 0.05),
+    "rock256.nrrd": noise_mask(256, 48, 2, 0),
     "rock512.nrrd": noise_mask(512, 24, 2, 0),
     "noisy256.nrrd": chain(
         op("noise", size=256, period=24, octaves=2),
@@ -93,6 +96,7 @@ class Job:
 
 SCAN = op("read_volume", path="${a}")
 SOLID = op("threshold", min=1)
+FAR = op("threshold", min=5.5)
 MESH = op("write_mesh", path="out.ply")
 TABLE = op("write_table", path="out.csv") | {"from": "table"}
 HOLES = op("marching_cubes") | {"from": "holes"}
@@ -193,6 +197,16 @@ JOBS = {
         1e-2,
     ),
     "zarr": Job("TensorStore", ["noisy512.zarr"], chain(SCAN, op("threshold", max=20000), op("measure")), "n2.voxels"),
+    "distance": Job(
+        "edt", ["rock512.nrrd"], chain(SCAN, SOLID, op("distance_transform"), FAR, op("measure")), "n4.voxels"
+    ),
+    "thickness": Job(
+        "25 openings by edt",
+        ["rock256.nrrd"],
+        chain(SCAN, SOLID, op("local_thickness"), FAR, op("measure")),
+        "n4.voxels",
+        0.1,
+    ),
     "closing": Job(
         "SciPy", ["rock512.nrrd"], chain(SCAN, op("morphology", mode="close", steps=2), op("measure")), "n2.voxels"
     ),

@@ -4,6 +4,7 @@ A job imports what it needs and returns the work, so that only the work is timed
 """
 
 import json
+import os
 import sys
 import time
 from typing import Any, Callable
@@ -240,6 +241,26 @@ def zarr(path: str) -> Work:
     def work() -> Any:
         finest = tensorstore.open({"driver": "zarr3", "kvstore": f"file://{path}/0/"}).result()
         return np.count_nonzero(finest.read().result() <= 20000)
+
+    return work
+
+
+def distance(path: str) -> Work:
+    import edt
+
+    return lambda: np.count_nonzero(edt.edt(read_nrrd(path).view(bool), parallel=os.cpu_count()) >= 5.5)
+
+
+def thickness(path: str) -> Work:
+    """Follows PoreSpy's default, which approximates the thickness by an opening for each of 25 radii."""
+    import edt
+
+    def work() -> Any:
+        radii = edt.edt(read_nrrd(path).view(bool), parallel=os.cpu_count())
+        widths = np.zeros_like(radii)
+        for radius in np.geomspace(1, radii.max(), 25):
+            widths[edt.edtsq(radii < radius, parallel=os.cpu_count()) < radius * radius] = 2 * radius
+        return np.count_nonzero(widths >= 5.5)
 
     return work
 
