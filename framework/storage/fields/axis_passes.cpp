@@ -10,7 +10,7 @@ namespace {
 
 using RunStep = std::function<std::string(int, std::span<Block>)>;
 
-/// Holds the runs of pieces along one axis. They are in the order of the other two axes, of which the later counts most.
+/// Holds the runs of pieces along one axis, in the order of the other two. Of those, the later counts most.
 class AxisRuns {
 public:
     AxisRuns(const Pieces& field, int axis)

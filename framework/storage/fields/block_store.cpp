@@ -44,7 +44,7 @@ std::optional<Block> BlockStore::in_memory(std::size_t index) {
 
 Block BlockStore::around(std::size_t index, const Box& region) {
     if (auto block = in_memory(index)) return std::move(*block);
-    // Nothing changes a slot that is on disk while it is read, so this needs no lock. Only the region's slices are read.
+    // Nothing changes a slot on disk while it is read, so this needs no lock. Only the region's slices are read.
     const Slot& slot = slots_[index];
     Box slices = slot.box;
     slices.min.z = region.min.z;

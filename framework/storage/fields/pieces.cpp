@@ -76,7 +76,8 @@ std::size_t Pieces::rim_slot(std::size_t piece, int rims, int side) const {
 }
 
 void Pieces::require_no_pass() const {
-    if (is_in_pass_) throw Error("a field cannot be read while a pass changes it; give it a halo, or use a second field");
+    if (is_in_pass_)
+        throw Error("a field cannot be read while a pass changes it; give it a halo, or use a second field");
 }
 
 std::optional<double> Pieces::uniform(const Box& box) const {
@@ -203,7 +204,8 @@ void Pieces::put_rims(const Brick& brick, const Block& block, int rims) {
         const bool is_outer =
             is_high ? box.max[axis] == lattice_.bounds.max[axis] : box.min[axis] == lattice_.bounds.min[axis];
         if (width == 0 || is_outer) continue;
-        const Box layers = is_high ? box.cut(axis, box.max[axis] + 1 - width)[1] : box.cut(axis, box.min[axis] + width)[0];
+        const Box layers =
+            is_high ? box.cut(axis, box.max[axis] + 1 - width)[1] : box.cut(axis, box.min[axis] + width)[0];
         Block rim(layers & box, block.type());
         rim.paste(block);
         blocks_.own().put(rim_slot(brick.index, rims, side), std::move(rim));

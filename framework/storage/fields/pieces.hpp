@@ -8,9 +8,9 @@ namespace voxflow::storage {
 
 /// Holds the pieces of a field. A piece lives on the rank that wrote it last, and all ranks know which that is.
 ///
-/// With a halo, each piece also has a copy of its outermost voxels on each side: its *rims*. Halos are filled from those,
-/// so a neighbour that is being changed, or is on disk or on another rank, need not be touched. A pass writes new rims
-/// beside the old ones, which are dropped when it ends.
+/// With a halo, each piece also has a copy of its outermost voxels on each side: its *rims*. Halos are filled from
+/// those, so a neighbour that is being changed, or is on disk or on another rank, need not be touched. A pass writes
+/// new rims beside the old ones, which are dropped when it ends.
 class Pieces {
 public:
     /// Says where the samples of a piece are.

@@ -58,7 +58,8 @@ void SharedBlocks::read(std::vector<Part> parts, const TakePart& take) const {
 }
 
 void SharedBlocks::fetch(const std::vector<Part>& parts, const TakePart& take) const {
-    if (node_->run->over) throw Error("a part of this volume was on another rank, and is gone now that the run is over");
+    if (node_->run->over)
+        throw Error("a part of this volume was on another rank, and is gone now that the run is over");
     const std::string answer = lockstep_->ask(parts.front().rank, offer_, to_bytes(parts));
     std::string_view rest = answer;
     for (const Part& part : parts) {

@@ -35,7 +35,7 @@ private:
     std::shared_ptr<core::RunningNode> node_ = core::current_node();
     core::Lockstep* lockstep_ = core::current_lockstep();
     int own_rank_ = 0;
-    /// The store outlives this object while another rank may still ask. This tells the lockstep that this rank will not.
+    /// The store outlives this object while another rank may ask. This tells the lockstep when this rank is done.
     std::shared_ptr<const void> user_ = std::make_shared<char>();
     std::size_t offer_ = 0;
 };
