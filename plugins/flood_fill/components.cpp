@@ -1,9 +1,9 @@
 #include "flood_fill/components.hpp"
 
+#include <voxflow/table/parts.hpp>
 #include <voxflow/volume/bricks.hpp>
 
 #include <deque>
-#include <numbers>
 
 namespace voxflow::plugins::flood_fill {
 namespace {
@@ -12,22 +12,8 @@ namespace {
 struct Tally {
     /// This is any one of the fragments that were counted.
     std::size_t fragment = 0;
-    std::int64_t voxels = 0;
-    /// This is the least position of a voxel, counted through the bounds in z, y, x order.
-    std::int64_t first_voxel = INT64_MAX;
-    Vec3 index_sum = {};
-    Box box = {};
-
-    void add(const Tally& other) {
-        *this = {other.fragment, voxels + other.voxels, std::min(first_voxel, other.first_voxel),
-                 index_sum + other.index_sum, box | other.box};
-    }
+    PartTally part = {};
 };
-
-std::int64_t position_in(const Box& bounds, Index3 voxel) {
-    const Index3 offset = voxel - bounds.min;
-    return (std::int64_t{offset.z} * bounds.size().y + offset.y) * bounds.size().x + offset.x;
-}
 
 /// Measures only the fragments that are on the rim or have at least `min_voxels`, since noise can hold millions of
 /// others.
@@ -35,9 +21,7 @@ std::vector<Tally> measure_fragments(const BrickRuns& brick, std::size_t first_f
                                      const Box& bounds) {
     const Box& box = brick.box;
     if (brick.fragment_count == 0) return {};
-    if (brick.solid)
-        return {{first_fragment, box.count(), position_in(bounds, box.min),
-                 (to_vec3(box.min) + to_vec3(box.max)) * (double(box.count()) / 2), box}};
+    if (brick.solid) return {{first_fragment, PartTally::of_box(box, bounds)}};
 
     std::vector<std::uint32_t> voxels(brick.fragment_count);
     for (std::size_t run = 0; run < brick.runs.size(); ++run)
@@ -50,8 +34,7 @@ std::vector<Tally> measure_fragments(const BrickRuns& brick, std::size_t first_f
     for (std::uint32_t fragment = 0; fragment < brick.fragment_count; ++fragment) {
         if (slot_of[fragment] == unwanted && voxels[fragment] < min_voxels) continue;
         slot_of[fragment] = std::uint32_t(tallies.size());
-        tallies.push_back(
-            {.fragment = first_fragment + fragment, .voxels = voxels[fragment], .box = {box.max, box.min}});
+        tallies.push_back({first_fragment + fragment});
     }
 
     for_each_row(box, [&](int y, int z) {
@@ -61,11 +44,7 @@ std::vector<Tally> measure_fragments(const BrickRuns& brick, std::size_t first_f
             const std::uint32_t slot = slot_of[brick.fragment_of[index]];
             if (slot == unwanted) continue;
             const Run run = brick.runs[index];
-            const Index3 first{box.min.x + run.begin, y, z}, last{box.min.x + run.end - 1, y, z};
-            Tally& tally = tallies[slot];
-            tally.first_voxel = std::min(tally.first_voxel, row_position + run.begin);
-            tally.index_sum += Vec3{(double(first.x) + last.x) / 2, double(y), double(z)} * double(run.end - run.begin);
-            tally.box = {lowest(tally.box.min, first), highest(tally.box.max, last)};
+            tallies[slot].part.add_run({box.min.x + run.begin, y, z}, run.end - run.begin, row_position + run.begin);
         }
     });
     return tallies;
@@ -86,7 +65,8 @@ std::deque<Tally> measure_components(const Segmentation& segmentation, std::int6
         [&](const std::vector<Tally>& fragments) {
             for (const Tally& tally : fragments) {
                 if (rim != segmentation.rim().end() && rim->fragment == tally.fragment) {
-                    regions[rim->region].add(tally);
+                    regions[rim->region].fragment = tally.fragment;
+                    regions[rim->region].part.add(tally.part);
                     ++rim;
                 } else {
                     components.push_back(tally);
@@ -94,7 +74,7 @@ std::deque<Tally> measure_components(const Segmentation& segmentation, std::int6
             }
         });
     for (const Tally& region : regions)
-        if (region.voxels >= min_voxels) components.push_back(region);
+        if (region.part.voxels >= min_voxels) components.push_back(region);
     return components;
 }
 
@@ -107,14 +87,12 @@ struct Components::Found {
 Components::Components(const Volume& mask, const ComponentOptions& options)
     : segmentation_(mask, Phase::on, options.connectivity) {
     std::deque<Tally> found = measure_components(segmentation_, options.min_voxels);
-    const auto comes_first = [](const Tally& a, const Tally& b) {
-        return a.voxels != b.voxels ? a.voxels > b.voxels : a.first_voxel < b.first_voxel;
-    };
+    const auto is_before = [](const Tally& a, const Tally& b) { return comes_first(a.part, b.part); };
     if (options.keep_largest && std::size_t(*options.keep_largest) < found.size()) {
-        std::nth_element(found.begin(), found.begin() + *options.keep_largest, found.end(), comes_first);
+        std::nth_element(found.begin(), found.begin() + *options.keep_largest, found.end(), is_before);
         found.resize(std::size_t(*options.keep_largest));
     }
-    std::sort(found.begin(), found.end(), comes_first);
+    std::sort(found.begin(), found.end(), is_before);
     found_ = std::make_shared<Found>(Found{std::move(found)});
 }
 
@@ -138,33 +116,8 @@ Volume Components::labels() const { return count() <= INT32_MAX ? painted<std::u
 Volume Components::mask() const { return painted<std::uint8_t>(); }
 
 Table Components::table() const {
-    return Table::chunked(count(), [found = found_, lattice = segmentation_.lattice()](std::size_t begin,
-                                                                                       std::size_t end) {
-        Columns columns;
-        const auto add = [&](std::string name, const auto& cell) {
-            using Cell = decltype(cell(Tally{}));
-            std::vector<std::conditional_t<std::is_integral_v<Cell>, std::int64_t, double>> cells;
-            cells.reserve(end - begin);
-            for (std::size_t row = begin; row < end; ++row) cells.push_back(cell(found->by_size[row]));
-            columns.push_back({std::move(name), std::move(cells)});
-        };
-        const auto add_axes = [&](const std::string& name, const auto& vector) {
-            for (int axis = 0; axis < 3; ++axis)
-                add(name + '_' + "xyz"[axis], [&](const Tally& one) { return vector(one)[axis]; });
-        };
-        const double voxel_volume = lattice.map.voxel_volume();
-        auto label = std::int64_t(begin);
-        add("label", [&](const Tally&) { return ++label; });
-        add("voxels", [](const Tally& one) { return one.voxels; });
-        add("volume", [&](const Tally& one) { return double(one.voxels) * voxel_volume; });
-        add("diameter",
-            [&](const Tally& one) { return std::cbrt(6 / std::numbers::pi * double(one.voxels) * voxel_volume); });
-        add_axes("center", [&](const Tally& one) { return lattice.map.to_world(one.index_sum / double(one.voxels)); });
-        add_axes("min", [](const Tally& one) { return one.box.min; });
-        add_axes("max", [](const Tally& one) { return one.box.max; });
-        add("touches_border", [&](const Tally& one) { return sides_touched(one.box, lattice.bounds) != 0 ? 1 : 0; });
-        return columns;
-    });
+    return table_of_parts(count(), segmentation_.lattice(),
+                          [found = found_](std::size_t row) { return found->by_size[row].part; });
 }
 
 } // namespace voxflow::plugins::flood_fill
