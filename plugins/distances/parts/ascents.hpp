@@ -6,8 +6,8 @@
 
 namespace voxflow::plugins::distances::parts {
 
-/// Knows for each voxel of a piece the highest among itself and its six neighbours. Of equal ones that is the first in z,
-/// y, x order, so no chain of ascents is a loop.
+/// Knows for each voxel of a piece the highest among itself and its six neighbours. Of equal ones that is the first in
+/// z, y, x order, so no chain of ascents is a loop.
 class Ascents {
 public:
     /// The block has the piece and its halo, and must not be uniform.

@@ -50,7 +50,8 @@ std::vector<Run> runs_of_catchments(std::span<const Place> open, const Forest& f
     runs.reserve(count);
     for (std::size_t run = 0; run < count; ++run)
         for (std::uint32_t index = starts[run]; index < starts[run + 1]; index += Run::max_length)
-            runs.push_back({open[index], std::min(starts[run + 1] - index, Run::max_length), forest.root_of(open[index])});
+            runs.push_back(
+                {open[index], std::min(starts[run + 1] - index, Run::max_length), forest.root_of(open[index])});
     return runs;
 }
 

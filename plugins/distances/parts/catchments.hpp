@@ -21,11 +21,13 @@ struct CatchmentOutline {
     SideLists<Crossing> crossings;
 
     auto fields() {
-        return std::tie(count, labels, crossings[0], crossings[1], crossings[2], crossings[3], crossings[4], crossings[5]);
+        return std::tie(count, labels, crossings[0], crossings[1], crossings[2], crossings[3], crossings[4],
+                        crossings[5]);
     }
 };
 
-/// A catchment is the voxels of a piece that are flooded from its markers of one label, or from one voxel beyond a side.
+/// A catchment is the voxels of a piece that are flooded from its markers of one label, or from one voxel beyond a
+/// side.
 struct Catchments {
     CatchmentOutline outline;
     /// These have all open voxels in rising order, with the numbers of their catchments.
@@ -34,8 +36,8 @@ struct Catchments {
     auto fields() { return std::tie(outline, runs); }
 };
 
-/// Floods each voxel of a piece from the neighbour that the water reaches first: the one with the highest level, of those
-/// the one with the least delay, and of those the first in z, y, x order.
+/// Floods each voxel of a piece from the neighbour that the water reaches first: the one with the highest level, of
+/// those the one with the least delay, and of those the first in z, y, x order.
 Catchments find_catchments(const Places& places, const Block& levels, std::span<const std::uint32_t> delays,
                            const Markers& markers);
 

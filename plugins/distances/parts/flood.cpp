@@ -50,7 +50,8 @@ void Flood::join_pieces() {
         [&](CatchmentOutline outline) {
             const std::uint32_t first = firsts_.back();
             if (first + outline.count >= label_flag)
-                throw Error("the floods cross the sides of bricks at over 2^31 voxels; flood a part of the volume at a time");
+                throw Error(
+                    "the floods cross the sides of bricks at over 2^31 voxels; flood a part of the volume at a time");
             for (const std::uint64_t label : outline.labels) {
                 sources_.push_back(std::uint32_t(labels_.size()) | label_flag);
                 labels_.push_back(label);

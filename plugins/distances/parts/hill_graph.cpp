@@ -79,7 +79,8 @@ ThinnedHills thin_hills(HillGraph graph, std::vector<bool> keep, const StandsOut
         const Anchor further = result.anchors[anchor.hill];
         anchor = {further.hill, std::min(anchor.pass, further.pass)};
     }
-    for (Pass& pass : result.kept.passes) pass = {result.anchors[pass.a].hill, result.anchors[pass.b].hill, pass.height};
+    for (Pass& pass : result.kept.passes)
+        pass = {result.anchors[pass.a].hill, result.anchors[pass.b].hill, pass.height};
     return result;
 }
 

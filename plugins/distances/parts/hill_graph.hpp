@@ -55,9 +55,10 @@ struct ThinnedHills {
     std::vector<Anchor> anchors;
 };
 
-/// Leaves out the hills that do not matter beyond a part of the landscape, by joining them in the order of falling passes
-/// as Kruskal's algorithm does. It keeps the sources and the hills that `keep` names. With `stands_out` it also keeps each
-/// peak that stands out above its highest pass to a greater one, or might not do so by way of the others that are kept.
+/// Leaves out the hills that do not matter beyond a part of the landscape, by joining them in the order of falling
+/// passes as Kruskal's algorithm does. It keeps the sources and the hills that `keep` names. With `stands_out` it also
+/// keeps each peak that stands out above its highest pass to a greater one, or might not do so by way of the others
+/// that are kept.
 ThinnedHills thin_hills(HillGraph graph, std::vector<bool> keep, const StandsOut& stands_out);
 
 } // namespace voxflow::plugins::distances::parts

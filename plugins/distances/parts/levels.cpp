@@ -25,8 +25,9 @@ public:
             graph_.passes.push_back({first + pass.a, first + pass.b, pass.height});
         for (std::vector<Gate>& gates : outline.gates)
             for (Gate& gate : gates) gate.hill += first;
-        gates_.add(starts_.size(), std::move(outline.gates), neighbours_,
-                   [&](const Gate& a, const Gate& b) { graph_.passes.push_back({a.hill, b.hill, a.height}); });
+        gates_.add(starts_.size(), std::move(outline.gates), neighbours_, [&](const Gate& a, const Gate& b) {
+            graph_.passes.push_back({a.hill, b.hill, a.height});
+        });
         starts_.push_back({anchors_.size(), first});
         if (graph_.hills.size() > end_of_stage_) end_stage();
     }

@@ -17,9 +17,10 @@ constexpr const char* mask_help = "a mask; an sdf counts as its inside, another 
 void declare_separate(Operator& op) {
     op.help("Part touching grains or pores at their necks.");
     auto mask = op.input<Volume>("mask", mask_help);
-    auto depth = op.param<std::optional<double>>("depth", "by how much a part's radius must exceed that of its neck, in "
-                                                          "world units; by default the least voxel spacing")
-                     .at_least(0);
+    auto depth =
+        op.param<std::optional<double>>("depth", "by how much a part's radius must exceed that of its neck, in "
+                                                 "world units; by default the least voxel spacing")
+            .at_least(0);
     auto labels = op.output<Volume>("labels", "the parts, numbered from 1 by falling size; 0 elsewhere");
     auto table = op.output<Table>("table", "a row for each part: its size, centre and box");
     op.fact("count", "how many parts there are");
@@ -33,10 +34,12 @@ void declare_separate(Operator& op) {
 
 void declare_watershed(Operator& op) {
     op.help("Flood a landscape from markers, and give each voxel the marker that reaches it first.");
-    auto height = op.input<Volume>("height", "the landscape; the water rises from its low values, and never enters NaN");
+    auto height =
+        op.input<Volume>("height", "the landscape; the water rises from its low values, and never enters NaN");
     auto markers = op.input<Volume>("markers", "the labels that the floods start from; 0 elsewhere");
     auto within = op.input<std::optional<Volume>>("within", "a mask that the floods stay in");
-    auto labels = op.output<Volume>("labels", "the marker that reaches each voxel over the lowest pass; 0 if none does");
+    auto labels =
+        op.output<Volume>("labels", "the marker that reaches each voxel over the lowest pass; 0 if none does");
     op.run([=](Context& context) {
         const auto warn = [&](std::string message) { context.warn(std::move(message)); };
         context.set(labels, watershed(context[height], context[markers], {context[within], warn}));

@@ -9,8 +9,9 @@
 #include <utility>
 #include <vector>
 
-/// The code of this folder floods a landscape from its hills downwards. The *heights* are whole numbers in a field with a
-/// halo of one voxel, and 0 marks the voxels that no flood may enter. This header has what all passes over its pieces use.
+/// The code of this folder floods a landscape from its hills downwards. The *heights* are whole numbers in a field with
+/// a halo of one voxel, and 0 marks the voxels that no flood may enter. This header has what all passes over its pieces
+/// use.
 namespace voxflow::plugins::distances::parts {
 
 using Height = std::uint64_t;
@@ -18,7 +19,8 @@ using Height = std::uint64_t;
 /// A place numbers a voxel of a piece or of its halo, with x fastest.
 using Place = std::uint32_t;
 
-/// The six sides of a voxel or a box are numbered in the z, y, x order of what lies beyond them: z-, y-, x-, x+, y+, z+.
+/// The six sides of a voxel or a box are numbered in the z, y, x order of what lies beyond them: z-, y-, x-, x+, y+,
+/// z+.
 constexpr int side_count = 6;
 constexpr int opposite(int side) { return side_count - 1 - side; }
 constexpr bool is_low(int side) { return side < 3; }

@@ -38,7 +38,8 @@ struct PieceHills {
 PieceHills find_hills(const Places& places, const Block& heights, const Box& bounds, const Markers& markers,
                       const StandsOut& stands_out);
 
-/// Cuts each hill of a piece down to its level, given the levels of the hills of the outline. The work follows what is cut.
+/// Cuts each hill of a piece down to its level, given the levels of the hills of the outline. The work follows what is
+/// cut.
 void cut_hills(const Places& places, const PieceHills& hills, std::span<const Height> levels, Block& heights);
 
 } // namespace voxflow::plugins::distances::parts

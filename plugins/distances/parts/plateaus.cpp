@@ -7,8 +7,8 @@
 namespace voxflow::plugins::distances::parts {
 namespace {
 
-/// The first marks the flat voxels that a search has yet to reach. The second stands for them in a rim, so that a search
-/// does not enter the halo.
+/// The first marks the flat voxels that a search has yet to reach. The second stands for them in a rim, so that a
+/// search does not enter the halo.
 constexpr std::uint32_t unreached = UINT32_MAX, unknown = UINT32_MAX - 1;
 
 /// A shore is a flat voxel beside one whose delay is known.
@@ -20,7 +20,8 @@ struct Shore {
 /// Searches breadth first, and lets each shore join in when its time has come.
 void spread_delays(std::vector<Shore> shores, const std::array<Place, side_count>& steps,
                    std::vector<std::uint32_t>& delays) {
-    const auto later = std::partition(shores.begin(), shores.end(), [](const Shore& shore) { return shore.delay == 1; });
+    const auto later =
+        std::partition(shores.begin(), shores.end(), [](const Shore& shore) { return shore.delay == 1; });
     std::sort(later, shores.end(), [](const Shore& a, const Shore& b) { return a.delay < b.delay; });
     std::vector<Place> front, next;
     std::uint32_t delay = 0;
@@ -82,7 +83,8 @@ std::vector<bool> Plateaus::make_round(const BrickPlan& plan, const std::vector<
         for (int side = 0; side < side_count; ++side) {
             const std::uint32_t beyond = neighbours_.of(entry.first, side);
             if (beyond == Neighbours::none || improved[beyond] || rims_[beyond].empty()) continue;
-            improved[beyond] = improves(rims_[entry.first][std::size_t(side)], rims_[beyond][std::size_t(opposite(side))]);
+            improved[beyond] =
+                improves(rims_[entry.first][std::size_t(side)], rims_[beyond][std::size_t(opposite(side))]);
         }
     return improved;
 }

@@ -7,13 +7,13 @@
 
 namespace voxflow::plugins::distances::parts {
 
-/// Finds how long a flood takes to cross the plateaus of a field of levels. A voxel is *flat* if it is open, is no marker
-/// and has no higher neighbour. Its *delay* is the least number of steps on its own level to a voxel that is not flat;
-/// the delay of any other voxel is 0. This is the lower distance of Roerdink and Meijster, "The watershed transform:
-/// definitions, algorithms and parallelization strategies", 2000.
+/// Finds how long a flood takes to cross the plateaus of a field of levels. A voxel is *flat* if it is open, is no
+/// marker and has no higher neighbour. Its *delay* is the least number of steps on its own level to a voxel that is not
+/// flat; the delay of any other voxel is 0. This is the lower distance of Roerdink and Meijster, "The watershed
+/// transform: definitions, algorithms and parallelization strategies", 2000.
 ///
-/// Only the delays at the sides of the pieces are kept. They are found in rounds, each of which visits just the flat voxels
-/// of those pieces that a neighbour can improve.
+/// Only the delays at the sides of the pieces are kept. They are found in rounds, each of which visits just the flat
+/// voxels of those pieces that a neighbour can improve.
 class Plateaus {
 public:
     Plateaus(const Field& levels, const Store<Markers>& markers);

@@ -41,8 +41,9 @@ void PointTree::build(std::size_t node, std::span<NumberedPoint> points) {
     const Vec3 size = extent.max - extent.min;
     const int axis = std::max({0, 1, 2}, [&](int a, int b) { return size[a] < size[b]; });
     const std::size_t half = points.size() / 2;
-    std::nth_element(points.begin(), points.begin() + std::ptrdiff_t(half), points.end(),
-                     [&](const NumberedPoint& a, const NumberedPoint& b) { return a.position[axis] < b.position[axis]; });
+    std::nth_element(
+        points.begin(), points.begin() + std::ptrdiff_t(half), points.end(),
+        [&](const NumberedPoint& a, const NumberedPoint& b) { return a.position[axis] < b.position[axis]; });
     build(2 * node + 1, points.first(half));
     build(2 * node + 2, points.subspan(half));
 }
@@ -61,7 +62,8 @@ void PointTree::search(std::size_t node, std::span<const NumberedPoint> points, 
     const std::array halves{points.first(points.size() / 2), points.subspan(points.size() / 2)};
     const std::size_t child = 2 * node + 1;
     const std::size_t nearer = squared_gap(extents_[child + 1], place) < squared_gap(extents_[child], place) ? 1 : 0;
-    for (const std::size_t half : {nearer, 1 - nearer}) search(child + half, halves[half], place, squared_radius, visit);
+    for (const std::size_t half : {nearer, 1 - nearer})
+        search(child + half, halves[half], place, squared_radius, visit);
 }
 
 double PointTree::distance_from(Vec3 place) const {

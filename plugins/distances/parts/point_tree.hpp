@@ -13,7 +13,8 @@ struct NumberedPoint {
     std::uint32_t number = 0;
 };
 
-/// Holds points in a k-d tree that is split at medians. Of points at one position, it keeps the one with the least number.
+/// Holds points in a k-d tree that is split at medians. Of points at one position, it keeps the one with the least
+/// number.
 class PointTree {
 public:
     /// The points must be finite.

@@ -29,15 +29,17 @@ StandsOut stands_out_by(double depth, const Metric& metric) {
 
 Table table_of(std::vector<PartTally> tallies, std::vector<std::uint32_t> order, const Lattice& lattice) {
     const std::size_t count = order.size();
-    const auto kept = std::make_shared<const std::pair<decltype(tallies), decltype(order)>>(std::move(tallies), std::move(order));
+    const auto kept =
+        std::make_shared<const std::pair<decltype(tallies), decltype(order)>>(std::move(tallies), std::move(order));
     return table_of_parts(count, lattice, [kept](std::size_t row) { return kept->first[kept->second[row]]; });
 }
 
 /// Without an off voxel all distances are equal, so there is one peak.
 Separated one_part(const Lattice& lattice) {
     const auto ones = [](const Box& box) { return Block::filled(box, SampleType::uint32, 1); };
-    return {Volume::recipe(lattice, Kind::labels, SampleType::uint32, ones, {.uniform = [](const Box&) { return 1.0; }}),
-            table_of({PartTally::of_box(lattice.bounds, lattice.bounds)}, {0}, lattice)};
+    return {
+        Volume::recipe(lattice, Kind::labels, SampleType::uint32, ones, {.uniform = [](const Box&) { return 1.0; }}),
+        table_of({PartTally::of_box(lattice.bounds, lattice.bounds)}, {0}, lattice)};
 }
 
 } // namespace
@@ -61,7 +63,8 @@ Separated separate(const Volume& mask, const SeparateOptions& options) {
     std::ranges::sort(order, [&](std::uint32_t a, std::uint32_t b) { return comes_first(tallies[a], tallies[b]); });
     for (std::uint32_t row = 0; row < order.size(); ++row) numbers[order[row]] = row + 1;
     flood.renumber(numbers);
-    return {std::move(flood).painted(SampleType::uint32, mask), table_of(std::move(tallies), std::move(order), lattice)};
+    return {std::move(flood).painted(SampleType::uint32, mask),
+            table_of(std::move(tallies), std::move(order), lattice)};
 }
 
 } // namespace voxflow::plugins::distances::parts

@@ -20,9 +20,9 @@ struct Separated {
 };
 
 /// Parts the on voxels of a mask at their necks, by a watershed of the distance to the off voxels. Each peak of that
-/// distance that stands more than `depth` above its highest pass to a greater one starts a part, as does the greatest of
-/// each connected component. Of equal peaks, the first in z, y, x order is the greater. Paths are 6-connected, and each
-/// part is in one piece. Throws for a sheared lattice. See levels.hpp and flood.hpp for the method and its papers.
+/// distance that stands more than `depth` above its highest pass to a greater one starts a part, as does the greatest
+/// of each connected component. Of equal peaks, the first in z, y, x order is the greater. Paths are 6-connected, and
+/// each part is in one piece. Throws for a sheared lattice. See levels.hpp and flood.hpp for the method and its papers.
 Separated separate(const Volume& mask, const SeparateOptions& options = {});
 
 } // namespace voxflow::plugins::distances::parts

@@ -13,8 +13,8 @@
 namespace voxflow::plugins::distances::parts {
 namespace {
 
-/// A point is dropped only if it loses by more than this share of the numbers involved, which is far beyond rounding. So a
-/// voxel gets the same number in whichever box it is made.
+/// A point is dropped only if it loses by more than this share of the numbers involved, which is far beyond rounding.
+/// So a voxel gets the same number in whichever box it is made.
 constexpr double safety = 1e-12;
 
 /// Holds the points in the world, and finds those that matter to a box of voxels.
@@ -74,7 +74,8 @@ private:
         for (const NumberedPoint& point : points) {
             const Vec3 apart = point.position - best.position;
             const double squared = squared_distance(point);
-            const double gain = std::abs(dot(apart, edges[0])) + std::abs(dot(apart, edges[1])) + std::abs(dot(apart, edges[2]));
+            const double gain =
+                std::abs(dot(apart, edges[0])) + std::abs(dot(apart, edges[1])) + std::abs(dot(apart, edges[2]));
             const double lead = squared - least - 2 * gain, scale = squared + squared_size;
             kept[count] = point;
             count += lead > 0 && lead * lead > safety * safety * scale * (scale + squared_offset) ? 0 : 1;
@@ -108,7 +109,8 @@ private:
         const double* next = numbers.data();
         for_each_row(box, [&](int row, int slice) {
             const auto samples = labels.writable_row<std::uint32_t>(row, slice);
-            for (std::uint32_t& label : samples.subspan(std::size_t(box.min.x - labels.box().min.x), std::size_t(box.size().x)))
+            for (std::uint32_t& label :
+                 samples.subspan(std::size_t(box.min.x - labels.box().min.x), std::size_t(box.size().x)))
                 label = std::uint32_t(*next++);
         });
     }

@@ -14,8 +14,9 @@ namespace {
 
 /// This type has a number for each value of T, and 0 besides.
 template <class T>
-using DepthOf = std::conditional_t<sizeof(T) == 1, std::uint16_t,
-                                   std::conditional_t<sizeof(T) == 2 || std::is_same_v<T, float>, std::uint32_t, Height>>;
+using DepthOf =
+    std::conditional_t<sizeof(T) == 1, std::uint16_t,
+                       std::conditional_t<sizeof(T) == 2 || std::is_same_v<T, float>, std::uint32_t, Height>>;
 
 /// Turns a height upside down, into a whole number that is 0 only for NaN.
 template <class T>

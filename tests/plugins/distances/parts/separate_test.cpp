@@ -36,7 +36,8 @@ Numbers slow_parts(const Volume& mask, double depth) {
     Numbers distances(squared.volume.read(box));
     for (double& distance : distances.values) distance = squared.metric.length(std::uint64_t(distance));
     const auto marker_at = [&](Index3 voxel) {
-        return distances[voxel] > 0 && is_marked_peak(voxel, distances, depth) ? double(position_in(box, voxel) + 1) : 0;
+        return distances[voxel] > 0 && is_marked_peak(voxel, distances, depth) ? double(position_in(box, voxel) + 1)
+                                                                               : 0;
     };
     const auto height_at = [&](Index3 voxel) {
         return distances[voxel] > 0 ? -distances[voxel] : std::numeric_limits<double>::quiet_NaN();
@@ -66,9 +67,11 @@ TEST_CASE("parts agree with a search from each peak and a flood from one queue")
         const Box box = box_of_round(random, round);
         const Numbers hills = rolling_hills(random, box);
         const double level = random.uniform() * 0.7 - 0.5;
-        const Block bits = round % 7 == 0 ? random_mask(random, box, 0.3 + 0.65 * random.uniform())
-                                          : block_of(box, SampleType::bit, [&](Index3 voxel) { return hills[voxel] > level; });
-        const Vec3 spacing = std::array<Vec3, 3>{{{1, 1, 1}, {0.5, -0.75, 2}, {0.1, 0.1, 0.3}}}[std::size_t(between(random, 0, 2))];
+        const Block bits = round % 7 == 0
+                               ? random_mask(random, box, 0.3 + 0.65 * random.uniform())
+                               : block_of(box, SampleType::bit, [&](Index3 voxel) { return hills[voxel] > level; });
+        const Vec3 spacing =
+            std::array<Vec3, 3>{{{1, 1, 1}, {0.5, -0.75, 2}, {0.1, 0.1, 0.3}}}[std::size_t(between(random, 0, 2))];
         const double depth = std::abs(spacing.x) * std::array{0.0, 0.4, 1.0, 2.0, 1e9}[std::size_t(round % 5)];
         const Volume mask = volume_of(bits, {32, 8, 8}, round % 2 == 0, Affine::scaled(spacing));
 
@@ -102,7 +105,8 @@ TEST_CASE("a dumbbell is parted in the middle of its rod") {
         return length(folded) < 8 || (folded.x < 0 && std::hypot(folded.y, folded.z) < 3);
     });
     const Block labels = separate(Volume::resident(bits, Kind::mask)).labels.read(box);
-    CHECK(same_samples(labels, block_of(box, SampleType::uint32, [&](Index3 voxel) { return bits.at(voxel) * (voxel.x < 0 ? 1 : 2); })));
+    CHECK(same_samples(labels, block_of(box, SampleType::uint32,
+                                        [&](Index3 voxel) { return bits.at(voxel) * (voxel.x < 0 ? 1 : 2); })));
 }
 
 TEST_CASE("a mask that is all off has no part, and one that is all on has one") {

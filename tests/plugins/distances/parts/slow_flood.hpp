@@ -33,8 +33,8 @@ void for_each_neighbour(Index3 voxel, const Box& box, Visit&& visit) {
         if (box.contains(voxel + step)) visit(voxel + step);
 }
 
-/// Floods with one queue, which is ordered by the water's level, the steps since it last rose, and the voxel's position. A
-/// voxel takes the label of the first neighbour to leave the queue. NaN is a wall.
+/// Floods with one queue, which is ordered by the water's level, the steps since it last rose, and the voxel's
+/// position. A voxel takes the label of the first neighbour to leave the queue. NaN is a wall.
 inline Numbers slow_flood(const Numbers& heights, const Numbers& markers) {
     const Box& box = heights.box;
     Numbers labels(box, [](Index3) { return 0; });
@@ -50,16 +50,16 @@ inline Numbers slow_flood(const Numbers& heights, const Numbers& markers) {
         const Arrival first = queue.top();
         queue.pop();
         const Index3 voxel{std::get<4>(first), std::get<3>(first), std::get<2>(first)};
-        for_each_neighbour(voxel, box,
-                           [&](Index3 near) { enter(near, labels[voxel], std::get<0>(first), std::get<1>(first) + 1); });
+        for_each_neighbour(
+            voxel, box, [&](Index3 near) { enter(near, labels[voxel], std::get<0>(first), std::get<1>(first) + 1); });
     }
     return labels;
 }
 
 /// Returns a box about the origin, where eight pieces of a field meet. Some rounds make it long or flat.
 inline Box box_of_round(Random& random, int round) {
-    const Index3 half = std::array<Index3, 6>{{{12, 12, 12}, {150, 5, 3}, {4, 80, 4}, {3, 4, 80}, {50, 50, 0}, {2, 2, 2}}}
-        [std::size_t(round % 6)];
+    const Index3 half = std::array<Index3, 6>{
+        {{12, 12, 12}, {150, 5, 3}, {4, 80, 4}, {3, 4, 80}, {50, 50, 0}, {2, 2, 2}}}[std::size_t(round % 6)];
     const auto corner = [&] {
         return Index3{between(random, half.x / 2, half.x), between(random, half.y / 2, half.y),
                       between(random, half.z / 2, half.z)};

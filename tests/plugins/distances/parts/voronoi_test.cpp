@@ -21,12 +21,14 @@ TEST_CASE("Voronoi cells agree with a look at every point") {
         const double spread = round % 7 == 0 ? 3 : 30;
         for (Vec3& point : points) {
             const Vec3 index = to_vec3(box.min) + random_vector(random) * spread;
-            point = map.to_world(round % 5 < 3 ? Vec3{std::round(index.x), std::round(index.y), std::round(index.z)} : index);
+            point = map.to_world(round % 5 < 3 ? Vec3{std::round(index.x), std::round(index.y), std::round(index.z)}
+                                               : index);
         }
         const Block mask = random_mask(random, box, std::array{0.01, 0.5, 1.0}[std::size_t(between(random, 0, 2))]);
         const Block expected = block_of(box, SampleType::uint32, [&](Index3 voxel) {
             const Vec3 centre = map.to_world(to_vec3(voxel));
-            const auto nearest = std::ranges::min_element(points, {}, [&](Vec3 point) { return dot(centre - point, centre - point); });
+            const auto nearest =
+                std::ranges::min_element(points, {}, [&](Vec3 point) { return dot(centre - point, centre - point); });
             return mask.at(voxel) * double(nearest - points.begin() + 1);
         });
         CHECK(same_samples(voronoi(volume_of(mask, {16, 8, 8}, false, map), points).read(box), expected));

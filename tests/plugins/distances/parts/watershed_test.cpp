@@ -22,7 +22,7 @@ std::vector<double> flooded_line(const std::vector<double>& heights, const std::
 }
 
 TEST_CASE("a watershed agrees with a flood from one queue") {
-    constexpr std::array types{SampleType::uint8,   SampleType::float32, SampleType::int16,  SampleType::int64,
+    constexpr std::array types{SampleType::uint8,   SampleType::float32, SampleType::int16, SampleType::int64,
                                SampleType::float64, SampleType::int8,    SampleType::uint32};
     Random random(1);
     for (int round = 0; round < 210; ++round) {
@@ -30,17 +30,18 @@ TEST_CASE("a watershed agrees with a flood from one queue") {
         const Box box = box_of_round(random, round);
         // Few distinct heights give wide plateaus, and noise gives many basins.
         const Numbers hills = rolling_hills(random, box);
-        const double relief = std::array{0, 2, 6, 100, 100}[std::size_t(round % 5)], noise = between(random, 0, 2) * 0.3;
+        const double relief = std::array{0, 2, 6, 100, 100}[std::size_t(round % 5)],
+                     noise = between(random, 0, 2) * 0.3;
         const Block heights = block_of(box, types[std::size_t(round % 7)], [&](Index3 voxel) {
             return relief * (hills[voxel] + noise * random.uniform());
         });
-        const double share = std::array{2.0 / double(box.count()), 0.002, 0.02, 0.6}[std::size_t(between(random, 0, 3))];
-        const Block markers = block_of(box, types[std::size_t(between(random, 0, 6))], [&](Index3) {
-            return random.uniform() < share ? between(random, -3, 100) : 0;
-        });
+        const double share =
+            std::array{2.0 / double(box.count()), 0.002, 0.02, 0.6}[std::size_t(between(random, 0, 3))];
+        const Block markers = block_of(box, types[std::size_t(between(random, 0, 6))],
+                                       [&](Index3) { return random.uniform() < share ? between(random, -3, 100) : 0; });
         const bool is_masked = random.uniform() < 0.6;
-        const Block within = is_masked ? random_mask(random, box, 0.4 + 0.5 * random.uniform())
-                                       : Block::filled(box, SampleType::bit, 1);
+        const Block within =
+            is_masked ? random_mask(random, box, 0.4 + 0.5 * random.uniform()) : Block::filled(box, SampleType::bit, 1);
 
         const Volume found = watershed(volume_of(heights, {16, 8, 8}), volume_of(markers, {8, 8, 8}, true),
                                        {is_masked ? std::optional(leaves_of(within)) : std::nullopt});
@@ -60,18 +61,21 @@ TEST_CASE("of two markers that reach a voxel over the same pass, the one that wa
 
 TEST_CASE("a plateau, and a basin with two equal passes, are parted in the middle") {
     CHECK(flooded_line({0, 4, 4, 4, 4, 3}, {1, 0, 0, 0, 0, 2}) == std::vector<double>{1, 1, 1, 2, 2, 2});
-    CHECK(flooded_line({0, 4, 3, 3, 3, 1, 4, 3}, {1, 0, 0, 0, 0, 0, 0, 2}) == std::vector<double>{1, 1, 1, 1, 2, 2, 2, 2});
+    CHECK(flooded_line({0, 4, 3, 3, 3, 1, 4, 3}, {1, 0, 0, 0, 0, 0, 0, 2}) ==
+          std::vector<double>{1, 1, 1, 1, 2, 2, 2, 2});
     CHECK(flooded_line({0, -0.0, 0, 0}, {1, 0, 0, 2}) == std::vector<double>{1, 1, 2, 2});
 }
 
 TEST_CASE("a flood crosses infinite heights, and stops at NaN") {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     for (const SampleType type : {SampleType::float32, SampleType::float64})
-        CHECK(flooded_line({0, infinity, -infinity, wall, 0}, {7, 0, wall, 3, 0}, type) == std::vector<double>{7, 7, 7, 0, 0});
+        CHECK(flooded_line({0, infinity, -infinity, wall, 0}, {7, 0, wall, 3, 0}, type) ==
+              std::vector<double>{7, 7, 7, 0, 0});
 }
 
 TEST_CASE("a watershed keeps huge labels") {
-    CHECK(flooded_line({0, 1, 2, 0}, {0x1p63, 0, 0, 1}, SampleType::uint64) == std::vector<double>{0x1p63, 0x1p63, 1, 1});
+    CHECK(flooded_line({0, 1, 2, 0}, {0x1p63, 0, 0, 1}, SampleType::uint64) ==
+          std::vector<double>{0x1p63, 0x1p63, 1, 1});
 }
 
 TEST_CASE("a watershed within parts that are far apart costs what they hold, and warns if it has no marker") {
