@@ -1,1 +1,1 @@
-voxflow_shipped_plugin(distances voxflow_simd)
+voxflow_shipped_plugin(distances voxflow_simd Boost::headers)

@@ -2,9 +2,14 @@
 
 #include "distances/parts/piece.hpp"
 
+#include <boost/core/noinit_adaptor.hpp>
+
 #include <span>
 
 namespace voxflow::plugins::distances::parts {
+
+/// The items of such a list start unset, so that room for the longest possible list costs nothing.
+using PlaceList = std::vector<Place, boost::noinit_adaptor<std::allocator<Place>>>;
 
 /// Knows for each voxel of a piece the highest among itself and its six neighbours. Of equal ones that is the first in
 /// z, y, x order, so no chain of ascents is a loop.
@@ -14,9 +19,9 @@ public:
     Ascents(const Places& places, const Block& heights);
 
     /// Returns the voxels whose height is not 0, in rising order.
-    std::vector<Place> open_voxels() const;
+    PlaceList open_voxels() const;
     /// Returns those of them that have no higher neighbour.
-    std::vector<Place> flat_voxels() const;
+    PlaceList flat_voxels() const;
 
     /// Returns the highest neighbour of an open voxel, or that voxel itself.
     Place above(Place place) const { return place + step_of_code_[codes_[place] % 8]; }

@@ -38,7 +38,7 @@ std::vector<Crossing> cut_at(int side, const Places& places, const T* levels, Fo
 
 std::vector<Run> runs_of_catchments(std::span<const Place> open, const Forest& forest) {
     // The starts of the runs are first listed without a branch.
-    std::vector<std::uint32_t> starts(open.size() + 1);
+    PlaceList starts(open.size() + 1);
     std::size_t count = 0;
     for (std::uint32_t index = 0; index < open.size(); ++index) {
         starts[count] = index;
@@ -60,7 +60,7 @@ std::vector<Run> runs_of_catchments(std::span<const Place> open, const Forest& f
 Catchments find_catchments(const Places& places, const Block& levels, std::span<const std::uint32_t> delays,
                            const Markers& markers) {
     const Ascents ascents(places, levels);
-    const std::vector<Place> open = ascents.open_voxels();
+    const PlaceList open = ascents.open_voxels();
     if (open.empty()) return {};
     Forest forest(places);
     while (forest.root_count() < markers.labels.size()) forest.add_root();
@@ -69,7 +69,7 @@ Catchments find_catchments(const Places& places, const Block& levels, std::span<
     with_heights(levels, [&](const auto* samples) {
         // The ascent is right unless it starts or ends on a plateau. The voxels for which it does are listed without a
         // branch.
-        std::vector<Place> at_plateaus(open.size());
+        PlaceList at_plateaus(open.size());
         std::size_t count = 0;
         for (const Place place : open) {
             const Place above = ascents.above(place);

@@ -80,17 +80,25 @@ std::vector<PartTally> Flood::tallies(std::size_t count) const {
         const auto piece = catchments_[brick.index];
         if (piece->runs.empty()) return found;
         std::unordered_map<std::uint64_t, std::uint32_t> slot_of_label;
-        std::vector<std::uint32_t> slots;
-        for (std::uint32_t catchment = 0; catchment < piece->outline.count; ++catchment) {
+        std::vector<std::uint32_t> slots(piece->outline.count);
+        for (std::uint32_t catchment = 0, slot = 0; catchment < slots.size(); ++catchment) {
             const std::uint64_t label = label_of(brick.index, catchment);
-            slots.push_back(slot_of_label.try_emplace(label, std::uint32_t(found.size())).first->second);
-            if (slots.back() == found.size()) found.push_back({label});
+            if (found.empty() || found[slot].label != label)
+                slot = slot_of_label.try_emplace(label, std::uint32_t(found.size())).first->second;
+            if (slot == found.size()) found.push_back({label});
+            slots[catchment] = slot;
         }
         const Places places(brick.box);
-        for (const Run& run : piece->runs) {
-            const Index3 first = places.voxel_at(run.first);
-            found[slots[run.number]].tally.add_run(first, run.length, position_in(lattice_.bounds, first));
-        }
+        auto run = piece->runs.begin();
+        for_each_row(brick.box, [&](int y, int z) {
+            const Index3 first{brick.box.min.x, y, z};
+            const Place begin = places.of(first), end = begin + Place(brick.box.size().x);
+            const std::int64_t position = position_in(lattice_.bounds, first);
+            for (; run != piece->runs.end() && run->first < end; ++run) {
+                const auto x = int(run->first - begin);
+                found[slots[run->number]].tally.add_run({first.x + x, y, z}, run->length, position + x);
+            }
+        });
         return found;
     };
     std::vector<PartTally> result(count);

@@ -117,7 +117,7 @@ PieceHills find_hills(const Places& places, const Block& heights, const Box& bou
     closed.paste(heights);
     close_sides(places, closed);
     const Ascents ascents(places, closed);
-    const std::vector<Place> open = ascents.open_voxels();
+    const PlaceList open = ascents.open_voxels();
     if (open.empty()) return {};
     Forest hills(places);
     PieceHills result{.outline = {}, .peaks = climb(ascents, open, hills), .anchors = {}};

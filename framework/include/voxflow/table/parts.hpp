@@ -31,10 +31,11 @@ struct PartTally {
     }
 
     void add(const PartTally& other) {
-        *this = {voxels + other.voxels,
-                 std::min(first_voxel, other.first_voxel),
-                 index_sum + other.index_sum,
-                 {lowest(box.min, other.box.min), highest(box.max, other.box.max)}};
+        voxels += other.voxels;
+        first_voxel = std::min(first_voxel, other.first_voxel);
+        index_sum += other.index_sum;
+        box.min = lowest(box.min, other.box.min);
+        box.max = highest(box.max, other.box.max);
     }
     /// Adds a line of voxels along x, whose first is at `position` in the bounds.
     void add_run(Index3 first, int length, std::int64_t position) {
