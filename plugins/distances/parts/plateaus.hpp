@@ -40,9 +40,14 @@ private:
 
     static std::vector<Flat> flats_of(const Places& places, const Block& levels, const Markers& markers);
     static Rim rim_of(const Places& places, const std::vector<std::uint32_t>& delays);
-    static bool improves(const std::vector<Ramp>& own, const std::vector<Ramp>& beyond);
+    static std::uint32_t gain_across(const std::vector<Ramp>& own, const std::vector<Ramp>& beyond);
+    template <class Visit>
+    static void for_each_delay(const std::vector<Ramp>& ramps, const Places& places, int side, Visit&& visit);
+    const std::vector<Ramp>& ramps_beyond(std::size_t piece, int side) const;
+    std::vector<std::uint32_t> lowered_delays(const Brick& brick) const;
     std::vector<std::uint32_t> unknown_delays(const Brick& brick) const;
-    std::vector<bool> make_round(const BrickPlan& plan, const std::vector<bool>& chosen);
+    void make_round(const BrickPlan& plan, const std::vector<bool>& chosen, bool is_first,
+                    std::vector<std::uint32_t>& gains);
 
     Neighbours neighbours_;
     Store<std::vector<Flat>> flats_;

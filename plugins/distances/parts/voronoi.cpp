@@ -17,6 +17,17 @@ namespace {
 /// So a voxel gets the same number in whichever box it is made.
 constexpr double safety = 1e-12;
 
+bool has_on_voxel(const Block& mask, const Box& box) {
+    const int begin = box.min.x - mask.box().min.x, end = begin + box.size().x;
+    for (int z = box.min.z; z <= box.max.z; ++z)
+        for (int y = box.min.y; y <= box.max.y; ++y)
+            for (int word = begin / word_bits; word < words_for(end); ++word) {
+                const Word wanted = low_bits(end - word * word_bits) & ~low_bits(begin - word * word_bits);
+                if ((mask.bits(y, z)[word] & wanted) != 0) return true;
+            }
+    return false;
+}
+
 /// Holds the points in the world, and finds those that matter to a box of voxels.
 class Cells {
 public:
@@ -36,7 +47,8 @@ public:
     /// Numbers the voxels of a box. It may skip those that are off in the mask.
     void paint(const Box& box, const Points& rivals, const Block& mask, Block& labels) const {
         if (rivals.size() == 1) return labels.fill(box, rivals.front().number);
-        if (box.count() <= std::int64_t{few_voxels}) return paint_each(box, rivals, labels);
+        if (box.count() <= (rivals.size() <= few_rivals ? std::int64_t{few_voxels} : very_few_voxels))
+            return paint_each(box, rivals, labels);
         if (box.count() * std::ssize(rivals) > 1 << 20) check_cancelled();
         const auto span = [&](int axis) { return (box.size()[axis] - 1) * length(map_.axes[std::size_t(axis)]); };
         for (const Box& half : box.halves(std::max({2, 1, 0}, [&](int a, int b) { return span(a) < span(b); })))
@@ -44,7 +56,9 @@ public:
     }
 
 private:
-    static constexpr std::size_t few_voxels = 128;
+    /// These say how small a box must be for its voxels to be looked at one by one.
+    static constexpr std::size_t few_voxels = 128, few_rivals = 16;
+    static constexpr std::int64_t very_few_voxels = 16;
 
     Vec3 centre_of(const Box& box) const { return map_.to_world((to_vec3(box.min) + to_vec3(box.max)) / 2); }
     /// Returns half of each edge of a box, between the centres of its outer voxels.
@@ -115,31 +129,28 @@ private:
         });
     }
 
-    static bool has_on_voxel(const Block& mask, const Box& box) {
-        const int begin = box.min.x - mask.box().min.x, end = begin + box.size().x;
-        for (int z = box.min.z; z <= box.max.z; ++z)
-            for (int y = box.min.y; y <= box.max.y; ++y)
-                for (int word = begin / word_bits; word < words_for(end); ++word) {
-                    const Word wanted = low_bits(end - word * word_bits) & ~low_bits(begin - word * word_bits);
-                    if ((mask.bits(y, z)[word] & wanted) != 0) return true;
-                }
-        return false;
-    }
-
     Affine map_;
     PointTree tree_;
 };
 
-Block cells_of(const Cells& cells, const Block& mask) {
+/// Returns the cubes for which the tree is asked. One has a few points, if those are spread evenly.
+Tiling cubes_for(std::size_t points, const Box& bounds) {
+    const double voxels_per_point = double(bounds.count()) / double(points);
+    int side = 64;
+    while (side > 8 && double((Box::of_size(Index3::all(side), bounds.min) & bounds).count()) > 32 * voxels_per_point)
+        side /= 2;
+    return {Index3::all(side)};
+}
+
+Block cells_of(const Cells& cells, const Tiling& cubes, const Block& mask) {
     const Box& box = mask.box();
     if (count_on(mask) == 0) return Block::filled(box, SampleType::uint32, 0);
     Block labels(box, SampleType::uint32);
     std::ranges::fill(labels.writable_bytes(), std::byte{0});
-    // The tree is asked for one cube at a time, since a long box would get many points that are far from it.
-    const Tiling cubes{Index3::all(64)};
     for_each_voxel(cubes.cells_of(box), [&](Index3 cube) {
         const Box part = cubes.voxels_of(cube) & box;
-        cells.paint(part, cells.rivals_in(part), mask, labels);
+        check_cancelled();
+        if (has_on_voxel(mask, part)) cells.paint(part, cells.rivals_in(part), mask, labels);
     });
     for_each_row(box, [&](int y, int z) {
         const auto row = labels.writable_row<std::uint32_t>(y, z);
@@ -172,9 +183,9 @@ Volume voronoi(const Volume& mask, std::span<const Vec3> points) {
         const Cells::Points rivals = cells->rivals_in(box);
         return rivals.size() == 1 ? std::optional<double>(rivals.front().number) : std::nullopt;
     };
-    const auto plain = [=](const Box& box) {
+    const auto plain = [=, cubes = cubes_for(points.size(), bits.bounds())](const Box& box) {
         const std::optional<double> value = uniform(box);
-        return value ? Block::filled(box, SampleType::uint32, *value) : cells_of(*cells, bits.read(box));
+        return value ? Block::filled(box, SampleType::uint32, *value) : cells_of(*cells, cubes, bits.read(box));
     };
     RecipeOptions options{.brick_shape = bits.brick_shape(), .margin = highest(bits.margin(), Index3::all(4))};
     if (bits.sparse() || points.empty()) options.uniform = uniform;
