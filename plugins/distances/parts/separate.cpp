@@ -4,13 +4,15 @@
 #include "distances/parts/levels.hpp"
 #include "distances/squared_distances.hpp"
 
+#include <voxflow/core/work.hpp>
+
 #include <algorithm>
 #include <numeric>
 
 namespace voxflow::plugins::distances::parts {
 namespace {
 
-/// An axis that is one voxel long has no spacing to speak of, unless all are so.
+/// An axis that is one voxel long does not count, since no distance runs along it.
 double least_spacing(const Lattice& lattice) {
     double least = std::numeric_limits<double>::infinity();
     for (int axis = 0; axis < 3; ++axis)
@@ -60,7 +62,11 @@ Separated separate(const Volume& mask, const SeparateOptions& options) {
     std::vector<PartTally> tallies = flood.tallies(peaks.count);
     std::vector<std::uint32_t> order(peaks.count), numbers(peaks.count);
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, [&](std::uint32_t a, std::uint32_t b) { return comes_first(tallies[a], tallies[b]); });
+    std::size_t compared = 0;
+    std::ranges::sort(order, [&](std::uint32_t a, std::uint32_t b) {
+        if (++compared % 0x100000 == 0) check_cancelled();
+        return comes_first(tallies[a], tallies[b]);
+    });
     for (std::uint32_t row = 0; row < order.size(); ++row) numbers[order[row]] = row + 1;
     flood.renumber(numbers);
     return {std::move(flood).painted(SampleType::uint32, mask),

@@ -54,7 +54,7 @@ Field depth_field(const Volume& height, const std::optional<Volume>& within) {
     std::function<bool(const Box&)> is_tile;
     if (within) {
         inputs.push_back(as_mask(*within));
-        is_tile = [&](const Box& box) { return inputs[1].uniform_value(box, 0.0) == 0; };
+        is_tile = [&](const Box& box) { return inputs[1].uniform_value(box, EdgeRule::background) == 0; };
     }
     const Volume depths = with_sample_type(height.type(), [&]<class T>(T) {
         return map_bricks(inputs, {.type = sample_type_of<DepthOf<T>>()}, depths_of<T>);
