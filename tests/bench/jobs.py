@@ -116,6 +116,13 @@ JOBS = {
     "label_static": Job(
         "SciPy", ["static.nrrd"], chain(SCAN, SOLID, op("components", min_voxels=1000), TABLE), "n2.count"
     ),
+    "separate": Job(
+        "edt + SimpleITK",
+        ["rock256.nrrd"],
+        chain(SCAN, SOLID, op("separate", depth=0.93), TABLE),
+        "n2.count",
+        1e-2,
+    ),
     "isosurface": Job(
         "VTK flying edges",
         ["field.nrrd"],

@@ -147,6 +147,18 @@ def label(path: str) -> Work:
     return work
 
 
+def separate(path: str) -> Work:
+    import edt
+    import SimpleITK
+
+    def work() -> Any:
+        radii = edt.edt(read_nrrd(path).view(bool), parallel=0)  # This takes all cores.
+        basins = SimpleITK.MorphologicalWatershed(SimpleITK.GetImageFromArray(-radii), 0.93, markWatershedLine=False)
+        return np.count_nonzero(np.bincount(SimpleITK.GetArrayViewFromImage(basins)[radii > 0]))
+
+    return work
+
+
 def label_static(path: str) -> Work:
     from scipy import ndimage
 

@@ -108,6 +108,9 @@ def pipeline_of(operator: Node, node: Node, chain: list[Node]) -> str:
     """Returns a pipeline in which the chain feeds the required inputs of the node "it", and sinks take its outputs."""
     nodes = {f"n{index}": one | ({"in": f"n{index - 1}"} if index else {}) for index, one in enumerate(chain)}
     links = {one["name"]: f"n{len(chain) - 1}" for one in operator["inputs"] if one["required"]}
+    if node["op"] == "voronoi":
+        nodes["seeds"] = {"op": "phyllotaxis", "count": 5}
+        links["points"] = "seeds"
     if "velocity" in links:
         nodes["wind"] = {"op": "calculate", "in": [links["velocity"]], "expression": "-y, x, a", "kind": "vector"}
         links["velocity"] = "wind"

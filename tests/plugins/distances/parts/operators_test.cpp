@@ -19,7 +19,8 @@ std::string parted_three_ways(std::string_view size) {
 }
 
 std::string checksums_of_parts(const std::string& launcher, const std::string& options) {
-    const Outcome outcome = shell(launcher + " voxflow run g.json -q --report r.json " + options + " && cksum out.* && rm out.*");
+    const Outcome outcome =
+        shell(launcher + " voxflow run g.json -q --report r.json " + options + " && cksum out.* && rm out.*");
     REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
     return outcome.out;
 }
@@ -35,7 +36,7 @@ TEST_CASE("parts have the same bytes on several ranks" * doctest::skip(!has_mpi(
 
 TEST_CASE("parts have the same bytes when they spill") {
     const InScratchFolder here;
-    write_file("g.json", parted_three_ways("[200, 200, 200]"));
+    write_file("g.json", parted_three_ways("[200, 160, 160]"));
     const std::string plain = checksums_of_parts("", "");
     CHECK(checksums_of_parts("", "--memory 64M --threads 2") == plain);
     CHECK(json_in("r.json").find("ranks")->get<Datum::List>().at(0).find("spilled_bytes")->number() > 0);
