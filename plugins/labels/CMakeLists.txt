@@ -1,0 +1,1 @@
+voxflow_shipped_plugin(labels voxflow_simd)

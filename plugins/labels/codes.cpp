@@ -1,0 +1,58 @@
+#include "labels/codes.hpp"
+
+#include "labels/numbering.hpp"
+
+#include <voxflow/core/error.hpp>
+#include <voxflow/volume/masks.hpp>
+
+namespace voxflow::plugins::labels {
+namespace {
+
+template <class T>
+Label label_in(T sample) {
+    if constexpr (std::is_floating_point_v<T>) return label_from(sample);
+    else return std::in_range<Label>(sample) ? Label(sample) : label_from(double(sample));
+}
+
+} // namespace
+
+Volume as_labels(const Volume& volume) { return volume.kind() == Kind::sdf ? as_mask(volume) : volume; }
+
+Label label_from(double sample) {
+    if (std::isnan(sample)) return 0;
+    if (sample != std::trunc(sample) || sample < -0x1p63 || sample >= 0x1p63)
+        throw Error("labels are whole numbers below 2^63, but a voxel has the value {:.9g}; make labels of a scan with "
+                    "threshold and components",
+                    sample);
+    return Label(sample);
+}
+
+template <class T>
+void Codes::number(const Block& labels) {
+    block_ = Block(labels.box(), SampleType::uint32);
+    labels_ = {0};
+    Numbering numbering;
+    std::uint32_t code = numbering.number_of(0);
+    T last = 0;
+    for_each_row(labels.box(), [&](int y, int z) {
+        std::uint32_t* target = block_.writable_row<std::uint32_t>(y, z).data();
+        for (const T sample : labels.row<T>(y, z)) {
+            if (sample != last) {
+                last = sample;
+                const Label label = label_in(sample);
+                code = numbering.number_of(std::uint64_t(label));
+                if (code == labels_.size()) labels_.push_back(label);
+            }
+            *target++ = code;
+        }
+    });
+}
+
+Codes::Codes(const Block& labels) {
+    with_sample_type(labels.type(), [&]<class T>(T) {
+        if constexpr (std::is_unsigned_v<T> && sizeof(T) <= 4) block_ = labels.converted(SampleType::uint32).dense();
+        else number<T>(labels);
+    });
+}
+
+} // namespace voxflow::plugins::labels
