@@ -81,7 +81,8 @@ TableExpression::TableExpression(const std::string& text, const Columns& layout,
     std::vector<std::size_t> columns;
     for (std::size_t index = 0; index < layout.size(); ++index) {
         const std::string& name = layout[index].name;
-        if (!can_be_named(layout[index]) || std::ranges::find(constants, name, &Member::name) != constants.end()) continue;
+        if (!can_be_named(layout[index]) || std::ranges::find(constants, name, &Member::name) != constants.end())
+            continue;
         vocabulary.variables.push_back(name);
         columns.push_back(index);
     }
@@ -141,7 +142,8 @@ Table calculated_columns(const Table& table, const Datum::Object& expressions, c
         table.chunk_count(), [&](std::size_t index) { return table.chunk(index); },
         [&](const Columns& rows) {
             for (ColumnRule& rule : rules)
-                rule.is_whole = rule.is_whole && rule.expression && std::ranges::all_of(rule.expression->of(rows), is_whole);
+                rule.is_whole =
+                    rule.is_whole && rule.expression && std::ranges::all_of(rule.expression->of(rows), is_whole);
             picker.starts.push_back(picker.starts.back() + rows_in(rows));
         });
     return Table::chunked(table.row_count(), [picker, rules](std::size_t begin, std::size_t end) {

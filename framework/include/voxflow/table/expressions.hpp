@@ -3,8 +3,8 @@
 #include <voxflow/core/datum.hpp>
 #include <voxflow/table/table.hpp>
 
-/// These expressions are in muparser's syntax and are worked out in doubles. They may name a table's columns of numbers,
-/// and the numbers in `constants`, which go first.
+/// These expressions are in muparser's syntax and are worked out in doubles. They may name a table's columns of
+/// numbers, and the numbers in `constants`, which go first.
 namespace voxflow {
 
 class TableExpression {
