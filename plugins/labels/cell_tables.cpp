@@ -1,7 +1,5 @@
 #include "labels/cell_tables.hpp"
 
-#include <voxflow/volume/box.hpp>
-
 #include <vector>
 
 namespace voxflow::plugins::labels {
@@ -49,6 +47,12 @@ double voronoi_angle(Vec3 own, const std::vector<Vec3>& directions) {
 
 int axes_moved(Index3 step) { return std::abs(step.x) + std::abs(step.y) + std::abs(step.z); }
 
+/// Returns 1 for each axis that is longer than a voxel, and 0 for the others.
+Index3 long_axes(const Lattice& lattice) {
+    const Index3 size = lattice.bounds.size();
+    return {size.x > 1 ? 1 : 0, size.y > 1 ? 1 : 0, size.z > 1 ? 1 : 0};
+}
+
 constexpr Box cell_voxels = Box::of_size(Index3::all(2));
 
 bool has_voxel(unsigned pattern, Index3 voxel) { return (pattern >> (4 * voxel.x + 2 * voxel.z + voxel.y) & 1) != 0; }
@@ -82,22 +86,30 @@ const std::array<Index3, 13>& neighbour_steps() {
     return steps;
 }
 
-std::array<double, 13> direction_shares(const Affine& map) {
+std::array<double, 13> direction_shares(const Lattice& lattice) {
+    const auto direction_of = [&](Index3 step) { return normalized(step_in_world(lattice.map, step)); };
+    const Box room = Box{{}, {}}.grown(long_axes(lattice));
     std::vector<Vec3> directions;
     for (const int sign : {1, -1})
-        for (const Index3 step : neighbour_steps()) directions.push_back(normalized(step_in_world(map, step * sign)));
+        for (const Index3 step : neighbour_steps())
+            if (room.contains(step)) directions.push_back(direction_of(step * sign));
     std::array<double, 13> shares{};
     for (std::size_t index = 0; index < shares.size(); ++index)
-        shares[index] = voronoi_angle(directions[index], directions) / (2 * std::numbers::pi);
+        if (const Index3 step = neighbour_steps()[index]; room.contains(step))
+            shares[index] = voronoi_angle(direction_of(step), directions) / (2 * std::numbers::pi);
     return shares;
 }
 
-CellTables::CellTables(const Affine& map) {
-    // Each change of label along a line stands for twice the cross-section that the line has to itself.
-    std::array<double, 13> areas = direction_shares(map);
+CellTables::CellTables(const Lattice& lattice) {
+    // Each change of label along a line stands for the cross-section that the line has to itself, over the mean cosine
+    // between a line and a normal. That mean depends on the dimension.
+    constexpr std::array<double, 4> mean_cosines{1, 1, 2 / std::numbers::pi, 0.5};
+    const double mean_cosine = mean_cosines[std::size_t(axes_moved(long_axes(lattice)))];
+    const Affine& map = lattice.map;
+    std::array<double, 13> areas = direction_shares(lattice);
     for (std::size_t index = 0; index < areas.size(); ++index)
-        areas[index] *= 2 * map.voxel_volume() / length(step_in_world(map, neighbour_steps()[index]));
-    const double grain = std::ranges::max(areas) * 0x1p-40;
+        areas[index] *= map.voxel_volume() / length(step_in_world(map, neighbour_steps()[index])) / mean_cosine;
+    const double grain = std::max(std::ranges::max(areas) * 0x1p-40, std::numeric_limits<double>::min());
     area_unit = grain / 32;
 
     for (unsigned pattern = 0; pattern < area.size(); ++pattern) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <voxflow/core/affine.hpp>
+#include <voxflow/volume/lattice.hpp>
 
 #include <array>
 #include <cstdint>
@@ -13,8 +13,8 @@ namespace voxflow::plugins::labels {
 const std::array<Index3, 13>& neighbour_steps();
 
 /// Returns for each step the share of all directions in the world that are nearer to it, or to its opposite, than to
-/// any other step. The shares add up to 1.
-std::array<double, 13> direction_shares(const Affine& map);
+/// any other step. The shares add up to 1. Steps along an axis that is one voxel long have none.
+std::array<double, 13> direction_shares(const Lattice& lattice);
 
 struct CellTables {
     /// This is what an eighth of a cell adds to Crofton's area (Ohser and Mücklich, 2000; Legland, Kiêu and Devaux,
@@ -24,7 +24,7 @@ struct CellTables {
     /// This is eight times what a cell adds to the Euler number of the voxels as closed cubes, which are 26-connected.
     std::array<int, 256> euler_eighths{};
 
-    explicit CellTables(const Affine& map);
+    explicit CellTables(const Lattice& lattice);
 
     /// Returns the part of `area` that lies between two patterns with no voxel in common.
     std::int64_t area_between(unsigned one, unsigned other) const {

@@ -14,7 +14,8 @@ Volume as_labels(const Volume& volume);
 /// Returns the label that a sample stands for. NaN is 0. Throws unless it is a whole number that a `Label` can hold.
 Label label_from(double sample);
 
-/// Holds a block of labels of any type as 32-bit codes, so that one kernel serves all types. The label 0 has the code 0.
+/// Holds a block of labels of any type as 32-bit codes, so that one kernel serves all types. The label 0 has the code
+/// 0.
 class Codes {
 public:
     explicit Codes(const Block& labels);

@@ -41,7 +41,8 @@ Ellipsoid ellipsoid_of(const std::array<Vec3, 3>& covariance, const Affine& map)
     std::array variances{matrix[0].x, matrix[1].y, matrix[2].z};
     Ellipsoid result{{}, directions[std::size_t(std::ranges::max_element(variances) - variances.begin())]};
     const Vec3 along = result.direction;
-    if (std::max({along.x, along.y, along.z}) < -std::min({along.x, along.y, along.z})) result.direction = Vec3{} - along;
+    if (std::max({along.x, along.y, along.z}) < -std::min({along.x, along.y, along.z}))
+        result.direction = Vec3{} - along;
     std::ranges::sort(variances, std::greater());
     // A solid ellipsoid has the variance a²/20 along a full axis a. What rounding leaves of a flat one counts as 0.
     for (int axis = 0; axis < 3; ++axis)

@@ -9,7 +9,7 @@ namespace voxflow::plugins::labels {
 
 Measures measure_labels(const Volume& labels, const MeasureOptions& options) {
     const Lattice& lattice = labels.lattice();
-    const SweepRules rules{lattice.bounds, CellTables(lattice.map), options.zero, options.contacts, options.outside};
+    const SweepRules rules{lattice.bounds, CellTables(lattice), options.zero, options.contacts, options.outside};
     std::optional<Volume> values;
     if (options.values) values = on_lattice(*options.values, lattice);
 

@@ -29,8 +29,8 @@ void declare_measure_labels(Operator& op) {
     op.fact("first", "the least indices of the volume, to compare the columns min_x, min_y and min_z with");
     op.fact("last", "its greatest indices");
     op.run([=](Context& context) {
-        const Measures found =
-            measure_labels(context[labels], {context[values], context[zero], context[outside], context.wants(contacts)});
+        const Measures found = measure_labels(
+            context[labels], {context[values], context[zero], context[outside], context.wants(contacts)});
         context.fact("count", found.labels.row_count());
         context.fact("first", context[labels].bounds().min);
         context.fact("last", context[labels].bounds().max);

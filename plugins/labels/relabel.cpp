@@ -85,7 +85,8 @@ Block relabelled(const Block& labels, const SampleOf& sample_of) {
 }
 
 Volume painted(const Volume& labels, const std::shared_ptr<const LabelValues>& values, Kind kind, SampleType type) {
-    const MapOptions options{kind, type, {}, kind == Kind::mask ? 0 : values->of(label_from(labels.background())), true};
+    const MapOptions options{
+        kind, type, {}, kind == Kind::mask ? 0 : values->of(label_from(labels.background())), true};
     return map_bricks({labels}, options, [values, type](const Box&, std::span<const Block> in) {
         const auto value_of = [&](Label label) { return values->of(label); };
         if (type == SampleType::bit) return relabelled<std::uint8_t>(in[0], value_of).converted(type);

@@ -173,8 +173,8 @@ private:
     void add_run(std::uint32_t entry, int begin, int end, int y, int z) {
         const Index3 first{box_.min.x + begin, y, z}, last{box_.min.x + end - 1, y, z};
         LabelTally& tally = ledger_.label(entry);
-        tally.box = tally.sums.voxels == 0 ? Box{first, last}
-                                           : Box{lowest(tally.box.min, first), highest(tally.box.max, last)};
+        tally.box =
+            tally.sums.voxels == 0 ? Box{first, last} : Box{lowest(tally.box.min, first), highest(tally.box.max, last)};
         tally.sums.add_run(first - rules_.bounds.min, end - begin);
         if (may_be_corner(first)) tally.corners.add(first);
         if (end - begin > 1 && may_be_corner(last)) tally.corners.add(last);
@@ -240,7 +240,8 @@ void add_uniform_box(const SweepRules& rules, const Box& box, Label label, doubl
     tally.box = tally.box | box;
     tally.sums.add_box({box.min - rules.bounds.min, box.max - rules.bounds.min});
     if (!std::isnan(value)) tally.values.add({box.count(), value * double(box.count()), 0, value, value});
-    // Only at a corner of the bounds does such a box have a corner of the hull, or a cell that adds to the Euler number.
+    // Only at a corner of the bounds does such a box have a corner of the hull, or a cell that adds to the Euler
+    // number.
     for_each_voxel(Box::of_size(Index3::all(2)), [&](Index3 side) {
         Index3 corner;
         for (int axis = 0; axis < 3; ++axis)

@@ -4,8 +4,8 @@
 #include "labels/ledger.hpp"
 
 /// These functions count the voxels of a box, and the cells that start at them. A box at the low end of the bounds also
-/// has the cells that start one voxel before it. Beyond the bounds the labels repeat for the area, of which only the part
-/// within the bounds counts, and there is no label for the Euler number.
+/// has the cells that start one voxel before it. Beyond the bounds the labels repeat for the area, of which only the
+/// part within the bounds counts, and there is no label for the Euler number.
 namespace voxflow::plugins::labels {
 
 /// Says what is counted, in all boxes alike.
