@@ -95,12 +95,17 @@ void GraphParameters::take(const GivenParameters& given, Faults& faults) {
                        fmt::format("--set: \"{0}\" has no value; to leave it not given, write {0}=null", setting.name));
         } else {
             set(entry, setting);
+            set_from_outside_.insert(setting.name);
         }
     }
     for (const Member& member : given.values) {
         const auto found = entries_.find(member.name);
-        if (found == entries_.end()) given.refuse(member.name, lacks(member.name));
-        else if (!member.value.is_null()) replace(found->second, member.value);
+        if (found == entries_.end()) {
+            given.refuse(member.name, lacks(member.name));
+        } else if (!member.value.is_null()) {
+            replace(found->second, member.value);
+            set_from_outside_.insert(member.name);
+        }
     }
 }
 
@@ -232,7 +237,11 @@ bool GraphParameters::is_fact(const DottedName& name, std::string_view node) con
 
 Datum GraphParameters::substituted_expression(const std::string& text, std::string_view node) {
     const auto given = [&](const std::string& name) { return is_absent(value_of(name), {}) ? " 0 " : " 1 "; };
-    Datum inner = substituted_text(replace_calls(text, "given", given), true);
+    const auto by_default = [&](const std::string& name) {
+        if (!entries_.contains(name)) value_of(name); // This throws for a name that means nothing.
+        return set_from_outside_.contains(name) ? " 0 " : " 1 ";
+    };
+    Datum inner = substituted_text(replace_calls(replace_calls(text, "given", given), "by_default", by_default), true);
     if (inner.is_null() || expression_text(inner) != nullptr) return inner;
     bool absent = false;
     const std::string result = replace_names(inner.text(), [&](const std::string& name) -> std::string {

@@ -91,6 +91,7 @@ private:
     std::map<std::string, Entry> entries_;
     std::vector<std::string> names_;
     std::set<std::string> vectors_; ///< The default or the given value of these parameters has several numbers.
+    std::set<std::string> set_from_outside_;
     std::vector<Setting> other_settings_;
     MeansFact means_fact_;
     std::set<std::string> nodes_of_replaced_defaults_;

@@ -153,11 +153,14 @@ std::vector<std::vector<Link>> Scope::read(std::vector<std::vector<Link>> inputs
         if (inputs_[index].empty()) inputs_[index] = fallback;
         else if (!fallback.empty()) pipeline().nodes[fallback.front().node].needed_otherwise = true;
     }
-    for (std::size_t node = first_node_; node < first_node_ + names_.size(); ++node)
-        read_links_and_arguments(*this, node);
+    for (std::size_t node = first_node_; node < first_node_ + names_.size(); ++node) read_once(node);
     std::vector<std::vector<Link>> outputs;
     for (const auto& output : outline_.outputs) outputs.push_back(link_at("output", output.name, output.link));
     return outputs;
+}
+
+void Scope::read_once(std::size_t node) {
+    if (begun_.insert(node).second) read_links_and_arguments(*this, node);
 }
 
 bool Scope::means_fact(const DottedName& name, bool parameter_is_vector) const {
@@ -192,6 +195,11 @@ void Scope::set_on_node(const Setting& setting) {
     }
     if (name.tail == "op" || name.tail == "in") {
         faults_.add(0, fmt::format("--set: \"{}\" is no parameter; change it in a copy of the pipeline", setting.name));
+        return;
+    }
+    if (const auto nested = nested_.find(node->second);
+        nested != nested_.end() && !DottedName(name.tail).tail.empty()) {
+        nested->second.settings.push_back({name.tail, setting.value});
         return;
     }
     Member changed = written(node->second);
@@ -257,11 +265,35 @@ Link Scope::link(const Datum& text) const {
     return {index, *output};
 }
 
-FactName Scope::fact(const std::string& name) const {
+FactName Scope::nested_fact(std::size_t node, const std::string& name) {
+    const std::string& own = written(node).name;
+    if (DottedName(name).tail.empty())
+        throw Error("node \"{0}\" is a pipeline, whose facts are those of its nodes; write {0}.NODE.{1}", own, name);
+    if (read_ahead_ == Document::max_depth)
+        throw Error("nested pipelines wait for the facts of later ones deeper than the limit of {}",
+                    Document::max_depth);
+    ++read_ahead_;
+    read_once(node);
+    --read_ahead_;
+    Scope* inner = nested_.at(node).scope.get();
+    if (inner == nullptr)
+        throw Error(
+            "the facts within \"{}\" are not known here, since it is switched off, is faulty or waits for this node",
+            own);
+    pipeline().nodes[node].needed_otherwise = true;
+    try {
+        return inner->fact(name);
+    } catch (const Error& error) {
+        throw Error("within \"{}\", {}", own, error.what());
+    }
+}
+
+FactName Scope::fact(const std::string& name) {
     if (const auto found = FactName::parse(name); found && found->node < first_node_) return *found;
     const DottedName parts(name);
     const DottedName fact(parts.tail); // Its tail is the axis.
     const std::size_t index = node_named(parts.head);
+    if (nested_.contains(index)) return nested_fact(index, parts.tail);
     const Declaration* source = pipeline().nodes[index].declaration;
     if (source == nullptr) throw AlreadyReported();
     const auto facts = fact_names(*source, written(index).value);
@@ -311,15 +343,18 @@ void Scope::declare_nested(std::size_t index) {
     const Outline& inner = nested_outline(node);
     admit_nested(inner);
     declare(pipeline(), node, Node::Role::nested, nested_declaration(inner));
-    nested_[index] = &inner;
+    nested_[index].outline = &inner;
 }
 
 void Scope::read_nested(std::size_t index, const GivenParameters& given) {
     Node& node = pipeline().nodes[index];
     GivenParameters parameters = given;
     parameters.may_lack = given.may_lack || shared_.may_lack_parameters;
-    Scope inner(shared_, *nested_.at(index), parameters, faults_, this, index);
-    const auto outputs = inner.read(node.inputs);
+    Nested& nested = nested_.at(index);
+    parameters.settings = nested.settings;
+    auto inner = std::make_unique<Scope>(shared_, *nested.outline, parameters, faults_, this, index);
+    const auto outputs = inner->read(node.inputs);
+    nested.scope = std::move(inner);
     for (std::size_t output = 0; output < outputs.size(); ++output)
         node.inputs[node.input_for(output)] = outputs[output];
 }

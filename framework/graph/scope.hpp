@@ -41,8 +41,9 @@ public:
 
     /// Resolves `node`, `node.output`, `$in` or `$in.input`.
     Link link(const Datum& text) const;
-    /// Resolves `node.fact` or `node.fact.x`. A name that an outer file has resolved already is accepted too.
-    FactName fact(const std::string& name) const;
+    /// Resolves `node.fact` or `node.fact.x`, where `node` may be `outer.inner`. A name that an outer file has resolved
+    /// already is accepted too.
+    FactName fact(const std::string& name);
 
     /// Makes a node stand for the pipeline that its `op` names.
     void declare_nested(std::size_t node);
@@ -50,11 +51,22 @@ public:
     void read_nested(std::size_t node, const GivenParameters& given);
 
 private:
+    /// Stands for a node that is a pipeline.
+    struct Nested {
+        const Outline* outline = nullptr;
+        std::vector<Setting> settings = {};     ///< These are for its own nodes.
+        std::unique_ptr<Scope> scope = nullptr; ///< This is set once its nodes have been read.
+    };
+
     /// Settles a name such as `size.y`, where `size` is a parameter and may also be a node with the fact `y`. The fact
     /// is meant, unless the parameter is a vector. Then the name could mean either, which earns a warning.
     bool means_fact(const DottedName& name, bool parameter_is_vector) const;
-    /// Takes a setting that names no parameter of the pipeline as `node.parameter`. The nodes must have their
-    /// operators.
+    /// Reads the links and arguments of a node, unless that has begun already.
+    void read_once(std::size_t node);
+    /// Resolves `inner.fact` within a nested node, which is read first if its turn has not come.
+    FactName nested_fact(std::size_t node, const std::string& name);
+    /// Takes a setting that names no parameter of the pipeline as `node.parameter` or `outer.inner.parameter`. The
+    /// nodes must have their operators.
     void set_on_node(const Setting& setting);
     /// Tells the user how to give a parameter that only a node has. Returns an empty text if none has it.
     std::string advice_on_nodes(const std::string& parameter) const;
@@ -73,8 +85,10 @@ private:
     std::map<std::size_t, Member> changed_; ///< Holds the nodes that `--set` has changed.
     std::vector<std::string> names_;
     std::map<std::string, std::size_t> index_of_;
-    std::map<std::size_t, const Outline*> nested_; ///< Maps each nested node to the file that it stands for.
-    std::vector<std::vector<Link>> inputs_;        ///< Holds the link of each of the file's inputs, if it has one.
+    std::map<std::size_t, Nested> nested_;
+    std::set<std::size_t> begun_;           ///< The reading of these nodes has begun.
+    std::size_t read_ahead_ = 0;            ///< So many nested nodes are being read before their turn.
+    std::vector<std::vector<Link>> inputs_; ///< Holds the link of each of the file's inputs, if it has one.
 };
 
 } // namespace voxflow::graph

@@ -35,6 +35,38 @@ TEST_CASE("a nested pipeline takes links, parameters and facts, and finds others
     CHECK(nodes.find("off.grown")->find("status")->text() == "skipped");
 }
 
+TEST_CASE("the nodes of a nested pipeline give facts and take settings, wherever it stands in the file") {
+    const InScratchFolder here;
+    save_grow();
+    const std::string nodes = R"('b': {'op': 'lib/grow.json', 'in': 'box', 'factor': {'$expr': '6 * a.size.max.x'}},
+        'a': {'op': 'lib/grow.json', 'in': 'box'}, 'box': {'op': 'box', 'size': 1})";
+    const auto saying = [&](const std::string& name) {
+        save("g.json", graph("'say': {'op': 'print', 'values': {'it': {'$expr': '" + name + "'}}}, " + nodes));
+    };
+    saying("b.size.max.x");
+    CHECK(shell("voxflow run -q g.json").out == "it: 3\n");
+    CHECK(shell("voxflow run -q g.json --set a.grown.scale=4").out == "it: 6\n");
+    check_words(shell("voxflow check g.json --set a.grwn.scale=4").err, {"grwn"});
+    check_words(shell("voxflow check g.json --set 'a.$enabled=false'").err, {"within \"a\"", "switched off"});
+    saying("b.area");
+    check_words(shell("voxflow check g.json").err, {"b.NODE.area"});
+    saying("b.sise.area");
+    check_words(shell("voxflow check g.json").err, {"within \"b\"", "\"size\"?"});
+    save("g.json", graph(R"('box': {'op': 'box'},
+        'a': {'op': 'lib/grow.json', 'in': 'box', 'factor': {'$expr': 'a.size.area'}})"));
+    check_words(shell("voxflow check g.json").err, {"waits for this node"});
+}
+
+TEST_CASE("by_default tells whether a parameter was set from outside") {
+    const InScratchFolder here;
+    save("inner.json", graph("'say': {'op': 'print', 'values': {'it': {'$expr': 'by_default(n)'}}}", "'n': 2"));
+    save("g.json", graph("'a': {'op': 'inner.json', 'n': '${n}'}", "'n': null"));
+    for (const std::string file : {"inner.json", "g.json"}) {
+        CHECK(shell("voxflow run -q " + file).out == "it: 1\n");
+        CHECK(shell("voxflow run -q --set n=2 " + file).out == "it: 0\n");
+    }
+}
+
 TEST_CASE("faults in and about a nested pipeline name their file and line") {
     const InScratchFolder here;
     save_grow();
