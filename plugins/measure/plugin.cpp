@@ -1,11 +1,14 @@
+#include "measure/assessment.hpp"
 #include "measure/facts.hpp"
 #include "measure/histogram.hpp"
 #include "measure/level_check.hpp"
 #include "measure/message.hpp"
 #include "measure/statistics/summary.hpp"
+#include "measure/table_lines.hpp"
 
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/table/expressions.hpp>
 #include <voxflow/volume/masks.hpp>
 #include <voxflow/volume/resample.hpp>
 #include <voxflow/volume/vectors.hpp>
@@ -60,6 +63,18 @@ void declare_print(Operator& op) {
     });
 }
 
+void declare_print_table(Operator& op) {
+    op.help("Print the first rows of a table.");
+    op.sink();
+    auto table = op.input<Table>("table", "any table");
+    auto columns = op.param<std::optional<std::vector<std::string>>>("columns", "those to show; by default all");
+    auto rows = op.param<std::int64_t>("rows", "the most to show").at_least(0).at_most(10000).or_default(20);
+    op.run([=](Context& context) {
+        for (std::string& line : table_lines(context[table], {context[columns], std::size_t(context[rows])}))
+            context.say(std::move(line));
+    });
+}
+
 void declare_warn(Operator& op) {
     op.help("Give a warning if a condition holds. The run goes on.");
     op.sink();
@@ -94,7 +109,9 @@ std::string name_of_level(std::size_t index) { return index == 0 ? "otsu" : fmt:
 
 void declare_histogram(Operator& op) {
     op.help("Count a volume's values, and find the levels that best part them into classes.");
-    auto volume = op.input<Volume>("volume", "any volume; a vector counts as its length, and NaN and infinity are left out").or_vector();
+    auto volume =
+        op.input<Volume>("volume", "any volume; a vector counts as its length, and NaN and infinity are left out")
+            .or_vector();
     auto within = op.input<std::optional<Volume>>("within", "a mask of the voxels to count");
     auto bins = op.param<std::int64_t>("bins", "of equal width, from the least value to the greatest")
                     .at_least(1)
@@ -141,6 +158,67 @@ void declare_histogram(Operator& op) {
     });
 }
 
+void declare_assess_level(Operator& op) {
+    op.help("Hand a scan on, and tell from a sample of its voxels how well a level parts it.");
+    auto volume = op.input<Volume>("volume", "a scan");
+    auto within = op.input<std::optional<Volume>>("within", "a mask of the voxels to count");
+    auto level = op.param<double>("level", "the least value that is solid; voxels below it are dark");
+    auto classes = op.param<std::int64_t>("classes", "for how many the level is the lowest threshold")
+                       .at_least(2)
+                       .at_most(most_classes)
+                       .or_default(2);
+    auto step = op.param<std::optional<double>>("step", "by which the level is lowered and raised").at_least(0);
+    auto same = op.output<Volume>("volume", "the input; linking to this spares the volume a second reader");
+    op.fact("level", "as it was given");
+    op.fact("dark", "the share of the voxels below the level; 0 and 1 are exact");
+    op.fact("overlap", "the histogram's height at the level, over its lower peak: 0 in a clear valley, 1 in none");
+    op.fact("step", "by default a twentieth of the gap between the medians on either side of the level");
+    op.fact("dark_at_lower", "the dark share for a level that is one step lower");
+    op.fact("dark_at_higher", "the same for one step higher");
+    op.fact("next_level", "the lowest of Otsu's thresholds for one class more");
+    op.fact("next_dark", "the dark share for that level");
+    op.fact("next_overlap", "the overlap at that level");
+    op.fact("in_air", "whether at least six corners are dark, and much darker than the rest");
+    op.fact("segmented", "whether the values are at most 32 whole numbers");
+    op.run([=](Context& context) {
+        std::optional<Volume> mask = context[within];
+        if (mask) mask = on_lattice(as_mask(*mask), context[volume].lattice());
+        const Assessment found =
+            assess_level(context[volume], mask, {context[level], std::size_t(context[classes]), context[step]});
+        context.fact("level", found.own.level);
+        context.fact("dark", found.own.dark);
+        context.fact("overlap", found.own.overlap);
+        context.fact("step", found.step);
+        context.fact("dark_at_lower", found.dark_at_lower);
+        context.fact("dark_at_higher", found.dark_at_higher);
+        context.fact("next_level", found.next.level);
+        context.fact("next_dark", found.next.dark);
+        context.fact("next_overlap", found.next.overlap);
+        context.fact("in_air", found.in_air);
+        context.fact("segmented", found.segmented);
+        context.set(same, context[volume]);
+    });
+}
+
+void declare_tabulate(Operator& op) {
+    op.help("Make a table from the rows of another: choose rows, and rename or work out columns.");
+    auto rows = op.input<Table>("table", "any table");
+    auto columns = op.param<std::optional<Datum::Object>>(
+        "columns", "names, each with an expression of the input's columns as text; by default those columns");
+    auto where = op.param<std::optional<std::string>>("where", "an expression that chooses rows; by default all");
+    auto values = op.param<std::optional<Datum::Object>>("values", "further numbers that the expressions may name");
+    auto result = op.output<Table>("table", "the chosen rows, in their order");
+    op.fact("count", "of those rows");
+    op.run([=](Context& context) {
+        const Datum::Object constants = context[values].value_or(Datum::Object());
+        Table table = context[rows];
+        if (const auto condition = context[where]) table = rows_where(table, *condition, constants);
+        if (const auto expressions = context[columns]) table = calculated_columns(table, *expressions, constants);
+        context.fact("count", table.row_count());
+        context.set(result, table);
+    });
+}
+
 void declare_summarize(Operator& op) {
     op.help("Sum up a column of a table as facts.");
     auto rows = op.input<Table>("table", "any table");
@@ -175,7 +253,9 @@ void declare_summarize(Operator& op) {
 } // namespace
 
 VOXFLOW_PLUGIN("measure", VOXFLOW_VERSION, operation("measure", declare_measure), operation("print", declare_print),
-               operation("warn", declare_warn), operation("check_level", declare_check_level),
-               operation("histogram", declare_histogram), operation("summarize", declare_summarize))
+               operation("print_table", declare_print_table), operation("warn", declare_warn),
+               operation("check_level", declare_check_level), operation("histogram", declare_histogram),
+               operation("assess_level", declare_assess_level), operation("summarize", declare_summarize),
+               operation("tabulate", declare_tabulate))
 
 } // namespace voxflow::plugins::measure
