@@ -21,7 +21,8 @@ void save_careless_inputs() {
     write_file("sheet.obj", "v 0 0 0\nv 9 0 0\nv 9 9 1\nv 0 9 1\nf 1 2 3 4\n");
 }
 
-/// Runs a graph, whose name is followed by its settings, and returns the names of the `warn` nodes that warned.
+/// Runs a graph, whose name is followed by its settings, and returns the names of the `warn` nodes that warned, without
+/// those of any nested pipelines round them.
 std::string warners(const std::string& words) {
     std::string line = "voxflow run --quiet --report r.json ";
     for (const char letter : words) line += letter == ' ' ? " --set " : std::string(1, letter);
@@ -33,7 +34,7 @@ std::string warners(const std::string& words) {
         if (node.value.find("op")->text() != "warn") continue;
         for (const Datum& warning : node.value.find("warnings")->get<Datum::List>()) {
             check_words(outcome.err, {warning.text()});
-            names += (names.empty() ? "" : " ") + node.name;
+            names += (names.empty() ? "" : " ") + node.name.substr(node.name.rfind('.') + 1);
         }
     }
     return names;

@@ -20,7 +20,8 @@ TEST_CASE("porosity") {
     save_scan();
     CHECK(shell("voxflow run porosity --set 'scan=my scan.nrrd'").out ==
           "level: 200\ntotal_porosity_percent: 2.9\nopen_porosity_percent: 2\nclosed_porosity_percent: "
-          "0.9\nclosed_pores: 2\n");
+          "0.9\nclosed_pores: 2\nlevel_step: 8.5\nporosity_at_lower_level_percent: 2.9\n"
+          "porosity_at_higher_level_percent: 2.9\n");
     check_words(read_file("my scan_pores/pores.csv"), {"label,voxels,volume,diameter,center_x,center_y,center_z,min_x,"
                                                        "min_y,min_z,max_x,max_y,max_z,touches_border\n1,8,16,3.126",
                                                        ",3,1.5,1.5,1,1,1,2,2,2,0\n2,1,2,1.563"});
