@@ -7,8 +7,10 @@ namespace voxflow::plugins::labels {
 namespace {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
-/// This is the shape of the small bricks, and of the portions in which a sparse brick is counted.
-constexpr Tiling small_boxes{{32, 16, 16}};
+/// A crowded brick is cut into these, whose tallies take about 2 MB if each voxel has a label of its own.
+constexpr Index3 small_brick_shape{32, 8, 8};
+/// A sparse brick is counted in these portions.
+constexpr Tiling sparse_portions{{32, 16, 16}};
 /// A dense brick is read in slabs of this many slices, which stay in the processor's cache.
 constexpr int slab_slices = 16;
 
@@ -72,9 +74,9 @@ private:
         const SparseBlock labels = labels_.read_leaves(rules_.with_halo(brick));
         std::optional<SparseBlock> values;
         bool fits = true;
-        const Box portions = small_boxes.cells_of(brick);
+        const Box portions = sparse_portions.cells_of(brick);
         for_each_voxel(portions, [&](Index3 cell) {
-            const Box portion = small_boxes.voxels_of(cell) & brick, held = rules_.with_halo(portion);
+            const Box portion = sparse_portions.voxels_of(cell) & brick, held = rules_.with_halo(portion);
             const auto read_values = [&] {
                 if (!values) values = values_->read_leaves(labels.box());
                 return values->block(held);
@@ -110,7 +112,7 @@ void survey(const SweepRules& rules, const Volume& labels, const std::optional<V
         });
     for (const Box& box : crowded)
         reduce_bricks(
-            surveyor.plan(box, small_boxes.shape), [&](const Brick& brick) { return surveyor.count(brick, SIZE_MAX); },
+            surveyor.plan(box, small_brick_shape), [&](const Brick& brick) { return surveyor.count(brick, SIZE_MAX); },
             take);
 }
 

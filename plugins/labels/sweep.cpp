@@ -13,8 +13,8 @@ public:
           width_(box.size().x), words_(words_for(width_)), row_stride_(held_.size().x),
           slice_stride_(row_stride_ * held_.size().y),
           first_(codes.block().row<std::uint32_t>(box.min.y, box.min.z).data() + (box.min.x - held_.min.x)),
-          changes_(2 * std::size_t(words_) * std::size_t(box.size().y + 1)), zero_entry_(look_up(0)),
-          last_entry_(zero_entry_) {
+          changes_(2 * std::size_t(words_) * std::size_t(box.size().y + 1)), zero_entry_(look_up(0)) {
+        recent_.fill({0, zero_entry_});
         for (const Index3 step : neighbour_steps())
             steps_.push_back({step.x + step.y * row_stride_ + step.z * slice_stride_,
                               axes_where(step.x != 0, step.y != 0, step.z != 0)});
@@ -78,10 +78,9 @@ private:
         return rules_.counts(label) ? ledger_.entry_of(label) : label == rules_.outside ? outside : uncounted;
     }
     std::uint32_t entry_of(std::uint32_t code) {
-        if (code == 0) return zero_entry_;
-        if (code != last_code_) last_entry_ = look_up(code);
-        last_code_ = code;
-        return last_entry_;
+        auto& recent = recent_[code * 0x9e3779b1 >> 25];
+        if (recent.first != code) recent = {code, look_up(code)};
+        return recent.second;
     }
 
     void add_cells(int y, int z) {
@@ -224,7 +223,9 @@ private:
     const std::uint32_t* first_;
     std::vector<Word> changes_;
     std::vector<Step> steps_;
-    std::uint32_t zero_entry_, last_entry_, last_code_ = 0;
+    std::uint32_t zero_entry_;
+    /// These are codes with their entries, each at a place that its code gives.
+    std::array<std::pair<std::uint32_t, std::uint32_t>, 128> recent_;
 };
 
 } // namespace
