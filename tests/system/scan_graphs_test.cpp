@@ -1,0 +1,210 @@
+// These tests give the graphs for scans made-up samples, whose true figures are known.
+#include "support/pipelines.hpp"
+
+#include <sstream>
+
+namespace voxflow::test {
+namespace {
+
+/// Describes what a scanner makes of a sample.
+struct Scanner {
+    Index3 size;
+    double blur = 0, noise = 0;
+};
+
+/// Saves scan.nrrd, in which the greys of a formula are blurred and get noise that is nearly normal.
+void scan_phantom(const std::string& greys, const Scanner& scanner) {
+    std::string draws = "-2";
+    for (int draw = 0; draw < 4; ++draw)
+        draws += fmt::format(" + mod(1e5 * sin({} * x + {} * y + {} * z), 1)", 12.99 + draw, 78.23 + 3 * draw, 37.72 + 7 * draw);
+    run(graph(fmt::format(
+        "'sharp': {{'op': 'formula', 'expression': '{}', 'min': 0, 'max': {}, 'voxel_size': 1}},"
+        "'soft': {{'op': 'smooth', 'in': 'sharp', 'radius_voxels': {}}},"
+        "'scan': {{'op': 'calculate', 'in': 'soft', 'expression': 'a + {} * sqrt(3) * ({})', 'type': 'uint16'}},"
+        "'save': {{'op': 'write_volume', 'in': 'scan', 'path': 'scan.nrrd'}}",
+        greys, Datum(scanner.size - Index3::all(1)).json(), scanner.blur, scanner.noise, draws)));
+}
+
+double voxels_where(const std::string& condition, Index3 size) {
+    const std::string nodes = fmt::format(
+        "'it': {{'op': 'formula', 'expression': '{}', 'kind': 'mask', 'min': 0, 'max': {}, 'voxel_size': 1}},"
+        "'count': {{'op': 'measure', 'in': 'it'}}", condition, Datum(size - Index3::all(1)).json());
+    return number(run(graph(nodes)), "count.voxels");
+}
+
+/// Holds what a graph said of scan.nrrd. Its tables are in the folder out.
+struct Findings {
+    Outcome outcome;
+
+    /// Takes the graph's name, which is followed by its settings.
+    explicit Findings(const std::string& words) {
+        std::string line = "voxflow run --quiet --no-sync --set scan=scan.nrrd --set out=out ";
+        for (const char letter : words) line += letter == ' ' ? " --set " : std::string(1, letter);
+        outcome = shell(line);
+        REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    }
+
+    double operator[](const std::string& name) const {
+        const std::size_t at = ('\n' + outcome.out).find('\n' + name + ": ");
+        REQUIRE_MESSAGE(at != std::string::npos, outcome.out);
+        return std::stod(outcome.out.substr(at + name.size() + 2));
+    }
+};
+
+std::vector<double> column_in(const std::string& path, const std::string& name) {
+    std::istringstream text(read_file("out/" + path));
+    std::vector<double> cells;
+    std::string heading, line, title, cell;
+    std::getline(text, heading);
+    while (std::getline(text, line))
+        for (std::istringstream titles(heading), row(line); std::getline(titles, title, ',') && std::getline(row, cell, ',');)
+            if (title == name) cells.push_back(std::stod(cell));
+    return cells;
+}
+
+Approx within_share(double value, double share) { return Approx(value).scale(0).epsilon(share); }
+
+std::string ball_at(Vec3 center, double radius) {
+    return fmt::format("(x - {})^2 + (y - {})^2 + (z - {})^2 <= {}^2", center.x, center.y, center.z, radius);
+}
+
+TEST_CASE("a tilted core in air, with noise, blur, cupping and a third phase, has its true porosity") {
+    const InScratchFolder here;
+    const Scanner scanner{{150, 150, 70}, 0.7, 2000};
+    const std::string off_axis = "((x - 71 - 0.09 * z)^2 + (y - 77 + 0.05 * z)^2) / 62^2";
+    const std::string pores = "noise(x / 13, y / 13, z / 13) < -0.25";
+    scan_phantom(fmt::format("6000 + ({0} > 1 || {1} ? 0 : (noise(x / 9 + 40, y / 9, z / 9) > 0.4 ? 40000 : 16000) * "
+                             "(0.75 + 0.25 * {0}))", off_axis, pores), scanner);
+    const double truth = 100 * voxels_where(off_axis + " <= 1 && " + pores, scanner.size) / voxels_where(off_axis + " <= 1", scanner.size);
+    const Findings careless("porosity");
+    check_words(careless.outcome.err, {"set envelope"});
+    check_words(Findings("porosity envelope=30 smooth=0.6 flatten=true").outcome.err, {});
+
+    const Findings found("porosity envelope=30 classes=3 denoise=true flatten=true min_voxels=8");
+    MESSAGE(truth, " ", found.outcome.out, careless.outcome.out, careless.outcome.err);
+    CHECK(found.outcome.err.empty());
+    CHECK(found["total_porosity_percent"] == within_share(truth, 0.05));
+    CHECK(found["porosity_at_lower_level_percent"] < found["total_porosity_percent"]);
+    CHECK(found["porosity_at_higher_level_percent"] > found["total_porosity_percent"]);
+}
+
+TEST_CASE("a rock with a bright mineral has its true porosity") {
+    const InScratchFolder here;
+    const Scanner scanner{Index3::all(80), 0.5, 1000};
+    const std::string pores = "noise(x / 20, y / 20, z / 20) < -0.44";
+    scan_phantom(pores + " ? 8000 : noise(x / 14 + 40, y / 14, z / 14) > 0.37 ? 50000 : 20000", scanner);
+    const Findings careless("porosity");
+    CHECK(careless["total_porosity_percent"] > 80);
+    check_words(careless.outcome.err, {"set classes to 3"});
+    const Findings found("porosity classes=3");
+    const double truth = 100 * voxels_where(pores, scanner.size) / 512000;
+    MESSAGE(truth, " ", found.outcome.out, found.outcome.err);
+    CHECK(found.outcome.err.empty());
+    CHECK(found["total_porosity_percent"] == within_share(truth, 0.05));
+
+    // The figures for other levels are those that these levels give.
+    const auto at_level = [&](double steps) {
+        return Findings(fmt::format("porosity level={}", found["level"] + steps * found["level_step"]))["total_porosity_percent"];
+    };
+    CHECK(found["porosity_at_lower_level_percent"] == within_share(at_level(-1), 0.002));
+    CHECK(found["porosity_at_higher_level_percent"] == within_share(at_level(1), 0.002));
+}
+
+TEST_CASE("a noisy casting has its seven voids, and its thinnest wall") {
+    const InScratchFolder here;
+    const Scanner scanner{{120, 70, 60}, 0.6, 2200};
+    // A block has a fin that is 6 voxels thick.
+    const std::string part = "y >= 10 && y < 60 && x >= 8 && (x < 90 && z >= 8 && z < 52 || x < 112 && z >= 20 && z < 26)";
+    std::string voids = ball_at({30, 35, 30}, 9);
+    for (int index = 0; index < 6; ++index)
+        voids += " || " + ball_at({48.3 + 6 * index, index % 2 == 0 ? 22.0 : 46.0, 20.0 + 4 * index}, 3 + 0.4 * index);
+    scan_phantom(fmt::format("{} && ({}) == 0 ? 28000 : 10000", part, voids), scanner);
+    const double truth = 100 * voxels_where(voids, scanner.size) / voxels_where(part, scanner.size);
+
+    const Findings careless("porosity");
+    CHECK(careless["closed_pores"] > 20);
+    check_words(careless.outcome.err, {"set min_voxels"});
+    CHECK(Findings("porosity min_voxels=8")["closed_pores"] == 7);
+
+    const Findings found("defects min_voxels=8 envelope=10");
+    MESSAGE(truth, " ", found.outcome.out, found.outcome.err, careless.outcome.out, read_file("out/walls.csv"));
+    CHECK(found.outcome.err.empty());
+    CHECK(found["voids"] == 7);
+    CHECK(found["void_percent"] == within_share(truth, 0.05));
+    CHECK(found["greatest_extent"] == within_share(18, 0.05));
+    CHECK(found["thinnest_wall"] == within_share(6, 0.2));
+    CHECK(column_in("voids.csv", "depth").at(0) == within_share(13, 0.1));
+    CHECK(column_in("voids.csv", "sphericity").at(0) == within_share(1, 0.1));
+}
+
+TEST_CASE("two pores behind a narrow throat have their sizes, their intrusion and their network") {
+    const InScratchFolder here;
+    const std::string channel = "(y - 15)^2 + (z - 15)^2 <= 3^2 && x < 45";
+    scan_phantom(fmt::format("{} || {} || {} ? 10 : 200", ball_at({18, 15, 15}, 10), ball_at({45, 15, 15}, 7), channel), {{60, 31, 31}});
+    const Findings sizes("pore_sizes spacing=0.5 faces=x-");
+    CHECK(sizes.outcome.err.empty());
+    CHECK(sizes["d50"] == within_share(10, 0.02));
+    CHECK(sizes["d10"] == within_share(7, 0.02));
+    CHECK(sizes["intrusion_d50"] == within_share(std::sqrt(10), 0.001));
+    CHECK(column_in("sizes.csv", "share_below").back() == 1);
+    const auto saturations = column_in("intrusion.csv", "saturation");
+    CHECK(std::ranges::is_sorted(saturations, std::greater()));
+    CHECK(saturations.at(0) > 0.7);
+
+    const Findings network("network spacing=0.5");
+    CHECK(network["pores"] == 2);
+    CHECK(column_in("pores.csv", "pore.xmin") == std::vector<double>{1, 0});
+    CHECK(column_in("pores.csv", "pore.inscribed_diameter").at(1) == within_share(7, 0.02));
+    CHECK(column_in("throats.csv", "throat.conns[0]") == std::vector<double>{0});
+    CHECK(column_in("throats.csv", "throat.conns[1]") == std::vector<double>{1});
+    CHECK(column_in("throats.csv", "throat.inscribed_diameter").at(0) == within_share(std::sqrt(10), 0.1));
+}
+
+TEST_CASE("touching grains are parted, and those that the bounds or the cylinder cut are left out") {
+    const InScratchFolder here;
+    scan_phantom(fmt::format("{} || {} || {} || {} ? 200 : 10", ball_at({22, 30, 15}, 10), ball_at({37, 30, 15}, 8),
+                             ball_at({50, 50, 15}, 7), ball_at({30, 10, 1}, 6)), {{60, 60, 30}});
+    const Findings found("grains");
+    CHECK(found["grains"] == 3);
+    CHECK(found["grains_left_out"] == 1);
+    CHECK(found["d90"] == within_share(20, 0.02));
+    CHECK(Findings("grains radius=28")["grains"] == 2);
+    CHECK(Findings("grains grain_voxels=3000")["grains"] == 1);
+    check_words(Findings("grains grain_voxels=30000").outcome.err, {"none is measured"});
+}
+
+TEST_CASE("phases have their fractions and the areas between them, in a segmented scan and in a grey one") {
+    const InScratchFolder here;
+    const std::string greys = fmt::format("{} ? 3000 : {} ? 2000 : 1000", ball_at({30, 30, 24}, 10), ball_at({30, 30, 24}, 20));
+    const auto check_tables = [](const std::vector<double>& phases, double voxels) {
+        CHECK(column_in("phases.csv", "phase") == phases);
+        CHECK(column_in("phases.csv", "fraction").at(2) == within_share(4189 / voxels, 0.02));
+        CHECK(column_in("phases.csv", "specific_surface").at(0) == within_share(5027 / voxels, 0.02));
+        CHECK(column_in("interfaces.csv", "phase_b") == std::vector{phases[1], phases[2]});
+        CHECK(column_in("interfaces.csv", "area").at(1) == within_share(1257, 0.02));
+    };
+    scan_phantom(greys, {{60, 60, 50}});
+    const Findings segmented("phases radius=28");
+    CHECK(segmented.outcome.err.empty());
+    check_words(segmented.outcome.out, {"phases: 3\n", "specific_surface"});
+    check_tables({1000, 2000, 3000}, std::numbers::pi * 28 * 28 * 50);
+    scan_phantom(greys, {{60, 60, 50}, 0, 50});
+    CHECK(Findings("phases classes=3")["phases"] == 3);
+    check_tables({0, 1, 2}, 60 * 60 * 50);
+}
+
+TEST_CASE("each graph for scans warns and goes on where nothing is solid, or everything is") {
+    const InScratchFolder here;
+    scan_phantom("x + y", {{12, 10, 8}});
+    for (const std::string name : {"porosity", "pore_sizes", "grains", "network", "defects", "phases"}) {
+        check_words(Findings(name + " level=100").outcome.err, {"nothing is solid"});
+        check_words(Findings(name + " level=0").outcome.err, {"all is solid"});
+    }
+    check_words(Findings("porosity").outcome.err, {"no valley"});
+    check_words(Findings("porosity level=5 envelope=0.05").outcome.err, {"under two voxels"});
+    check_words(Findings("porosity level=5 envelope=8 spacing=0.01").outcome.err, {"wider than the sample"});
+    check_words(Findings("porosity level=100 envelope=3").outcome.err, {"the envelope is empty"});
+}
+
+} // namespace
+} // namespace voxflow::test
