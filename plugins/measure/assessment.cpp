@@ -106,11 +106,15 @@ private:
     std::vector<std::int64_t> below_{0};
 };
 
-/// Joins neighbours until the tallies are so few that Otsu's search takes no time.
+/// Joins neighbours until the tallies are so few that Otsu's search takes no time. None is joined across a wide gap.
 Tallies coarse(const Tallies& tallies) {
-    const std::size_t group = tallies.size() / 2048 + 1;
-    Tallies joined((tallies.size() + group - 1) / group);
-    for (std::size_t index = 0; index < tallies.size(); ++index) joined[index / group].add(tallies[index]);
+    constexpr std::size_t parts = 1024;
+    const double widest = tallies.back().least / parts - tallies.front().least / parts;
+    Tallies joined;
+    for (std::size_t index = 0; index < tallies.size(); ++index)
+        if (index % (tallies.size() / parts + 1) == 0 || tallies[index].least - joined.back().least > widest)
+            joined.push_back(tallies[index]);
+        else joined.back().add(tallies[index]);
     return joined;
 }
 
@@ -146,7 +150,8 @@ Assessment assess_level(const Volume& volume, const std::optional<Volume>& withi
     const Shares shares(found);
     Assessment result{shares.parting(level, INFINITY)};
     const std::vector<double> levels = otsu_levels(coarse(found.tallies), options.classes + 1);
-    result.next = levels.size() == options.classes ? shares.parting(levels[0], levels[1]) : result.own;
+    const bool is_lower = levels.size() == options.classes && levels[0] < level;
+    result.next = is_lower ? shares.parting(levels[0], level) : result.own;
     result.step = options.step.value_or(shares.contrast(level, INFINITY) / 20);
     result.dark_at_lower = std::min(result.own.dark, shares.below(shares.middle_of_gap(level) - result.step));
     result.dark_at_higher = std::max(result.own.dark, shares.below(shares.middle_of_gap(level) + result.step));

@@ -27,7 +27,8 @@ struct Parting {
 
 struct Assessment {
     Parting own = {};
-    /// This is the lowest of Otsu's thresholds for one class more.
+    /// This is the lowest of Otsu's thresholds for one class more, if that is below the level, and else the level.
+    /// Its overlap is with the values below the level alone.
     Parting next = {};
     /// This is a twentieth of the contrast, which is the gap between the medians on either side of the level.
     double step = 0;

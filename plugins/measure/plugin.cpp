@@ -175,7 +175,7 @@ void declare_assess_level(Operator& op) {
     op.fact("step", "by default a twentieth of the gap between the medians on either side of the level");
     op.fact("dark_at_lower", "the dark share for a level that is one step lower");
     op.fact("dark_at_higher", "the same for one step higher");
-    op.fact("next_level", "the lowest of Otsu's thresholds for one class more");
+    op.fact("next_level", "the lowest of Otsu's thresholds for one class more, if that is lower");
     op.fact("next_dark", "the dark share for that level");
     op.fact("next_overlap", "the overlap at that level");
     op.fact("in_air", "whether at least six corners are dark, and much darker than the rest");

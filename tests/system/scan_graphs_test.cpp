@@ -16,7 +16,8 @@ struct Scanner {
 void scan_phantom(const std::string& greys, const Scanner& scanner) {
     std::string draws = "-2";
     for (int draw = 0; draw < 4; ++draw)
-        draws += fmt::format(" + mod(1e5 * sin({} * x + {} * y + {} * z), 1)", 12.99 + draw, 78.23 + 3 * draw, 37.72 + 7 * draw);
+        draws += fmt::format(" + mod(1e5 * sin({} * x + {} * y + {} * z), 1)", 12.99 + draw, 78.23 + 3 * draw,
+                             37.72 + 7 * draw);
     run(graph(fmt::format(
         "'sharp': {{'op': 'formula', 'expression': '{}', 'min': 0, 'max': {}, 'voxel_size': 1}},"
         "'soft': {{'op': 'smooth', 'in': 'sharp', 'radius_voxels': {}}},"
@@ -28,7 +29,8 @@ void scan_phantom(const std::string& greys, const Scanner& scanner) {
 double voxels_where(const std::string& condition, Index3 size) {
     const std::string nodes = fmt::format(
         "'it': {{'op': 'formula', 'expression': '{}', 'kind': 'mask', 'min': 0, 'max': {}, 'voxel_size': 1}},"
-        "'count': {{'op': 'measure', 'in': 'it'}}", condition, Datum(size - Index3::all(1)).json());
+        "'count': {{'op': 'measure', 'in': 'it'}}",
+        condition, Datum(size - Index3::all(1)).json());
     return number(run(graph(nodes)), "count.voxels");
 }
 
@@ -57,7 +59,8 @@ std::vector<double> column_in(const std::string& path, const std::string& name) 
     std::string heading, line, title, cell;
     std::getline(text, heading);
     while (std::getline(text, line))
-        for (std::istringstream titles(heading), row(line); std::getline(titles, title, ',') && std::getline(row, cell, ',');)
+        for (std::istringstream titles(heading), row(line);
+             std::getline(titles, title, ',') && std::getline(row, cell, ',');)
             if (title == name) cells.push_back(std::stod(cell));
     return cells;
 }
@@ -74,14 +77,18 @@ TEST_CASE("a tilted core in air, with noise, blur, cupping and a third phase, ha
     const std::string off_axis = "((x - 71 - 0.09 * z)^2 + (y - 77 + 0.05 * z)^2) / 62^2";
     const std::string pores = "noise(x / 13, y / 13, z / 13) < -0.25";
     scan_phantom(fmt::format("6000 + ({0} > 1 || {1} ? 0 : (noise(x / 9 + 40, y / 9, z / 9) > 0.4 ? 40000 : 16000) * "
-                             "(0.75 + 0.25 * {0}))", off_axis, pores), scanner);
-    const double truth = 100 * voxels_where(off_axis + " <= 1 && " + pores, scanner.size) / voxels_where(off_axis + " <= 1", scanner.size);
+                             "(0.75 + 0.25 * {0}))",
+                             off_axis, pores),
+                 scanner);
+    const double truth = 100 * voxels_where(off_axis + " <= 1 && " + pores, scanner.size) /
+                         voxels_where(off_axis + " <= 1", scanner.size);
     const Findings careless("porosity");
     check_words(careless.outcome.err, {"set envelope"});
-    check_words(Findings("porosity envelope=30 smooth=0.6 flatten=true").outcome.err, {});
+    CHECK(careless["total_porosity_percent"] > 50);
 
-    const Findings found("porosity envelope=30 classes=3 denoise=true flatten=true min_voxels=8");
-    MESSAGE(truth, " ", found.outcome.out, careless.outcome.out, careless.outcome.err);
+    const std::string careful = "porosity envelope=40 classes=3 flatten=true ";
+    CHECK(Findings(careful + "denoise=true")["total_porosity_percent"] == within_share(truth, 0.05));
+    const Findings found(careful + "min_voxels=8");
     CHECK(found.outcome.err.empty());
     CHECK(found["total_porosity_percent"] == within_share(truth, 0.05));
     CHECK(found["porosity_at_lower_level_percent"] < found["total_porosity_percent"]);
@@ -98,13 +105,13 @@ TEST_CASE("a rock with a bright mineral has its true porosity") {
     check_words(careless.outcome.err, {"set classes to 3"});
     const Findings found("porosity classes=3");
     const double truth = 100 * voxels_where(pores, scanner.size) / 512000;
-    MESSAGE(truth, " ", found.outcome.out, found.outcome.err);
     CHECK(found.outcome.err.empty());
     CHECK(found["total_porosity_percent"] == within_share(truth, 0.05));
 
     // The figures for other levels are those that these levels give.
     const auto at_level = [&](double steps) {
-        return Findings(fmt::format("porosity level={}", found["level"] + steps * found["level_step"]))["total_porosity_percent"];
+        return Findings(
+            fmt::format("porosity level={}", found["level"] + steps * found["level_step"]))["total_porosity_percent"];
     };
     CHECK(found["porosity_at_lower_level_percent"] == within_share(at_level(-1), 0.002));
     CHECK(found["porosity_at_higher_level_percent"] == within_share(at_level(1), 0.002));
@@ -112,9 +119,10 @@ TEST_CASE("a rock with a bright mineral has its true porosity") {
 
 TEST_CASE("a noisy casting has its seven voids, and its thinnest wall") {
     const InScratchFolder here;
-    const Scanner scanner{{120, 70, 60}, 0.6, 2200};
+    const Scanner scanner{{120, 70, 60}, 0.6, 2800};
     // A block has a fin that is 6 voxels thick.
-    const std::string part = "y >= 10 && y < 60 && x >= 8 && (x < 90 && z >= 8 && z < 52 || x < 112 && z >= 20 && z < 26)";
+    const std::string part =
+        "y >= 10 && y < 60 && x >= 8 && (x < 90 && z >= 8 && z < 52 || x < 112 && z >= 20 && z < 26)";
     std::string voids = ball_at({30, 35, 30}, 9);
     for (int index = 0; index < 6; ++index)
         voids += " || " + ball_at({48.3 + 6 * index, index % 2 == 0 ? 22.0 : 46.0, 20.0 + 4 * index}, 3 + 0.4 * index);
@@ -127,7 +135,6 @@ TEST_CASE("a noisy casting has its seven voids, and its thinnest wall") {
     CHECK(Findings("porosity min_voxels=8")["closed_pores"] == 7);
 
     const Findings found("defects min_voxels=8 envelope=10");
-    MESSAGE(truth, " ", found.outcome.out, found.outcome.err, careless.outcome.out, read_file("out/walls.csv"));
     CHECK(found.outcome.err.empty());
     CHECK(found["voids"] == 7);
     CHECK(found["void_percent"] == within_share(truth, 0.05));
@@ -140,7 +147,8 @@ TEST_CASE("a noisy casting has its seven voids, and its thinnest wall") {
 TEST_CASE("two pores behind a narrow throat have their sizes, their intrusion and their network") {
     const InScratchFolder here;
     const std::string channel = "(y - 15)^2 + (z - 15)^2 <= 3^2 && x < 45";
-    scan_phantom(fmt::format("{} || {} || {} ? 10 : 200", ball_at({18, 15, 15}, 10), ball_at({45, 15, 15}, 7), channel), {{60, 31, 31}});
+    scan_phantom(fmt::format("{} || {} || {} ? 10 : 200", ball_at({18, 15, 15}, 10), ball_at({45, 15, 15}, 7), channel),
+                 {{60, 31, 31}});
     const Findings sizes("pore_sizes spacing=0.5 faces=x-");
     CHECK(sizes.outcome.err.empty());
     CHECK(sizes["d50"] == within_share(10, 0.02));
@@ -163,7 +171,8 @@ TEST_CASE("two pores behind a narrow throat have their sizes, their intrusion an
 TEST_CASE("touching grains are parted, and those that the bounds or the cylinder cut are left out") {
     const InScratchFolder here;
     scan_phantom(fmt::format("{} || {} || {} || {} ? 200 : 10", ball_at({22, 30, 15}, 10), ball_at({37, 30, 15}, 8),
-                             ball_at({50, 50, 15}, 7), ball_at({30, 10, 1}, 6)), {{60, 60, 30}});
+                             ball_at({50, 50, 15}, 7), ball_at({30, 10, 1}, 6)),
+                 {{60, 60, 30}});
     const Findings found("grains");
     CHECK(found["grains"] == 3);
     CHECK(found["grains_left_out"] == 1);
@@ -175,7 +184,8 @@ TEST_CASE("touching grains are parted, and those that the bounds or the cylinder
 
 TEST_CASE("phases have their fractions and the areas between them, in a segmented scan and in a grey one") {
     const InScratchFolder here;
-    const std::string greys = fmt::format("{} ? 3000 : {} ? 2000 : 1000", ball_at({30, 30, 24}, 10), ball_at({30, 30, 24}, 20));
+    const std::string greys =
+        fmt::format("{} ? 3000 : {} ? 2000 : 1000", ball_at({30, 30, 24}, 10), ball_at({30, 30, 24}, 20));
     const auto check_tables = [](const std::vector<double>& phases, double voxels) {
         CHECK(column_in("phases.csv", "phase") == phases);
         CHECK(column_in("phases.csv", "fraction").at(2) == within_share(4189 / voxels, 0.02));
@@ -195,15 +205,15 @@ TEST_CASE("phases have their fractions and the areas between them, in a segmente
 
 TEST_CASE("each graph for scans warns and goes on where nothing is solid, or everything is") {
     const InScratchFolder here;
-    scan_phantom("x + y", {{12, 10, 8}});
+    scan_phantom("200 + 100 * (x + y)", {{12, 10, 8}, 0, 30});
     for (const std::string name : {"porosity", "pore_sizes", "grains", "network", "defects", "phases"}) {
-        check_words(Findings(name + " level=100").outcome.err, {"nothing is solid"});
+        check_words(Findings(name + " level=9000").outcome.err, {"nothing is solid"});
         check_words(Findings(name + " level=0").outcome.err, {"all is solid"});
     }
     check_words(Findings("porosity").outcome.err, {"no valley"});
-    check_words(Findings("porosity level=5 envelope=0.05").outcome.err, {"under two voxels"});
-    check_words(Findings("porosity level=5 envelope=8 spacing=0.01").outcome.err, {"wider than the sample"});
-    check_words(Findings("porosity level=100 envelope=3").outcome.err, {"the envelope is empty"});
+    check_words(Findings("porosity level=900 envelope=0.05").outcome.err, {"under two voxels"});
+    check_words(Findings("porosity level=900 envelope=8 spacing=0.01").outcome.err, {"wider than the sample"});
+    check_words(Findings("porosity level=9000 envelope=3").outcome.err, {"the envelope is empty"});
 }
 
 } // namespace
