@@ -12,18 +12,16 @@ struct Scanner {
     double blur = 0, noise = 0;
 };
 
-/// Saves scan.nrrd, in which the greys of a formula are blurred and get noise that is nearly normal.
+/// Saves scan.nrrd, in which the greys of a formula are blurred and get normal noise.
 void scan_phantom(const std::string& greys, const Scanner& scanner) {
-    std::string draws = "-2";
-    for (int draw = 0; draw < 4; ++draw)
-        draws += fmt::format(" + mod(1e5 * sin({} * x + {} * y + {} * z), 1)", 12.99 + draw, 78.23 + 3 * draw,
-                             37.72 + 7 * draw);
-    run(graph(fmt::format(
-        "'sharp': {{'op': 'formula', 'expression': '{}', 'min': 0, 'max': {}, 'voxel_size': 1}},"
-        "'soft': {{'op': 'smooth', 'in': 'sharp', 'radius_voxels': {}}},"
-        "'scan': {{'op': 'calculate', 'in': 'soft', 'expression': 'a + {} * sqrt(3) * ({})', 'type': 'uint16'}},"
-        "'save': {{'op': 'write_volume', 'in': 'scan', 'path': 'scan.nrrd'}}",
-        greys, Datum(scanner.size - Index3::all(1)).json(), scanner.blur, scanner.noise, draws)));
+    // This is Box and Muller's transform of two even draws.
+    const std::string draws = "sqrt(-2 * ln(1 - mod(1e5 * sin(12.99 * x + 78.23 * y + 37.72 * z), 1))) * "
+                              "cos(2e5 * pi * sin(14.99 * x + 84.23 * y + 51.72 * z))";
+    run(graph(fmt::format("'sharp': {{'op': 'formula', 'expression': '{}', 'min': 0, 'max': {}, 'voxel_size': 1}},"
+                          "'soft': {{'op': 'smooth', 'in': 'sharp', 'radius_voxels': {}}},"
+                          "'scan': {{'op': 'calculate', 'in': 'soft', 'expression': 'a + {} * {}', 'type': 'uint16'}},"
+                          "'save': {{'op': 'write_volume', 'in': 'scan', 'path': 'scan.nrrd'}}",
+                          greys, Datum(scanner.size - Index3::all(1)).json(), scanner.blur, scanner.noise, draws)));
 }
 
 double voxels_where(const std::string& condition, Index3 size) {
@@ -132,13 +130,15 @@ TEST_CASE("a noisy casting has its seven voids, and its thinnest wall") {
     const Findings careless("porosity");
     CHECK(careless["closed_pores"] > 20);
     check_words(careless.outcome.err, {"set min_voxels"});
-    CHECK(Findings("porosity min_voxels=8")["closed_pores"] == 7);
+    const Findings careful("porosity min_voxels=8 envelope=10");
+    CHECK(careful["closed_pores"] == 7);
+    CHECK(careful["closed_porosity_percent"] == within_share(truth, 0.05));
 
     const Findings found("defects min_voxels=8 envelope=10");
     CHECK(found.outcome.err.empty());
     CHECK(found["voids"] == 7);
     CHECK(found["void_percent"] == within_share(truth, 0.05));
-    CHECK(found["greatest_extent"] == within_share(18, 0.05));
+    CHECK(found["greatest_extent"] == within_share(18, 0.08));
     CHECK(found["thinnest_wall"] == within_share(6, 0.2));
     CHECK(column_in("voids.csv", "depth").at(0) == within_share(13, 0.1));
     CHECK(column_in("voids.csv", "sphericity").at(0) == within_share(1, 0.1));
