@@ -123,6 +123,12 @@ JOBS = {
         "n2.count",
         1e-2,
     ),
+    "shapes": Job(
+        "SimpleITK",
+        ["rock512.nrrd"],
+        chain(SCAN, op("threshold", max=0), op("components"), op("measure_labels"), TABLE),
+        "n3.count",
+    ),
     "isosurface": Job(
         "VTK flying edges",
         ["field.nrrd"],

@@ -159,6 +159,17 @@ def separate(path: str) -> Work:
     return work
 
 
+def shapes(path: str) -> Work:
+    import SimpleITK
+
+    def work() -> Any:
+        statistics = SimpleITK.LabelShapeStatisticsImageFilter()
+        statistics.Execute(SimpleITK.ConnectedComponent(SimpleITK.ReadImage(path) < 1))
+        return statistics.GetNumberOfLabels()
+
+    return work
+
+
 def label_static(path: str) -> Work:
     from scipy import ndimage
 

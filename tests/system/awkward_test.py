@@ -45,6 +45,7 @@ SOURCES = {"volume": VOLUMES, "mesh": MESHES, "table": {"usual": [{"op": "print"
 # An operator gets these parameters wherever a case does not replace them.
 USUAL: dict[str, Node] = {
     "adaptive_mesh": {"level": 0, "adaptivity": 0.3},
+    "assess_level": {"level": 0},
     "bevel": {"offset": 0.05},
     "calculate": {"expression": "a + x"},
     "cylinder": {"from": 0, "to": 1},
@@ -57,6 +58,7 @@ USUAL: dict[str, Node] = {
     "noise": {"size": 5},
     "offset": {"distance": 1.5},
     "pack_spheres": {"count": 5, "min_radius": 0.2},
+    "paint_labels": {"expression": "voxels"},
     "phyllotaxis": {"count": 5},
     "point_grid": {"spacing": 0.4},
     "points_to_sdf": {"radius": 0.5, "voxel_size": 0.3},
@@ -66,9 +68,11 @@ USUAL: dict[str, Node] = {
     "sample_inside": {"count": 5},
     "sample_surface": {"count": 5},
     "select": {"group": "cap"},
+    "select_labels": {"where": "voxels > 1"},
     "snapshot": {"path": "a.png", "size": [40, 30]},
     "summarize": {"column": "a"},
     "thicken": {"thickness": 0.7, "voxel_size": 0.3},
+    "tabulate": {"columns": {"b": "2 * a"}, "where": "a > 0"},
     "threshold": {"min": 0},
     "to_fog": {"depth": 4},
     "to_sdf": {"voxel_size": 0.3},
@@ -114,9 +118,12 @@ def pipeline_of(operator: Node, node: Node, chain: list[Node]) -> str:
     if "velocity" in links:
         nodes["wind"] = {"op": "calculate", "in": [links["velocity"]], "expression": "-y, x, a", "kind": "vector"}
         links["velocity"] = "wind"
+    if "labels" in links and "table" in links:
+        nodes["rows"] = {"op": "components", "in": links["labels"]}
+        links = {"labels": "rows", "table": "rows.table"}
     nodes["it"] = node | ({"in": links} if links else {})
     for output in operator["outputs"]:
-        sink = {"op": "write_table", "path": "t.csv"} if output["type"] == "table" else {"op": "measure"}
+        sink = {"op": "write_table", "path": output["name"] + ".csv"} if output["type"] == "table" else {"op": "measure"}
         nodes[output["name"]] = sink | {"in": f"it.{output['name']}"}
     return json.dumps({"voxflow": 1, "nodes": nodes})
 
