@@ -159,6 +159,8 @@ Assessment assess_level(const Volume& volume, const std::optional<Volume>& withi
     constexpr std::size_t most_phases = 32;
     const auto is_whole = [](const Tally& tally) { return tally.least == std::trunc(tally.least); };
     result.segmented = found.tallies.size() <= most_phases && std::ranges::all_of(found.tallies, is_whole);
+    result.padded = result.in_air && !result.segmented && found.tallies.size() > 1 && found.range.min < level &&
+                    found.tallies[1].least >= level;
     return result;
 }
 

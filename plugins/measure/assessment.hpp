@@ -37,6 +37,8 @@ struct Assessment {
     double dark_at_lower = 0, dark_at_higher = 0;
     /// At least six corners of the volume are dark, and much darker than the rest.
     bool in_air = false;
+    /// Those corners are dark, and all dark voxels have one value, as the padding round a reconstruction has.
+    bool padded = false;
     /// The values are a few whole numbers.
     bool segmented = false;
 };

@@ -179,6 +179,7 @@ void declare_assess_level(Operator& op) {
     op.fact("next_dark", "the dark share for that level");
     op.fact("next_overlap", "the overlap at that level");
     op.fact("in_air", "whether at least six corners are dark, and much darker than the rest");
+    op.fact("padded", "whether the corners are so, and all dark voxels of a grey scan have one value");
     op.fact("segmented", "whether the values are at most 32 whole numbers");
     op.run([=](Context& context) {
         std::optional<Volume> mask = context[within];
@@ -195,6 +196,7 @@ void declare_assess_level(Operator& op) {
         context.fact("next_dark", found.next.dark);
         context.fact("next_overlap", found.next.overlap);
         context.fact("in_air", found.in_air);
+        context.fact("padded", found.padded);
         context.fact("segmented", found.segmented);
         context.set(same, context[volume]);
     });

@@ -85,8 +85,9 @@ class DocsTest(unittest.TestCase):
             self.assertEqual(options - set(re.findall(r"--[a-z-]+", text)), set(), name)
 
     def test_each_shipped_graph_has_its_section(self) -> None:
+        text = "".join((SOURCE / "docs" / page).read_text() for page in ("graphs.md", "scan-graphs.md"))
         for graph in (SOURCE / "graphs").glob("*.json"):
-            self.assertIn(f"\n## {graph.stem}\n", (SOURCE / "docs/graphs.md").read_text())
+            self.assertIn(f"\n## {graph.stem}\n", text)
 
 
 if __name__ == "__main__":

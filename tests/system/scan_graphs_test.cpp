@@ -203,6 +203,13 @@ TEST_CASE("phases have their fractions and the areas between them, in a segmente
     check_tables({0, 1, 2}, 60 * 60 * 50);
 }
 
+TEST_CASE("a level that only parts the padding from the scan gets a warning") {
+    const InScratchFolder here;
+    scan_phantom("(x - 20)^2 + (y - 20)^2 > 400 ? 0 : 30000 + 4000 * noise(x / 5, y / 5, z / 5)", {{41, 41, 20}});
+    check_words(Findings("porosity envelope=5").outcome.err, {"padding"});
+    CHECK(Findings("porosity radius=19").outcome.err.find("padding") == std::string::npos);
+}
+
 TEST_CASE("each graph for scans warns and goes on where nothing is solid, or everything is") {
     const InScratchFolder here;
     scan_phantom("200 + 100 * (x + y)", {{12, 10, 8}, 0, 30});
@@ -212,7 +219,7 @@ TEST_CASE("each graph for scans warns and goes on where nothing is solid, or eve
     }
     check_words(Findings("porosity").outcome.err, {"no valley"});
     check_words(Findings("porosity level=900 envelope=0.05").outcome.err, {"under two voxels"});
-    check_words(Findings("porosity level=900 envelope=8 spacing=0.01").outcome.err, {"wider than the sample"});
+    check_words(Findings("porosity level=900 envelope=0.3 spacing=0.01").outcome.err, {"wider than the scan"});
     check_words(Findings("porosity level=9000 envelope=3").outcome.err, {"the envelope is empty"});
 }
 
