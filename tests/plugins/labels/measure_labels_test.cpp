@@ -1,6 +1,6 @@
 #include "labels/cell_tables.hpp"
 #include "labels/measure_labels.hpp"
-#include "support/pipelines.hpp"
+#include "system/mpirun.hpp"
 
 #include <voxflow/volume/resample.hpp>
 
@@ -256,6 +256,20 @@ TEST_CASE("the first columns are those of components, on any threads") {
     run(text, {}, 5);
     CHECK(read_file("b.csv") == first);
     CHECK(shell("cut -d, -f1-14 b.csv").out == read_file("a.csv"));
+}
+
+TEST_CASE("ranks write the same tables of crowded labels" * doctest::skip(!has_mpi())) {
+    const InScratchFolder here;
+    write_file("g.json", graph("'many': {'op': 'formula', 'expression': 'mod(x + 37 * y + 911 * z, 9000)', 'min': 0, "
+                               "'max': [40, 30, 69], 'voxel_size': 1},"
+                               "'grey': {'op': 'calculate', 'in': 'many', 'expression': 'sin(x * y + z)'},"
+                               "'it': {'op': 'measure_labels', 'in': {'labels': 'many', 'values': 'grey'}},"
+                               "'a': {'op': 'write_table', 'in': 'it', 'path': 'a.csv'}, 'b': {'op': 'write_table', "
+                               "'in': 'it.contacts', 'path': 'b.csv'}"));
+    const std::string job = " voxflow run -q g.json && cat a.csv b.csv && rm a.csv b.csv";
+    const Outcome alone = shell(job), shared = shell(mpirun(2) + job);
+    CHECK(alone.out.size() > 1'000'000);
+    CHECK_MESSAGE((shared.out == alone.out), shared.err);
 }
 
 } // namespace
