@@ -2,6 +2,8 @@
 
 #include <voxflow/table/expressions.hpp>
 
+#include <numeric>
+
 namespace voxflow::test {
 namespace {
 

@@ -1,6 +1,8 @@
 #include "labels/cell_tables.hpp"
 #include "support/support.hpp"
 
+#include <numeric>
+
 namespace voxflow::test {
 namespace {
 

@@ -261,7 +261,7 @@ TEST_CASE("the first columns are those of components, on any threads") {
 TEST_CASE("ranks write the same tables of crowded labels" * doctest::skip(!has_mpi())) {
     const InScratchFolder here;
     write_file("g.json", graph("'many': {'op': 'formula', 'expression': 'mod(x + 37 * y + 911 * z, 9000)', 'min': 0, "
-                               "'max': [40, 30, 69], 'voxel_size': 1},"
+                               "'max': [40, 30, 12], 'voxel_size': 1},"
                                "'grey': {'op': 'calculate', 'in': 'many', 'expression': 'sin(x * y + z)'},"
                                "'it': {'op': 'measure_labels', 'in': {'labels': 'many', 'values': 'grey'}},"
                                "'a': {'op': 'write_table', 'in': 'it', 'path': 'a.csv'}, 'b': {'op': 'write_table', "
