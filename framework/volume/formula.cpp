@@ -156,7 +156,7 @@ Volume from_formula_where_active(const std::string& text, const std::vector<Volu
     const volume::BoundFormula formula(text, first.lattice(), inputs, options);
     const Volume active = active_in_any(inputs).placed(first.lattice().map, first.lattice().space);
     const double band = options.kind == Kind::sdf ? band_after(first) : 0;
-    const Volume result = formula.volume([&](const BoundExpression& bound) {
+    Volume result = formula.volume([&](const BoundExpression& bound) {
         ActiveExpression expression{bound.kernel, band > 0 && first.kind() != Kind::vector,
                                     volume::representable(bound.kernel.type, band)};
         if (band > 0) expression.kernel.cut_off_at(expression.background);

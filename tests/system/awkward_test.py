@@ -123,7 +123,9 @@ def pipeline_of(operator: Node, node: Node, chain: list[Node]) -> str:
         links = {"labels": "rows", "table": "rows.table"}
     nodes["it"] = node | ({"in": links} if links else {})
     for output in operator["outputs"]:
-        sink = {"op": "write_table", "path": output["name"] + ".csv"} if output["type"] == "table" else {"op": "measure"}
+        sink = (
+            {"op": "write_table", "path": output["name"] + ".csv"} if output["type"] == "table" else {"op": "measure"}
+        )
         nodes[output["name"]] = sink | {"in": f"it.{output['name']}"}
     return json.dumps({"voxflow": 1, "nodes": nodes})
 

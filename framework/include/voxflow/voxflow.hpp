@@ -14,10 +14,13 @@
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/storage/chunked_volume.hpp>
 #include <voxflow/storage/dense_samples.hpp>
-#include <voxflow/storage/several_readers.hpp>
+#include <voxflow/storage/field.hpp>
 #include <voxflow/storage/input_folder.hpp>
 #include <voxflow/storage/output_folder.hpp>
+#include <voxflow/storage/several_readers.hpp>
 #include <voxflow/storage/shared_output.hpp>
+#include <voxflow/table/expressions.hpp>
+#include <voxflow/table/parts.hpp>
 #include <voxflow/table/table_format.hpp>
 #include <voxflow/volume/brick_totals.hpp>
 #include <voxflow/volume/bricks.hpp>

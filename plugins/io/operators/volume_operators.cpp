@@ -6,9 +6,9 @@
 #include "io/volume_formats/raw.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/storage/many_files.hpp>
 #include <voxflow/volume/description.hpp>
 #include <voxflow/volume/level_set.hpp>
-#include <voxflow/storage/many_files.hpp>
 #include <voxflow/volume/unused_options.hpp>
 
 namespace voxflow::plugins::io {
@@ -123,9 +123,9 @@ void declare_write_volume(Operator& op) {
     auto path = op.param<OutputPath>("path", "the file; its suffix tells the format");
     auto compress =
         op.param<bool>("compress", "compress the samples of a NRRD, MetaImage, TIFF or HDF5 file").or_default(false);
-    auto grid =
-        op.param<std::optional<std::string>>("grid", "its name in a VDB file; by default its own, or density, surface, vel, mask or "
-                                                     "labels, after its kind. In HDF5 the dataset, by default data");
+    auto grid = op.param<std::optional<std::string>>(
+        "grid", "its name in a VDB file; by default its own, or density, surface, vel, mask or "
+                "labels, after its kind. In HDF5 the dataset, by default data");
     auto levels = op.param<std::int64_t>("levels", "how many resolutions a Zarr store gets, each half the last")
                       .at_least(1)
                       .at_most(25)
