@@ -6,6 +6,7 @@
 
 #include <voxflow/storage/several_readers.hpp>
 #include <voxflow/volume/description.hpp>
+#include <voxflow/volume/masks.hpp>
 
 namespace voxflow::plugins::level_sets {
 
@@ -16,7 +17,8 @@ Volume fog_of(const Volume& given, const FogOptions& options) {
     const double depth = options.depth.value_or(has_band ? band : usual_band(sdf.lattice()));
     // The depth at which a band is cut off may have been rounded to a float, and must still give exactly 1.
     const double full = depth * (1 - 1e-6);
-    const bool holds_depths = has_band && band >= full && least_on_border(sdf) >= 0;
+    // The background gives the band outside. The one inside may be narrower.
+    const bool holds_depths = has_band && band >= full && least_on_border(sdf) >= 0 && value_range(sdf).min <= -full;
     // No voxel lies deeper than the bounds are wide.
     const double deepest = 2 * (BoundingBall(sdf.lattice().map, sdf.bounds()).radius + voxel);
     const Volume distances = holds_depths ? sdf : measured_inside(sdf, std::clamp(depth, voxel, deepest));

@@ -21,6 +21,13 @@ Volume with_scaled_distances(const Volume& sdf, double factor) {
     return from_formula("a * factor", sdf.lattice(), {sdf}, options).described(std::move(description));
 }
 
+/// Tells whether a grid's metadata say that its vectors have no direction in space, as colours have none.
+bool is_invariant(const Volume& vectors) {
+    return std::ranges::any_of(vectors.description().metadata, [](const MetadataEntry& entry) {
+        return entry.name == "vector_type" && entry.bytes == "invariant";
+    });
+}
+
 } // namespace
 
 Volume transformed(const Volume& volume, Vec3 scale, Vec3 rotate, Vec3 translate) {
@@ -36,7 +43,7 @@ Volume transformed(const Volume& volume, Vec3 scale, Vec3 rotate, Vec3 translate
 
     Volume samples = volume;
     if (volume.kind() == Kind::sdf && size.x != 1) samples = with_scaled_distances(volume, size.x);
-    if (volume.kind() == Kind::vector)
+    if (volume.kind() == Kind::vector && !is_invariant(volume))
         samples = turned_vectors(rotate == Vec3{} ? volume : for_several_readers(volume),
                                  placement({scale.x / size.x, scale.y / size.y, scale.z / size.z}, rotate, {}).axes);
 

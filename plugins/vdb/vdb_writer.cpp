@@ -91,8 +91,10 @@ void write_vdb(const Volume& volume, const fs::path& path, const VolumeWriteOpti
         kept.emplace(path);
     }
     const Newcomer newcomer = newcomer_of(volume, options.grid.value_or(""), kept);
-    // The only grid of a file is the one that was read, so the volume replaces it under any name.
-    const std::size_t place = kept && kept->names().size() > 1 ? places_among(kept->names(), {newcomer}).front() : 0;
+    // A volume that is alone in its file is the one that was read, so the new one replaces it under any name.
+    const bool has_others =
+        kept && !kept->names().empty() && (kept->names().size() > 1 || kept->content(0) == GridFile::Content::points);
+    const std::size_t place = has_others ? places_among(kept->names(), {newcomer}).front() : 0;
     write_among(context.create(path), kept, {{place, newcomer.name, [&] { return grid_for(volume, path, context); }}});
 }
 

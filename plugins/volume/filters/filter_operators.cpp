@@ -2,12 +2,14 @@
 #include "volume/filters/combine.hpp"
 #include "volume/filters/derivative.hpp"
 #include "volume/filters/grey_morphology.hpp"
+#include "volume/filters/grid_warnings.hpp"
 #include "volume/filters/median.hpp"
 #include "volume/filters/morphology.hpp"
 #include "volume/filters/threshold.hpp"
 #include "volume/filters/voxel_size.hpp"
 #include "volume/filters/whole_grids.hpp"
 #include "volume/operators.hpp"
+#include "volume/solids/size_limits.hpp"
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/storage/several_readers.hpp>
@@ -41,6 +43,10 @@ Volume derivative_named(const std::string& name, const Volume& volume) {
     if (name == "divergence") return divergence(volume);
     if (name == "curl") return curl(volume);
     return name == "laplacian" ? laplacian(volume) : curvature(volume);
+}
+
+void warn_if_any(const std::string& warning, Context& context) {
+    if (!warning.empty()) context.warn(warning);
 }
 
 std::string text_of(const Box& box) { return Datum(box.min).text() + " to " + Datum(box.max).text(); }
@@ -93,6 +99,7 @@ void declare_smooth(Operator& op) {
             throw Error("radius_voxels must be at most {} for a median", widest_median);
     });
     op.run([=](Context& context) {
+        warn_if_any(warning_of_tight_fog(context[volume]), context);
         const VolumeFilter blur = [&](const Volume& one) {
             return context[method] == "gaussian" ? gaussian(one, context[radius]) : mean(one, window(context));
         };
@@ -176,11 +183,16 @@ void declare_calculate(Operator& op) {
             chosen.type = *name == "same" ? inputs.front().type() : sample_type_named(*name);
         if (chosen.type == SampleType::bit) chosen.type = SampleType::uint8;
         const bool where_active = context[where] == "active";
+        if (where_active) inputs.front() = grown_over_others(inputs);
+        else warn_if_any(warning_of_cut_grids(inputs), context);
         // Each component of the result reads the inputs, and so does the mask of their active voxels.
         if (where_active || chosen.kind == Kind::vector)
             for (Volume& input : inputs) input = for_several_readers(input);
-        context.set(result, where_active ? from_formula_where_active(context[expression], inputs, chosen)
-                                         : from_formula(context[expression], inputs.front().lattice(), inputs, chosen));
+        const Volume made = where_active ? from_formula_where_active(context[expression], inputs, chosen)
+                                         : from_formula(context[expression], inputs.front().lattice(), inputs, chosen);
+        if (!where_active && inputs.size() == 1)
+            warn_if_any(warning_of_spoilt_band(context[expression], inputs.front(), made, chosen), context);
+        context.set(result, made);
     });
 }
 
@@ -201,6 +213,10 @@ void declare_crop(Operator& op) {
     auto volume = op.input<Volume>("volume", "any volume").or_vector();
     auto min = op.param<std::optional<Index3>>("min", "the first indices to keep; by default the volume's");
     auto max = op.param<std::optional<Index3>>("max", "the last indices to keep; by default the volume's");
+    auto pad = op.param<Index3>("pad", "how many voxels of background are then added at both ends of each axis")
+                   .at_least(0)
+                   .at_most(1 << 20)
+                   .or_default(0);
     auto result = op.output<Volume>("volume", "what the volume has of the box");
     op.check([=](const Arguments& arguments) {
         if (arguments[min] && arguments[max] && Box{*arguments[min], *arguments[max]}.empty())
@@ -215,7 +231,9 @@ void declare_crop(Operator& op) {
         const Box box{context[min].value_or(bounds.min), context[max].value_or(bounds.max)};
         if ((box & bounds).empty())
             throw Error("the box from min to max, {}, misses the volume's indices, {}", text_of(box), text_of(bounds));
-        context.set(result, cropped(context[volume], box & bounds));
+        const Box padded = (box & bounds).grown(context[pad]);
+        with_remedy(R"(lower "pad")", [&] { Lattice{padded, context[volume].lattice().map}.validate(); });
+        context.set(result, cropped(cropped(context[volume], box & bounds), padded));
     });
 }
 

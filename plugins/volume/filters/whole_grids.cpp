@@ -25,9 +25,18 @@ Volume cropped(const Volume& volume, const Box& box) {
     if (box == volume.bounds()) return volume;
     const auto crop = [&](const Volume& one) { return rebounded(one, box, one.background()); };
     VolumeDescription description = volume.description();
-    if (description.active) description.active = crop(*description.active);
+    if (description.active) description.active = rebounded(*description.active, box, 0);
     description.is_as_stored = false;
     return map_components(volume, crop).described(std::move(description));
+}
+
+Volume grown_over_others(const std::vector<Volume>& volumes) {
+    const Volume& first = volumes.front();
+    if (!first.sparse() && !first.bounds().empty()) return first;
+    Box bounds = first.bounds();
+    for (const Volume& other : volumes)
+        if (other.sparse()) bounds = bounds | bounds_on(first.lattice().map, other.lattice());
+    return cropped(first, bounds);
 }
 
 Volume resample(const Volume& volume, const Lattice& lattice, const ResampleOptions& options) {

@@ -15,8 +15,11 @@ using VolumeFilter = std::function<Volume(const Volume&)>;
 /// voxels follow from their values.
 Volume with_active_states(const Volume& result, const Volume& source, const VolumeFilter& blend);
 
-/// Returns the voxels of a box within the bounds, with their active states.
+/// Returns the voxels of a box, with their active states. Those beyond the bounds are inactive background.
 Volume cropped(const Volume& volume, const Box& box);
+
+/// Returns the first volume, with bounds that cover all the others if it is sparse.
+Volume grown_over_others(const std::vector<Volume>& volumes);
 
 enum class Resampling { nearest, linear, mean };
 

@@ -2,6 +2,7 @@
 
 #include "volume/particles/ball_distances.hpp"
 #include "volume/solids/redistancing/redistance.hpp"
+#include "volume/solids/size_limits.hpp"
 
 #include <voxflow/core/error.hpp>
 #include <voxflow/core/work.hpp>
@@ -15,6 +16,8 @@ namespace {
 /// The surface may have this area, in faces of voxels. No mesh could number its vertices beyond that.
 constexpr double greatest_area = 0x1p32;
 
+constexpr int brick_side = 64;
+
 /// Returns bounds that hold the balls and their band, after making sure that the work is within reach.
 Box bounds_of_balls(const std::vector<Ball>& balls, double band) {
     if (balls.empty()) return {};
@@ -26,12 +29,15 @@ Box bounds_of_balls(const std::vector<Ball>& balls, double band) {
     }
     const Vec3 first{std::ceil(extent.min.x), std::ceil(extent.min.y), std::ceil(extent.min.z)};
     const Vec3 last{std::floor(extent.max.x), std::floor(extent.max.y), std::floor(extent.max.z)};
-    const Box bounds = checked_bounds(last - first + Vec3::all(1), first);
+    const Box bounds = with_remedy("remove stray points, or use a larger voxel_size",
+                                   [&] { return checked_bounds(last - first + Vec3::all(1), first); });
     // Balls that overlap hide each other's surface, so the sum says too much where they crowd their bounds.
     area = std::min(area, double(bounds.count()) / (2 * band));
     if (area > greatest_area)
-        throw Error("the balls have a surface of about {:.2g} voxels, past the limit of {:.2g}; use larger voxels",
-                    area, greatest_area);
+        throw Error(
+            "the balls have a surface of about {:.2g} voxels, past the limit of {:.2g}; use a larger voxel_size", area,
+            greatest_area);
+    with_remedy("use a larger voxel_size", [&] { require_room_for_bricks(area / (brick_side * brick_side)); });
     return bounds;
 }
 
@@ -105,7 +111,7 @@ Volume union_of_balls(std::vector<Ball> balls, const ParticleOptions& options) {
         std::make_shared<const BallUnion>(BallUnion{BallTree(std::move(balls)), float(band), float(size)});
     const Volume sdf = Volume::leaf_recipe(
         lattice, Kind::sdf, SampleType::float32, [source](const Box& box) { return source->leaves(box); },
-        {Index3::all(64), source->background(), [source](const Box& box) { return source->uniform(box); },
+        {Index3::all(brick_side), source->background(), [source](const Box& box) { return source->uniform(box); },
          Index3::all(ball_halo)});
     return options.band_voxels > band ? redistanced(sdf, {0, options.band_voxels * size}) : sdf;
 }

@@ -26,6 +26,12 @@ TEST_CASE("fog rises evenly to any depth, on any lattice and from any band") {
         }
 }
 
+TEST_CASE("fog reaches 1 where the band inside is narrower than that outside") {
+    const Field uneven = [](Vec3 place) { return std::max(ball(10)(place), -2.0); };
+    const Volume sdf = sampled(lattice_round(16, {}), uneven, Kind::sdf, 5);
+    CHECK(largest_error(fog_of(sdf, {}), ramp(ball(10), 5)) < 0.03);
+}
+
 TEST_CASE("fog is exactly 1 below its depth, and may never get there") {
     const Volume sdf = sampled(lattice_round(11, {}), ball(10), Kind::sdf, 2.1);
     for (const double depth : {1e-300, 0.1, 2.1, 4.7}) CHECK(fog_of(sdf, {depth}).read({{}, {}}).at({}) == 1);

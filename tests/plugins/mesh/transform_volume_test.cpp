@@ -16,6 +16,12 @@ Vec3 vector_in(const Volume& volume, Index3 voxel) {
     return {at(0), at(1), at(2)};
 }
 
+TEST_CASE("colours are not turned") {
+    const Volume red = from_formula("1, 0, 0", {Box::of_size({2, 2, 2})}, {}, {.kind = Kind::vector})
+                           .described({.metadata = {{"vector_type", "string", "invariant"}}});
+    CHECK(vector_in(transformed(red, Vec3::all(1), {0, 0, 90}, {}), {}) == Vec3{1, 0, 0});
+}
+
 TEST_CASE("a volume's voxels go where a mesh's points would, with their samples and active states") {
     Random random(1);
     const Box box{{-9, 3, 0}, {20, 30, 12}};

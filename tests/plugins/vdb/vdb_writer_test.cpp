@@ -280,6 +280,14 @@ TEST_CASE("write_grids puts its inputs among the grids that it keeps") {
     check_words(writing("'in': ['fog'], 'path': 'a.vdb'").node("out").warnings.at(0), {"vel", "keep"});
 }
 
+TEST_CASE("a skin that is written into the file of its particles leaves them there") {
+    const InScratchFolder here;
+    run(graph("'box': {'op': 'box'}, 'out': {'op': 'write_mesh', 'in': 'box', 'path': 'a.vdb'}"));
+    run(graph("'in': {'op': 'read_mesh', 'path': 'a.vdb'}, 'skin': {'op': 'points_to_sdf', 'in': 'in', 'radius': 1},"
+              "'out': {'op': 'write_volume', 'in': 'skin', 'path': 'a.vdb'}"));
+    CHECK(names_in("a.vdb") == "points;surface;");
+}
+
 TEST_CASE("an sdf without a band is written as a level set, and `active` marks the same voxels") {
     const InScratchFolder here;
     const auto report = run(

@@ -102,7 +102,9 @@ Volume thickened(const MeshData& mesh, const ThickenOptions& options) {
 
     const Volume core = exact_layer(std::move(triangles), core_size, voxel);
     const double growth = size.radius - core_size.radius;
-    const Volume grown = redistanced(core, {growth * voxel, size.band * voxel});
+    const Volume grown = with_remedy("here that distance is half the thickness", [&] {
+        return redistanced(core, {growth * voxel, size.band * voxel});
+    });
     return growth >= size.band ? grown : with_exact_middle(grown, core, float(growth * voxel));
 }
 
