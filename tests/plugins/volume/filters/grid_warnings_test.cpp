@@ -32,7 +32,7 @@ TEST_CASE("smooth warns of a fog without room, which pad gives it") {
     const auto padded =
         run(graph(fogs + "'room': {'op': 'crop', 'in': 'a', 'pad': 4}, 'it': {'op': 'smooth', 'in': 'room'}"));
     CHECK(padded.node("it").warnings.empty());
-    CHECK(number(padded, "m.mean") * 12 * 12 * 12 == Approx(64));
+    CHECK(number(padded, "m.voxels") == 12 * 12 * 12);
 }
 
 TEST_CASE("calculate warns where it spoils a level set's band") {

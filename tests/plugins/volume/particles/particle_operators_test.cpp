@@ -35,7 +35,7 @@ TEST_CASE("radii and voxel sizes that cannot be used are refused with a remedy")
         check_words(refusal(skin_of("radius", "0 0 0 1\n5 0 0 " + radius + "\n")),
                     {"sdf", "point 1", "parameter \"radius\""});
     check_words(faults_in(skin_of("radius", "0 0 0 1\n", ", 'radius': -1")), {"sdf", "radius"});
-    check_words(refusal(skin_of("radius", "0 0 0 1\n", ", 'voxel_size': 1e-5")), {"voxel_size", "larger voxels"});
+    check_words(refusal(skin_of("radius", "0 0 0 1\n", ", 'voxel_size': 1e-5")), {"voxel_size", "larger voxel_size"});
     check_words(refusal(skin_of("radius", "0 0 0 1\n", ", 'voxel_size': 1e-12")), {"voxel_size", "limit"});
 }
 
