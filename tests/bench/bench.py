@@ -19,6 +19,8 @@ from jobs import INPUTS, JOBS, Job, Node, chain, op
 HERE = Path(__file__).resolve().parent
 VOXFLOW = str(HERE.parents[1] / "build/bin/voxflow")
 PEER_IS_MISSING = 3
+# A peer that takes longer than this runs only once.
+LONG_SECONDS = 10
 
 
 @dataclass(order=True)
@@ -96,13 +98,15 @@ def theirs(name: str, paths: list[str]) -> Result | None:
 def row(work: Path, name: str) -> str:
     """Runs a job and its peer, and returns their row of the table."""
     job = JOBS[name]
-    own, peer = [], []
+    own: list[Result] = []
+    peer: list[Result] = []
     for _ in range(3):
         with tempfile.TemporaryDirectory(dir=work) as folder:
             os.chdir(folder)
             paths = [made(work, one) for one in job.inputs]
             own.append(ours(job, paths))
-            if other := theirs(name, paths):
+            is_settled = bool(peer) and peer[0].seconds > LONG_SECONDS
+            if not is_settled and (other := theirs(name, paths)):
                 peer.append(other)
     start = f"| {name} | {min(own).seconds:.2f} s, {min(own).mebibytes:.0f} MiB | {job.peer} |"
     if not peer:

@@ -7,6 +7,8 @@
 #include <voxflow/storage/dense_samples.hpp>
 #include <voxflow/volume/bricks.hpp>
 
+#include <numeric>
+
 namespace voxflow::test {
 namespace {
 

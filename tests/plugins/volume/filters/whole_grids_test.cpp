@@ -1,5 +1,5 @@
 #include "plugins/volume/filters/samples.hpp"
-#include "volume/filters/blur.hpp"
+#include "volume/filters/smoothing/blur.hpp"
 #include "volume/filters/whole_grids.hpp"
 
 #include <voxflow/volume/description.hpp>

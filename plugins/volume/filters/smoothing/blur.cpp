@@ -1,6 +1,6 @@
-#include "volume/filters/blur.hpp"
+#include "volume/filters/smoothing/blur.hpp"
 
-#include "volume/filters/convolution.hpp"
+#include "volume/filters/smoothing/convolution.hpp"
 
 #include <voxflow/volume/bricks.hpp>
 

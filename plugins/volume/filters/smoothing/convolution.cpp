@@ -1,6 +1,6 @@
-#include "volume/filters/convolution.hpp"
+#include "volume/filters/smoothing/convolution.hpp"
 
-#include "volume/filters/held_slices.hpp"
+#include "volume/filters/smoothing/held_slices.hpp"
 
 #include <voxflow/core/work.hpp>
 
@@ -10,7 +10,7 @@
 #undef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS (HWY_AVX3_DL | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "volume/filters/convolution.cpp"
+#define HWY_TARGET_INCLUDE "volume/filters/smoothing/convolution.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

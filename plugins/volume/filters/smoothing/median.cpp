@@ -1,7 +1,7 @@
-#include "volume/filters/median.hpp"
+#include "volume/filters/smoothing/median.hpp"
 
-#include "volume/filters/median_network.hpp"
 #include "volume/filters/ordered_samples.hpp"
+#include "volume/filters/smoothing/median_network.hpp"
 
 #include <voxflow/core/work.hpp>
 #include <voxflow/volume/bricks.hpp>
@@ -9,7 +9,7 @@
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "volume/filters/median.cpp"
+#define HWY_TARGET_INCLUDE "volume/filters/smoothing/median.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "volume/filters/convolution.hpp"
+#include "volume/filters/smoothing/convolution.hpp"
 
 namespace voxflow::plugins::volume {
 

@@ -1,5 +1,5 @@
 #include "plugins/volume/filters/samples.hpp"
-#include "volume/filters/median.hpp"
+#include "volume/filters/smoothing/median.hpp"
 
 namespace voxflow::test {
 namespace {

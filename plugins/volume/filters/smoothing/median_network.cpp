@@ -1,4 +1,4 @@
-#include "volume/filters/median_network.hpp"
+#include "volume/filters/smoothing/median_network.hpp"
 
 #include <map>
 #include <optional>
