@@ -81,6 +81,17 @@ Volume reached_centres(const Volume& mask, std::int64_t square, const Faces& fac
     return inflow(free, plan, faces, 1).volume(Kind::mask);
 }
 
+std::int64_t on_voxels_in(const Volume& bits, const Box& layer) {
+    std::int64_t on = 0;
+    reduce_bricks(
+        plan_bricks(bits, layer, bits.brick_shape()),
+        [&](const Brick& brick) { return count_on(read_brick({bits}, brick).front()); },
+        [&](std::int64_t count) { on += count; });
+    return on;
+}
+
+bool is_in_air(std::int64_t on_voxels, const Box& layer) { return 100 * on_voxels < layer.count(); }
+
 } // namespace
 
 Faces faces_in_air(const Volume& mask) {
@@ -89,12 +100,22 @@ Faces faces_in_air(const Volume& mask) {
     for (const Face& face : all_faces()) {
         if (mask.bounds().size()[face.axis] <= 1) continue;
         const Box layer = face.layer_of(mask.bounds());
-        std::int64_t on = 0;
-        reduce_bricks(
-            plan_bricks(bits, layer, bits.brick_shape()),
-            [&](const Brick& brick) { return count_on(read_brick({bits}, brick).front()); },
-            [&](std::int64_t count) { on += count; });
-        if (100 * on < layer.count()) faces.push_back(face);
+        if (is_in_air(on_voxels_in(bits, layer), layer)) faces.push_back(face);
+    }
+    return faces;
+}
+
+Faces grazed_faces(const Volume& mask) {
+    const Volume bits = as_mask(mask);
+    Faces faces;
+    for (const Face& face : all_faces()) {
+        const int layers = mask.bounds().size()[face.axis];
+        if (layers <= 1) continue;
+        const Box layer = face.layer_of(mask.bounds());
+        const std::int64_t on = on_voxels_in(bits, layer);
+        if (is_in_air(on, layer)) continue;
+        const Box middle = face.layer_of(face.moved(mask.bounds(), -(layers / 2)));
+        if (3 * on < on_voxels_in(bits, middle)) faces.push_back(face);
     }
     return faces;
 }

@@ -16,6 +16,10 @@ struct EnvelopeOptions {
 /// Returns the faces of a mask that its sample does not cross: under 1% of their voxels are on.
 Faces faces_in_air(const Volume& mask);
 
+/// Returns those of the other faces that the sample only grazes: they have under a third of the on voxels of the
+/// parallel layer through the middle.
+Faces grazed_faces(const Volume& mask);
+
 /// Returns what a ball cannot cover that comes in from the faces and covers no on voxel. A ball covers the voxels that
 /// are nearer than its radius, and its centre steps from voxel to voxel across their faces.
 ///

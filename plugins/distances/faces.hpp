@@ -14,6 +14,7 @@ struct Face {
 
     /// Reads a name such as "x-".
     static Face named(const std::string& name) { return {name.at(0) - 'x', name.at(1) == '+'}; }
+    std::string name() const { return {char('x' + axis), is_high ? '+' : '-'}; }
 
     /// Returns the box with this side moved outwards by so many voxels.
     Box moved(Box box, int voxels) const {

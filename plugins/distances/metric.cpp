@@ -8,14 +8,31 @@
 namespace voxflow::plugins::distances {
 namespace {
 
-/// Files give their axes in few digits, so corners may be this far from square.
-constexpr double greatest_cosine = 1e-5;
-/// The rounding of two spacings to float32 can change the square of their ratio by this much.
-constexpr double weight_tolerance = 2.5e-7;
+/// Says how far a lattice may be off for the few digits in which files give their axes.
+struct Tolerances {
+    /// Corners may be this far from square.
+    double cosine = 0;
+    /// The square of the ratio of two spacings may be off by this share.
+    double weight = 0;
+};
+
+/// Along the world's axes, equal spacings are rounded alike, and others as by a float32.
+constexpr Tolerances upright_tolerances{1e-5, 2.5e-7};
+/// The axes of a turned lattice are each rounded in their own way, often to five decimals.
+constexpr Tolerances turned_tolerances{1e-4, 5e-5};
 /// With this ratio of spacings, a weight times any number of voxels still fits 63 bits.
 constexpr double greatest_ratio = 500'000;
 
-void require_square_corners(const Lattice& lattice) {
+bool is_turned(const Lattice& lattice) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (lattice.bounds.size()[axis] <= 1) continue;
+        const Vec3 direction = normalized(lattice.map.axes[std::size_t(axis)]);
+        if (std::max({std::abs(direction.x), std::abs(direction.y), std::abs(direction.z)}) < 1 - 1e-8) return true;
+    }
+    return false;
+}
+
+void require_square_corners(const Lattice& lattice, double greatest_cosine) {
     for (int axis = 0; axis < 3; ++axis) {
         const int next = (axis + 1) % 3;
         if (lattice.bounds.size()[axis] <= 1 || lattice.bounds.size()[next] <= 1) continue;
@@ -28,7 +45,8 @@ void require_square_corners(const Lattice& lattice) {
 } // namespace
 
 Metric Metric::of(const Lattice& lattice) {
-    require_square_corners(lattice);
+    const Tolerances tolerances = is_turned(lattice) ? turned_tolerances : upright_tolerances;
+    require_square_corners(lattice, tolerances.cosine);
     // No step is ever made along an axis that is one voxel long, so its spacing does not count.
     const auto counts = [&](int axis) { return lattice.bounds.size()[axis] > 1 || lattice.bounds.count() <= 1; };
     const auto spacing = [&](int axis) { return voxflow::length(lattice.map.axes[std::size_t(axis)]); };
@@ -51,7 +69,7 @@ Metric Metric::of(const Lattice& lattice) {
         for (int axis = 0; axis < 3; ++axis) {
             const double weight = least_weight * squared_ratios[axis];
             metric.weights[axis] = std::llround(weight);
-            fits = fits && std::abs(double(metric.weights[axis]) - weight) <= weight_tolerance * weight;
+            fits = fits && std::abs(double(metric.weights[axis]) - weight) <= tolerances.weight * weight;
         }
         if (fits) return metric;
     }

@@ -19,7 +19,8 @@ struct Metric {
     double unit = 1;
 
     /// Finds the least weights that give each spacing to within the rounding of a float32: 4, 9 and 64 for the spacings
-    /// 0.5, 0.75 and 2. Throws for a sheared lattice.
+    /// 0.5, 0.75 and 2. On a lattice that is turned against the world's axes, five decimals suffice. Throws for a
+    /// sheared lattice.
     static Metric of(const Lattice& lattice);
 
     std::int64_t squared(Index3 step) const {

@@ -5,6 +5,10 @@
 #include "distances/thickness/local_thickness.hpp"
 
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/masks.hpp>
+
+#include <algorithm>
+#include <cmath>
 
 namespace voxflow::plugins::distances {
 namespace {
@@ -27,16 +31,48 @@ Parameter<FaceNames> faces_parameter(Operator& op, const std::string& help) {
     return op.param<FaceNames>("faces", help).one_of({"x-", "x+", "y-", "y+", "z-", "z+"});
 }
 
-/// Returns the faces with these names, if there is one. It warns of those that the bounds do not have.
+/// Returns the faces with these names, if there is one. It warns of those that the bounds do not have, unless
+/// all six are named, which asks for every side that there is.
 std::optional<Faces> faces_named(const FaceNames& names, const Box& bounds, Context& context) {
     if (!names || names->empty()) return std::nullopt;
+    const bool are_all = std::ranges::all_of(
+        all_faces(), [&](const Face& face) { return std::ranges::find(*names, face.name()) != names->end(); });
     Faces faces;
     for (const std::string& name : *names) {
         const Face face = Face::named(name);
         if (bounds.size()[face.axis] != 1) faces.push_back(face);
-        else context.warn(fmt::format("the volume is one voxel long in {}, so it has no face {}", name[0], name));
+        else if (!are_all)
+            context.warn(fmt::format("the volume is one voxel long in {}, so it has no face {}", name[0], name));
     }
     return faces;
+}
+
+/// Returns the faces beyond which air goes on if none are named. It warns where air may be shut in.
+Faces default_faces(const Volume& mask, bool opens_grazed, Context& context) {
+    Faces faces = faces_in_air(mask);
+    std::string grazed_names;
+    for (const Face& face : grazed_faces(mask)) {
+        if (opens_grazed) faces.push_back(face);
+        else grazed_names += (grazed_names.empty() ? "" : ", ") + face.name();
+    }
+    if (!grazed_names.empty())
+        context.warn(
+            fmt::format("the sample only grazes the volume's sides at {}, but no ball comes from there, so air "
+                        R"(may count as part of it; name all sides with air in "faces", or set grazed=true)",
+                        grazed_names));
+    else if (faces.empty())
+        context.warn("the sample crosses every side of the volume, so the envelope is all of it; if there is air "
+                     "round the sample, name its sides in \"faces\"");
+    return faces;
+}
+
+/// Hands lengths on, with a warning if they are infinite. That holds for all voxels or for none.
+Volume checked_lengths(Volume lengths, Context& context) {
+    const Box& bounds = lengths.bounds();
+    if (!bounds.empty() && std::isinf(value_range(lengths.read({bounds.min, bounds.min})).max))
+        context.warn("the measured phase fills the bounds, so every length is infinite; if it ends at the bounds, as "
+                     "in a VDB file with tight ones, set border=true");
+    return lengths;
 }
 
 } // namespace
@@ -49,7 +85,7 @@ void declare_distance_transform(Operator& op) {
     auto distance = op.output<Volume>("distance", "between the voxels' centres, in world units; 0 in the other phase");
     op.run([=](Context& context) {
         const DistanceOptions options{.of_off = context[of] == "off", .border = context[border]};
-        context.set(distance, lengths_of(squared_distances(context[mask], options)));
+        context.set(distance, checked_lengths(lengths_of(squared_distances(context[mask], options)), context));
     });
 }
 
@@ -64,7 +100,7 @@ void declare_local_thickness(Operator& op) {
         const ThicknessOptions options{.of_off = context[of] == "off",
                                        .border = context[border],
                                        .faces = faces_named(context[faces], context[mask].bounds(), context)};
-        context.set(thickness, local_thickness(context[mask], options));
+        context.set(thickness, checked_lengths(local_thickness(context[mask], options), context));
     });
 }
 
@@ -74,13 +110,13 @@ void declare_envelope(Operator& op) {
     auto radius =
         op.param<double>("radius", "of the ball, in world units; larger than the pores that are open").above(0);
     auto faces = faces_parameter(op, "the sides beyond which air goes on; by default those where under 1% is on");
+    auto grazed = op.param<bool>("grazed", "without faces, air also goes on beyond sides that the sample only grazes")
+                      .or_default(false);
     auto region = op.output<Volume>("mask", "the sample and its pores");
     op.run([=](Context& context) {
         const std::optional<Faces> given = faces_named(context[faces], context[mask].bounds(), context);
-        const EnvelopeOptions options{context[radius], given ? *given : faces_in_air(context[mask])};
-        if (!given && options.faces.empty())
-            context.warn("the sample crosses every side of the volume, so the envelope is all of it; if there is air "
-                         "round the sample, name its sides in \"faces\"");
+        const EnvelopeOptions options{context[radius],
+                                      given ? *given : default_faces(context[mask], context[grazed], context)};
         context.set(region, envelope(context[mask], options));
     });
 }

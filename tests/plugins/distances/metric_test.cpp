@@ -35,5 +35,17 @@ TEST_CASE("a sheared or absurdly uneven lattice is refused") {
     check_words(error_of([] { metric_of({1, 1, 1e7}); }), {"uneven", "resample"});
 }
 
+TEST_CASE("a cubic lattice stays cubic when it is turned and written with five decimals") {
+    Random random(2);
+    const auto direction = [&] { return normalized(Vec3{random.uniform(), random.uniform(), random.uniform() - 0.5}); };
+    for (int round = 0; round < 50; ++round) {
+        const Vec3 first = direction(), second = normalized(cross(first, direction()));
+        Affine map{{{first, second, cross(first, second)}}, {}};
+        for (Vec3& step : map.axes)
+            for (int axis = 0; axis < 3; ++axis) step[axis] = std::round(step[axis] * 70312.5) / 1e5;
+        CHECK(Metric::of({Box::of_size({4, 4, 4}), map}).weights == Vector3<std::int64_t>{1, 1, 1});
+    }
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -36,5 +36,32 @@ TEST_CASE("a face that an image does not have, and a sample without air, get war
     check_words(full.out, {"voxels: 400"});
 }
 
+TEST_CASE("a side that the sample only grazes gets a warning, or is opened") {
+    const InScratchFolder here;
+    const auto envelope_with = [](const std::string& settings) {
+        write_file("g.json",
+                   graph("'core': {'op': 'formula', 'expression': '(x - 37)^2 + (y - 37)^2 < 37.4^2', "
+                         "'min': 0, 'max': [79, 79, 5], 'voxel_size': 1}, 'facts': {'op': 'measure', 'in': 'it'},"
+                         "'it': {'op': 'envelope', 'in': 'core', 'radius': 9" +
+                         settings + "}"));
+        return shell("voxflow run g.json");
+    };
+    check_words(envelope_with("").err, {"warning", "x-, y-", "faces"});
+    const Outcome opened = envelope_with(", 'grazed': true"), named = envelope_with(", 'faces': 'x-,x+,y-,y+'");
+    CHECK(opened.err.find("warning") == std::string::npos);
+    CHECK(opened.out == named.out);
+}
+
+TEST_CASE("infinite lengths get a warning that names the border") {
+    const InScratchFolder here;
+    for (const std::string name : {"distance_transform", "local_thickness"}) {
+        write_file("g.json", graph("'plate': {'op': 'formula', 'expression': '1', 'min': 0, 'max': 5, 'voxel_size': 1},"
+                                   "'facts': {'op': 'measure', 'in': 'it'}, 'it': {'in': 'plate', 'op': '" +
+                                   name + "'}"));
+        check_words(shell("voxflow run g.json").err, {"infinite", "border=true"});
+        CHECK(shell("voxflow run g.json --set it.border=true").err.find("warning") == std::string::npos);
+    }
+}
+
 } // namespace
 } // namespace voxflow::test
