@@ -46,6 +46,15 @@ bool touches_border(const Box& box, const Box& bounds) {
     return false;
 }
 
+/// Returns the thickness of an image's slice, or nothing for a lattice that is no image.
+std::optional<double> slice_thickness(const Lattice& lattice) {
+    std::vector<Vec3> steps;
+    for (int axis = 0; axis < 3; ++axis)
+        if (lattice.bounds.size()[axis] > 1) steps.push_back(lattice.map.axes[std::size_t(axis)]);
+    if (steps.size() != 2) return std::nullopt;
+    return lattice.map.voxel_volume() / length(cross(steps[0], steps[1]));
+}
+
 /// Makes columns from a range of the rows in a spool.
 template <class Row>
 class ColumnMaker {
@@ -89,9 +98,13 @@ Columns label_columns(ColumnMaker<LabelRow> maker, const TableOptions& options) 
     maker.add("touches_border", [&](const LabelRow& row) { return touches_border(row.box, options.lattice.bounds); });
     maker.add("area", &LabelRow::area);
     maker.add("feret", &LabelRow::feret);
+    const std::optional<double> thickness = slice_thickness(options.lattice);
     maker.add("sphericity", [&](const LabelRow& row) {
+        // The least area for a volume is that of a ball, or in an image that of a disc's rim.
         const double across = diameter(row);
-        return row.area > 0 ? std::numbers::pi * across * across / row.area : NAN;
+        const double least_area =
+            thickness ? 2 * std::sqrt(std::numbers::pi * volume(row) * *thickness) : std::numbers::pi * across * across;
+        return row.area > 0 ? least_area / row.area : NAN;
     });
     maker.add("length", [](const LabelRow& row) { return row.ellipsoid.axes.x; });
     maker.add("width", [](const LabelRow& row) { return row.ellipsoid.axes.y; });

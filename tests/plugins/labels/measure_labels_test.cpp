@@ -213,6 +213,7 @@ TEST_CASE("the area of a disc in an image is its perimeter times the thickness")
                                 [](Index3 voxel) { return length(to_vec3(voxel)) < 30.3; });
     const Row row = rows_of(measure_labels(Volume::resident(disc, Kind::mask, Affine::scaled({1, 1, 3}))).labels).at(0);
     CHECK(row.at("area") == Approx(3 * 60.6 * std::numbers::pi).epsilon(0.01));
+    CHECK(row.at("sphericity") == Approx(1).epsilon(0.01));
     check_row(row, {{"euler", 1}, {"height", 0}, {"touches_border", 0}});
 }
 
