@@ -1,8 +1,10 @@
 #include "measure/assessment.hpp"
 
+#include "measure/measure.hpp"
 #include "measure/statistics/distribution.hpp"
 #include "measure/statistics/otsu.hpp"
 
+#include <voxflow/volume/bricks.hpp>
 #include <voxflow/volume/masks.hpp>
 
 namespace voxflow::plugins::measure {
@@ -40,15 +42,30 @@ Volume stacked(const Volume& volume, const std::vector<Box>& patches) {
                           {.brick_shape = {size.x, size.y, 4}});
 }
 
-Distribution sampled_distribution(const std::vector<Volume>& inputs, const AssessmentOptions& options) {
+struct ScanSample {
+    Distribution finite;
+    /// This is the share of the voxels that the distribution leaves out.
+    double missing = 0;
+};
+
+/// The second input, if there is one, is a mask of the voxels to count.
+ScanSample sample_of_all(const std::vector<Volume>& inputs) {
+    ScanSample sample{distribution_of(inputs)};
     const Volume& volume = inputs.front();
-    if (volume.bounds().count() <= options.few_voxels) return distribution_of(inputs);
+    if (volume.type() != SampleType::float32 && volume.type() != SampleType::float64) return sample;
+    const auto voxels = double(inputs.size() > 1 ? measure(inputs[1]).voxels : volume.bounds().count());
+    if (voxels > 0) sample.missing = (voxels - double(sample.finite.moments.count)) / voxels;
+    return sample;
+}
+
+ScanSample sample_of_scan(const std::vector<Volume>& inputs, const AssessmentOptions& options) {
+    const Volume& volume = inputs.front();
+    if (volume.bounds().count() <= options.few_voxels) return sample_of_all(inputs);
     const std::vector<Box> patches = spread_patches(volume);
-    const Volume mask = inputs.size() > 1
-                            ? inputs[1]
-                            : Volume::resident(Block::filled(volume.bounds(), SampleType::bit, 1), Kind::mask);
-    Distribution sample = distribution_of({stacked(volume, patches), stacked(mask, patches)});
-    return sample.range.min < options.level && sample.range.max >= options.level ? sample : distribution_of(inputs);
+    const Volume mask = inputs.size() > 1 ? inputs[1] : all_voxels_of(volume);
+    ScanSample sample = sample_of_all({stacked(volume, patches), stacked(mask, patches)});
+    const ValueRange range = sample.finite.range;
+    return range.min < options.level && range.max >= options.level ? sample : sample_of_all(inputs);
 }
 
 /// Answers questions about the shares of the values in a distribution that is not empty.
@@ -118,23 +135,37 @@ Tallies coarse(const Tallies& tallies) {
     return joined;
 }
 
-/// Looks at a patch in each corner, which is a tenth as wide as the volume.
-bool has_air_in_corners(const Volume& volume, double level, double solid_share) {
+/// Returns a patch in each corner, which is a tenth as wide as the volume.
+std::vector<Block> corner_patches(const Volume& volume) {
     const Box bounds = volume.bounds();
     const Index3 size = highest(lowest(bounds.size() / 10, {128, 128, 1}), Index3::all(1));
     const Box starts{bounds.min + Index3{0, 0, bounds.size().z / 20},
                      bounds.max - size + Index3{1, 1, 1 - bounds.size().z / 20}};
-    int dark_corners = 0;
-    double solid_there = 0;
+    std::vector<Block> patches;
     for_each_voxel(Box::of_size(Index3::all(2)), [&](Index3 side) {
         Index3 start;
         for (int axis = 0; axis < 3; ++axis) start[axis] = (side[axis] == 0 ? starts.min : starts.max)[axis];
-        const Box patch = Box::of_size(size, start);
-        const double solid = double(count_on(within(volume.read(patch), level, INFINITY))) / double(patch.count());
-        if (solid > 0.1) return;
+        patches.push_back(volume.read(Box::of_size(size, start)));
+    });
+    return patches;
+}
+
+bool have_one_value(const std::vector<Block>& corners) {
+    ValueRange range;
+    for (const Block& patch : corners) range.add(value_range(patch));
+    return range.min == range.max;
+}
+
+/// NaN is no air.
+bool show_air(const std::vector<Block>& corners, double level, double solid_share) {
+    int dark_corners = 0;
+    double solid_there = 0;
+    for (const Block& patch : corners) {
+        const double solid = 1 - double(count_on(below(patch, level))) / double(patch.box().count());
+        if (solid > 0.1) continue;
         ++dark_corners;
         solid_there += solid;
-    });
+    }
     return dark_corners >= 6 && solid_share > 3 * solid_there / dark_corners + 0.005;
 }
 
@@ -143,9 +174,16 @@ bool has_air_in_corners(const Volume& volume, double level, double solid_share) 
 Assessment assess_level(const Volume& volume, const std::optional<Volume>& within, const AssessmentOptions& options) {
     std::vector<Volume> inputs{volume};
     if (within) inputs.push_back(*within);
-    const Distribution found = sampled_distribution(inputs, options);
+    const ScanSample sample = sample_of_scan(inputs, options);
+    const Distribution& found = sample.finite;
     const double level = options.level;
-    if (found.tallies.empty()) return {.own = {level, 1}, .next = {level, 1}, .dark_at_lower = 1, .dark_at_higher = 1};
+    if (found.tallies.empty())
+        return {.own = {level, 1},
+                .next = {level, 1},
+                .dark_at_lower = 1,
+                .dark_at_higher = 1,
+                .dark_median = level,
+                .missing = sample.missing};
 
     const Shares shares(found);
     Assessment result{shares.parting(level, INFINITY)};
@@ -155,13 +193,44 @@ Assessment assess_level(const Volume& volume, const std::optional<Volume>& withi
     result.step = options.step.value_or(shares.contrast(level, INFINITY) / 20);
     result.dark_at_lower = std::min(result.own.dark, shares.below(shares.middle_of_gap(level) - result.step));
     result.dark_at_higher = std::max(result.own.dark, shares.below(shares.middle_of_gap(level) + result.step));
-    result.in_air = has_air_in_corners(volume, level, 1 - result.own.dark);
+    const std::vector<Block> corners = corner_patches(volume);
+    result.in_air = show_air(corners, level, 1 - result.own.dark);
     constexpr std::size_t most_phases = 32;
     const auto is_whole = [](const Tally& tally) { return tally.least == std::trunc(tally.least); };
     result.segmented = found.tallies.size() <= most_phases && std::ranges::all_of(found.tallies, is_whole);
-    result.padded = result.in_air && !result.segmented && found.tallies.size() > 1 && found.range.min < level &&
-                    found.tallies[1].least >= level;
+    result.phases = found.tallies.size() <= most_phases ? found.tallies.size() : 0;
+    // With all values on one side, the gap whose middle the steps should start from is not known.
+    if (result.segmented && (found.range.min >= level || found.range.max < level))
+        result.dark_at_lower = result.dark_at_higher = result.own.dark;
+    result.dark_median = result.own.dark > 0 ? shares.percentile(result.own.dark / 2) : level;
+    result.missing = sample.missing;
+    // A mask may leave out all of the padding, and then only the corners show it.
+    result.padded = result.in_air && !result.segmented && found.tallies.size() > 1 &&
+                    (found.range.min < level ? found.tallies[1].least >= level : have_one_value(corners));
     return result;
+}
+
+Volume without_nan(const Volume& mask, const Volume& volume) {
+    return map_bricks({volume, mask}, {.kind = Kind::mask, .position_independent = true},
+                      [](const Box&, std::span<const Block> in) {
+                          return inverted(either(inverted(within(in[0], -INFINITY, INFINITY)), inverted(in[1])));
+                      });
+}
+
+Volume all_voxels_of(const Volume& volume) {
+    return Volume::resident(Block::filled(volume.bounds(), SampleType::bit, 1), Kind::mask)
+        .placed(volume.lattice().map, volume.lattice().space);
+}
+
+VoxelScale voxel_scale_of(const Lattice& lattice) {
+    int dimensions = 0;
+    double product = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (lattice.bounds.size()[axis] <= 1 && lattice.bounds.count() > 1) continue;
+        ++dimensions;
+        product *= length(lattice.map.axes[std::size_t(axis)]);
+    }
+    return {dimensions, std::pow(product, 1.0 / dimensions)};
 }
 
 } // namespace voxflow::plugins::measure

@@ -41,10 +41,31 @@ struct Assessment {
     bool padded = false;
     /// The values are a few whole numbers.
     bool segmented = false;
+    /// There are so many values, whole or not. This is 0 if they are more than a few.
+    std::size_t phases = 0;
+    /// This is the median of the dark voxels, or the level if there are none.
+    double dark_median = 0;
+    /// This is the share of the voxels that are NaN or infinite. The other shares leave them out.
+    double missing = 0;
 };
 
 /// Tells how well a level parts a scan, from a sample of its voxels within an optional mask on the same lattice. The
 /// sample depends on the volume alone. If it lies on one side of the level, the whole volume is read to make sure.
 Assessment assess_level(const Volume& volume, const std::optional<Volume>& within, const AssessmentOptions& options);
+
+/// Returns a mask on a volume's lattice without the voxels at which the volume is NaN.
+Volume without_nan(const Volume& mask, const Volume& volume);
+
+/// Returns a mask that is on all over a volume's lattice.
+Volume all_voxels_of(const Volume& volume);
+
+/// Describes a lattice by the axes that are longer than a voxel, so that an image is taken in its plane.
+struct VoxelScale {
+    int dimensions = 0;
+    /// This is the geometric mean of the spacings along those axes.
+    double voxel_size = 1;
+};
+
+VoxelScale voxel_scale_of(const Lattice& lattice);
 
 } // namespace voxflow::plugins::measure

@@ -126,6 +126,7 @@ void declare_histogram(Operator& op) {
     op.fact("otsu_2", "the least value of the third class, if there is one");
     op.fact("otsu_3", "the least value of the fourth class, if there is one");
     op.fact("otsu_4", "the least value of the fifth class, if there is one");
+    op.fact("voxels", "how many were counted");
     op.fact("mean", "of the values");
     op.fact("deviation", "their standard deviation");
     op.fact("median", "the least value with half of the voxels at or below it");
@@ -139,13 +140,17 @@ void declare_histogram(Operator& op) {
         const Volume numbers = context[volume].kind() == Kind::vector ? magnitude(context[volume]) : context[volume];
         const Histogram counted = histogram(numbers, mask, options);
         if (context.wants(table)) context.set(table, counted.table());
+        context.fact("voxels", counted.count);
         if (counted.count == 0) {
             context.warn(mask ? "no voxel with a finite value lies within the mask, so there is no level to find"
                               : "no voxel has a finite value, so there is no level to find");
             return;
         }
         const std::size_t levels = counted.levels.size();
-        if (levels == 0) context.warn("the voxels have fewer than two values, so no level parts them");
+        // A node whose table is not read is there for its levels.
+        const char* remedy = context.wants(table) ? "" : R"(; give the pipeline's "level" yourself)";
+        if (levels == 0)
+            context.warn(fmt::format("the voxels have fewer than two values, so no level parts them{}", remedy));
         else if (levels + 1 < options.classes)
             context.warn(fmt::format(R"(the values fall into only {} classes, so there is no {}; lower "classes")",
                                      levels + 1, name_of_level(levels)));
@@ -168,7 +173,11 @@ void declare_assess_level(Operator& op) {
                        .at_most(most_classes)
                        .or_default(2);
     auto step = op.param<std::optional<double>>("step", "by which the level is lowered and raised").at_least(0);
+    auto has_nan =
+        op.param<bool>("has_nan", "take NaN out of the region even if the sample shows none").or_default(false);
     auto same = op.output<Volume>("volume", "the input; linking to this spares the volume a second reader");
+    auto region =
+        op.output<Volume>("region", "the voxels to count, without those that are NaN if the fact has_nan holds");
     op.fact("level", "as it was given");
     op.fact("dark", "the share of the voxels below the level; 0 and 1 are exact");
     op.fact("overlap", "the histogram's height at the level, over its lower peak: 0 in a clear valley, 1 in none");
@@ -181,6 +190,12 @@ void declare_assess_level(Operator& op) {
     op.fact("in_air", "whether at least six corners are dark, and much darker than the rest");
     op.fact("padded", "whether the corners are so, and all dark voxels of a grey scan have one value");
     op.fact("segmented", "whether the values are at most 32 whole numbers");
+    op.fact("phases", "how many values there are, whole or not; 0 for more than 32");
+    op.fact("dark_median", "the median of the dark voxels, or the level if there are none");
+    op.fact("missing", "the share of the voxels that are NaN or infinite, which the other shares leave out");
+    op.fact("has_nan", "whether there are such voxels, or the parameter says so");
+    op.fact("dimensions", "how many axes are longer than a voxel: 2 for an image");
+    op.fact("voxel_size", "the geometric mean of the spacings along those axes");
     op.run([=](Context& context) {
         std::optional<Volume> mask = context[within];
         if (mask) mask = on_lattice(as_mask(*mask), context[volume].lattice());
@@ -198,6 +213,16 @@ void declare_assess_level(Operator& op) {
         context.fact("in_air", found.in_air);
         context.fact("padded", found.padded);
         context.fact("segmented", found.segmented);
+        context.fact("phases", std::int64_t(found.phases));
+        context.fact("dark_median", found.dark_median);
+        context.fact("missing", found.missing);
+        const bool leaves_nan_out = context[has_nan] || found.missing > 0;
+        context.fact("has_nan", leaves_nan_out);
+        const VoxelScale scale = voxel_scale_of(context[volume].lattice());
+        context.fact("dimensions", std::int64_t{scale.dimensions});
+        context.fact("voxel_size", scale.voxel_size);
+        const Volume counted = mask ? *mask : all_voxels_of(context[volume]);
+        context.set(region, leaves_nan_out ? without_nan(counted, context[volume]) : counted);
         context.set(same, context[volume]);
     });
 }
