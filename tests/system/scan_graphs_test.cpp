@@ -223,5 +223,93 @@ TEST_CASE("each graph for scans warns and goes on where nothing is solid, or eve
     check_words(Findings("porosity level=9000 envelope=3").outcome.err, {"the envelope is empty"});
 }
 
+TEST_CASE("the air behind a core that grazes the scan's sides is no porosity") {
+    const InScratchFolder here;
+    scan_phantom(fmt::format("(x - 37)^2 + (y - 37)^2 < 37.4^2 && ({}) == 0 ? 200 : 10", ball_at({37, 37, 10}, 6)),
+                 {{80, 80, 21}});
+    const Findings found("porosity envelope=9");
+    CHECK(found.outcome.err.empty());
+    CHECK(found["open_porosity_percent"] < 0.1);
+}
+
+TEST_CASE("a tilted fin is the thinnest wall") {
+    const InScratchFolder here;
+    scan_phantom("x > 4 && y > 4 && y < 45 && z > 4 && z < 45 && "
+                 "(x < 28 || x < 66 && abs(y - 25) < 15 && abs(0.94 * (z - 25) + 0.29 * (x - 45) + 0.18 * (y - 25)) < "
+                 "4) ? 200 : 10",
+                 {{70, 50, 50}});
+    CHECK(Findings("defects")["thinnest_wall"] == within_share(8, 0.15));
+}
+
+TEST_CASE("the cylinder's cut is no surface of a part, and a part without voids has none at any level") {
+    const InScratchFolder here;
+    scan_phantom(fmt::format("{} && ({}) == 0 ? 200 : 10", ball_at({25, 25, 25}, 22), ball_at({34, 25, 25}, 2)),
+                 {Index3::all(51)});
+    CHECK(Findings("defects radius=14")["least_depth"] == Findings("defects")["least_depth"]);
+    CHECK(Findings("defects radius=5 level=200")["voids_at_higher_level_percent"] == 0);
+    scan_phantom(ball_at({25, 25, 25}, 22) + " ? 200 : 10", {Index3::all(51)});
+    CHECK(Findings("defects")["voids_at_higher_level_percent"] == 0);
+    check_words(Findings("defects level=0").outcome.err, {"no wall is found"});
+}
+
+void save_formula_as_scan(const std::string& greys, Index3 size) {
+    run(graph(fmt::format("'scan': {{'op': 'formula', 'expression': '{}', 'min': 0, 'max': {}, 'voxel_size': 1}},"
+                          "'save': {{'op': 'write_volume', 'in': 'scan', 'path': 'scan.nrrd'}}",
+                          greys, Datum(size - Index3::all(1)).json())));
+}
+
+TEST_CASE("voxels that are NaN are neither pores nor a phase") {
+    const InScratchFolder here;
+    // Of 8000 voxels, 2000 at one end and one within the solid are NaN, and 27 are a closed pore.
+    save_formula_as_scan(
+        "z < 5 || x == 3 && y == 3 && z == 9 ? sqrt(-1) : max(abs(x - 9), abs(y - 9), abs(z - 12)) > 1",
+        Index3::all(20));
+    const Findings found("porosity");
+    check_words(found.outcome.err, {"NaN"});
+    CHECK(found["total_porosity_percent"] == Approx(2700.0 / 5999));
+    CHECK(found["open_porosity_percent"] == 0);
+    CHECK(found["closed_pores"] == 1);
+    CHECK(Findings("defects")["voids"] == 1);
+    CHECK(Findings("phases")["volume"] == 5999);
+    CHECK(column_in("phases.csv", "voxels") == std::vector<double>{27, 5972});
+}
+
+TEST_CASE("flattening gives the same porosity where the solid is near 0") {
+    const InScratchFolder here;
+    const std::string greys = "(noise(x / 6, y / 6, z / 6) < -0.2 ? 0 : 800 + 10 * x)";
+    save_formula_as_scan(greys, Index3::all(40));
+    const double expected = Findings("porosity flatten=true")["total_porosity_percent"];
+    save_formula_as_scan(greys + " - 1000", Index3::all(40));
+    CHECK(Findings("porosity flatten=true")["total_porosity_percent"] == Approx(expected));
+}
+
+TEST_CASE("an image is measured in its plane") {
+    const InScratchFolder here;
+    const std::string discs = fmt::format("{} || {}", ball_at({25, 25, 0}, 20), ball_at({61, 25, 0}, 20));
+    scan_phantom(discs + " ? 200 : 10", {{90, 50, 1}});
+    const Findings grains("grains spacing=0.5,0.5,3");
+    CHECK(grains["d50"] == within_share(20, 0.02));
+    CHECK(grains["mean_sphericity"] == within_share(1, 0.04));
+    CHECK(Findings("porosity envelope=30").outcome.err.find("wider than the scan") == std::string::npos);
+
+    scan_phantom(discs + " ? 10 : 200", {{90, 50, 1}});
+    CHECK(Findings("pore_sizes").outcome.err.find("no face") == std::string::npos);
+    CHECK(Findings("network spacing=0.5,0.5,3")["pores"] == 2);
+    CHECK(column_in("pores.csv", "pore.equivalent_diameter").at(0) == within_share(20, 0.02));
+    CHECK(column_in("pores.csv", "pore.zmin") == std::vector<double>{0, 0});
+    CHECK(column_in("throats.csv", "throat.equivalent_diameter").at(0) == within_share(8.7, 0.1));
+}
+
+TEST_CASE("phases warns where cleaning merges the values of a segmented scan") {
+    const InScratchFolder here;
+    scan_phantom("1 + (x > 6) + (x > 12)", {Index3::all(20)});
+    for (const std::string cleaning : {"min_voxels=5", "smooth=0.5"}) {
+        check_words(Findings("phases " + cleaning).outcome.err, {"3 phases", "classes"});
+        CHECK(Findings("phases classes=3 " + cleaning)["phases"] == 3);
+    }
+    save_formula_as_scan("((x > 6) + (x > 12)) / 2", Index3::all(20));
+    check_words(Findings("phases").outcome.err, {"only 3 values", "classes"});
+}
+
 } // namespace
 } // namespace voxflow::test
