@@ -45,11 +45,12 @@ std::optional<Filters> own_filters(hid_t properties, std::size_t sample_size) {
         std::size_t values = 1;
         const H5Z_filter_t id = checked(
             H5Pget_filter2(properties, index, &flags, &values, &first_value, name.size() - 1, name.data(), nullptr));
+        constexpr H5Z_filter_t lzf_filter = 32000;
         if (H5Zfilter_avail(id) <= 0)
             throw Error(
                 "it needs the filter {} (\"{}\"), which the HDF5 library lacks; name the folder of that filter's "
-                "plugin in HDF5_PLUGIN_PATH, or convert the file with h5repack",
-                id, name.data());
+                "plugin in HDF5_PLUGIN_PATH, or convert the file with h5repack{}",
+                id, name.data(), id == lzf_filter ? ". Debian's package hdf5-plugin-lzf has the plugin" : "");
         if (id == H5Z_FILTER_SHUFFLE && index == 0 && first_value == sample_size) filters.shuffles = true;
         else if (id == H5Z_FILTER_DEFLATE && index + 1 == count) filters.deflates = true;
         else are_own = false;

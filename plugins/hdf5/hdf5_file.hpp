@@ -10,7 +10,8 @@ Volume read_hdf5(const std::filesystem::path& path, const VolumeReadOptions& opt
 
 std::vector<FileChoices> list_hdf5(const std::filesystem::path& path, Context& context);
 
-/// Writes one dataset, which is contiguous or, with `compress`, in shuffled and deflated chunks.
+/// Writes one dataset, which is contiguous or, with `compress`, in shuffled and deflated chunks. Throws rather than
+/// replace a file that holds any other.
 void write_hdf5(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                 Context& context);
 

@@ -1,3 +1,4 @@
+#include "hdf5/attributes.hpp"
 #include "hdf5/dataset_volume.hpp"
 #include "hdf5/hdf5_file.hpp"
 #include "hdf5/source_files.hpp"
@@ -13,6 +14,10 @@ namespace {
 struct DatasetEntry {
     std::string path;
     std::vector<hsize_t> shape;
+    /// All links to one dataset have the same identity.
+    std::string identity = {};
+    /// An NXdata group holds the link, and may name it as its signal.
+    bool is_nexus_data = false, is_signal = false;
 
     /// Returns the product of all lengths but the last few.
     double count_without(std::size_t last) const {
@@ -20,36 +25,41 @@ struct DatasetEntry {
         for (std::size_t axis = 0; axis + last < shape.size(); ++axis) count *= double(shape[axis]);
         return count;
     }
+    std::pair<bool, double> size() const { return {shape.size() >= 3, count_without(0)}; }
 };
 
 struct Listing {
     /// These hold numbers, and have two or more axes. Those of three or more come first, and among them the larger.
+    /// NeXus's data comes before others of its size.
     std::vector<DatasetEntry> datasets;
     /// These links lead to other files, and cannot be followed.
     std::vector<std::string> broken_links;
 };
 
+DatasetEntry entry_of(hid_t file, const std::string& path, hid_t dataset) {
+    H5G_stat_t status{};
+    checked(H5Gget_objinfo(dataset, ".", true, &status));
+    const std::string holder =
+        name_from([&](char* name, std::size_t size) { return H5Fget_name(dataset, name, size); });
+    const Handle group = group_above(file, path);
+    return {path, shape_of(dataset), fmt::format("{} {} {}", status.objno[0], status.objno[1], holder),
+            text_in(group, "NX_class") == "NXdata", path.ends_with(fmt::format("/{}", text_in(group, "signal")))};
+}
+
 Listing listing_of(hid_t file) {
-    std::vector<std::pair<H5L_type_t, std::string>> links;
-    const auto add = [](hid_t, const char* name, const H5L_info_t* link, void* all) {
-        static_cast<decltype(links)*>(all)->emplace_back(link->type, std::string("/") + name);
-        return 0;
-    };
-    checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, add, &links));
     Listing listing;
-    for (const auto& [type, path] : links) {
+    for (const auto& [type, path] : links_in(file)) {
         const hid_t id = H5Oopen(file, path.c_str(), H5P_DEFAULT);
         if (id < 0 && type == H5L_TYPE_EXTERNAL) listing.broken_links.push_back(path);
         if (id < 0 && type != H5L_TYPE_HARD) continue;
         const Handle object(id);
         if (H5Iget_type(object) != H5I_DATASET) continue;
         const H5T_class_t sort = H5Tget_class(Handle(H5Dget_type(object)));
-        std::vector<hsize_t> shape = shape_of(object);
-        if (shape.size() >= 2 && (sort == H5T_INTEGER || sort == H5T_FLOAT || sort == H5T_ENUM))
-            listing.datasets.push_back({path, std::move(shape)});
+        if (shape_of(object).size() >= 2 && (sort == H5T_INTEGER || sort == H5T_FLOAT || sort == H5T_ENUM))
+            listing.datasets.push_back(entry_of(file, path, object));
     }
     std::ranges::stable_sort(listing.datasets, std::greater(), [](const DatasetEntry& entry) {
-        return std::pair(entry.shape.size() >= 3, entry.count_without(0));
+        return std::tuple(entry.size(), entry.is_nexus_data, entry.is_signal);
     });
     return listing;
 }
@@ -60,12 +70,28 @@ std::string largest_dataset(hid_t file, std::vector<std::string>& warnings) {
     if (listing.datasets.empty())
         throw Error("it has no dataset of numbers with two or more axes{}",
                     broken.empty() ? "" : ", and the file behind its link " + broken + " cannot be read");
-    const std::string& path = listing.datasets.front().path;
+    const DatasetEntry& largest = listing.datasets.front();
+    const std::string& path = largest.path;
+    const auto rival = std::ranges::find_if(listing.datasets, [&](const DatasetEntry& entry) {
+        return entry.size() == largest.size() && entry.identity != largest.identity;
+    });
+    if (rival != listing.datasets.end())
+        warnings.push_back(fmt::format("it is read, but {} is as large; choose one with \"grid\"", rival->path));
     if (!broken.empty())
         warnings.push_back(fmt::format("the file behind its link {} cannot be read, and {} is the largest of the other "
                                        "datasets; choose one with \"grid\"",
                                        broken, path));
     return path;
+}
+
+/// netCDF and xarray pack numbers into integers with these attributes.
+std::optional<std::string> packing_warning(hid_t dataset) {
+    const std::vector<double> scales = numbers_in(dataset, "scale_factor"), offsets = numbers_in(dataset, "add_offset");
+    const double scale = scales.empty() ? 1 : scales.front(), offset = offsets.empty() ? 0 : offsets.front();
+    if (scale == 1 && offset == 0) return std::nullopt;
+    return fmt::format("the stored values are read, without scale_factor and add_offset; apply those with calculate, "
+                       "as a * {} + {}",
+                       scale, offset);
 }
 
 Handle open_dataset(hid_t file, const std::string& path) {
@@ -105,6 +131,7 @@ Volume read_hdf5(const std::filesystem::path& path, const VolumeReadOptions& opt
         if (!options.frame && frames > 1)
             warnings.push_back(
                 fmt::format("it holds {} frames, and the first is read; choose one with \"frame\"", frames));
+        if (const auto packing = packing_warning(dataset)) warnings.push_back(*packing);
         for (const std::string& source : source_files(dataset))
             if (source != path) context.depends_on(source);
         const Placement placement = read_placement(file, grid, dataset);

@@ -7,10 +7,45 @@
 #include <voxflow/storage/chunked_volume.hpp>
 #include <voxflow/storage/dense_samples.hpp>
 
+#include <fmt/format.h>
+
 namespace voxflow::plugins::hdf5 {
 namespace {
 
 std::array<hsize_t, 3> slowest_first(Index3 index) { return {hsize_t(index.z), hsize_t(index.y), hsize_t(index.x)}; }
+
+/// Returns the datasets of a file, and its links to other files, without the one at `grid`.
+std::vector<std::string> datasets_beside(hid_t file, const std::string& grid) {
+    const std::filesystem::path own = (std::filesystem::path("/") / grid).lexically_normal();
+    std::vector<std::string> others;
+    for (const auto& [type, path] : links_in(file)) {
+        if (type == H5L_TYPE_SOFT || own == path) continue;
+        if (type != H5L_TYPE_HARD || H5Iget_type(Handle(H5Oopen(file, path.c_str(), H5P_DEFAULT))) == H5I_DATASET)
+            others.push_back(path);
+    }
+    return others;
+}
+
+/// Throws if there is an HDF5 file at the path that holds more than the dataset which is to be written.
+void require_no_other_dataset(const std::filesystem::path& path, const std::string& grid) {
+    const LibraryLock lock;
+    if (std::error_code error; !is_regular_file(path, error) || H5Fis_hdf5(path.c_str()) <= 0) return;
+    std::vector<std::string> others;
+    try {
+        others = datasets_beside(Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)), grid);
+    } catch (const Error& error) {
+        throw Error("{}: is not replaced, since it may hold other datasets and cannot be read ({}); write to another "
+                    "file, or remove this one",
+                    path.string(), error.what());
+    }
+    if (others.empty()) return;
+    constexpr std::size_t most_named = 10;
+    const std::string rest = others.size() > most_named ? fmt::format(" and {} more", others.size() - most_named) : "";
+    others.resize(std::min(others.size(), most_named));
+    throw Error("{}: is not replaced, since that would lose {}{}; no dataset can be added to a file, so write to "
+                "another, or remove this one",
+                path.string(), fmt::join(others, ", "), rest);
+}
 
 /// Makes the file with its one dataset, which keeps it open. The dataset has chunks if `groups` is given.
 Handle create_dataset(DrivenFile& output, const Volume& volume, const std::string& grid, const ChunkGroups* groups) {
@@ -68,13 +103,15 @@ void write_chunks(const Handle& dataset, const ChunkGroups& groups, const Driven
 
 void write_hdf5(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                 Context& context) {
+    const std::string grid = options.grid.value_or("data");
+    require_no_other_dataset(path, grid);
     const File& file = context.create(path);
     const bool is_empty = volume.bounds().empty();
     const auto groups = options.compress && !is_empty ? std::make_unique<ChunkGroups>(volume) : nullptr;
     DrivenFile output(file);
     std::optional<haddr_t> offset;
     try {
-        const Handle dataset = create_dataset(output, volume, options.grid.value_or("data"), groups.get());
+        const Handle dataset = create_dataset(output, volume, grid, groups.get());
         if (groups) write_chunks(dataset, *groups, output);
         else if (!is_empty) offset = allot_samples(dataset, volume.type());
     } catch (const Error& error) {

@@ -64,4 +64,18 @@ std::vector<hsize_t> shape_of(hid_t dataset) {
     return shape;
 }
 
+std::vector<Link> links_in(hid_t file) {
+    std::vector<Link> links;
+    const auto add = [](hid_t, const char* name, const H5L_info_t* link, void* all) {
+        static_cast<std::vector<Link>*>(all)->push_back({link->type, std::string("/") + name});
+        return 0;
+    };
+    checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, add, &links));
+    return links;
+}
+
+Handle group_above(hid_t file, const std::string& path) {
+    return Handle(H5Gopen2(file, path.substr(0, path.rfind('/') + 1).c_str(), H5P_DEFAULT));
+}
+
 } // namespace voxflow::plugins::hdf5

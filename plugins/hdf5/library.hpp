@@ -67,4 +67,14 @@ hid_t library_type(SampleType type, std::endian endian = std::endian::native);
 /// Returns the length of each axis of a dataset, from the slowest on.
 std::vector<hsize_t> shape_of(hid_t dataset);
 
+struct Link {
+    H5L_type_t type;
+    std::string path;
+};
+
+/// Returns the links of all groups of a file, by name. Each path starts with a slash.
+std::vector<Link> links_in(hid_t file);
+/// Opens the group that holds the link at a path, which starts with a slash.
+Handle group_above(hid_t file, const std::string& path);
+
 } // namespace voxflow::plugins::hdf5

@@ -61,20 +61,41 @@ std::optional<Ruler> ruler_in(hid_t group, const std::string& name, hsize_t coun
     return ruler;
 }
 
-std::optional<Placement> placement_by_nexus_axes(hid_t file, const std::string& path, hid_t dataset) {
-    const Handle group(H5Gopen2(file, path.substr(0, path.rfind('/') + 1).c_str(), H5P_DEFAULT));
-    const std::vector<std::string> names = texts_in(group, "axes");
+/// Older NeXus files have the names on the dataset, and in one text such as "z:y:x".
+std::vector<std::string> nexus_axis_names(hid_t group, hid_t dataset) {
+    std::vector<std::string> texts = texts_in(group, "axes"), names;
+    if (texts.empty()) texts = texts_in(dataset, "axes");
+    if (texts.size() != 1) return texts;
+    constexpr std::string_view separators = ":,[] ";
+    const std::string& text = texts.front();
+    for (std::size_t start = text.find_first_not_of(separators); start != std::string::npos;) {
+        const std::size_t end = text.find_first_of(separators, start);
+        names.push_back(text.substr(start, end - start));
+        start = text.find_first_not_of(separators, end);
+    }
+    return names;
+}
+
+Placement placement_by_nexus_axes(hid_t file, const std::string& path, hid_t dataset) {
+    const Handle group = group_above(file, path);
+    if (text_in(group, "NX_class") != "NXdata") return {};
+    const std::vector<std::string> names = nexus_axis_names(group, dataset);
     const std::vector<hsize_t> shape = shape_of(dataset);
-    if (text_in(group, "NX_class") != "NXdata" || names.size() != shape.size()) return std::nullopt;
+    if (std::ranges::count(names, ".") == std::ssize(names)) return {};
+    if (names.size() != shape.size())
+        return {.warnings = {fmt::format(R"(it has {} axes, but "axes" names {}, so voxels are 1 wide; set "spacing")",
+                                         shape.size(), names.size())}};
     Placement placement;
     for (std::size_t axis = 0; axis < std::min<std::size_t>(shape.size(), 3); ++axis) {
         const std::string& name = names[shape.size() - 1 - axis];
         const std::optional<Ruler> ruler = ruler_in(group, name, shape[shape.size() - 1 - axis]);
-        if (!ruler) return std::nullopt;
-        if (!ruler->is_even)
-            return Placement{
-                .warnings = {fmt::format(
-                    "the positions in \"{}\" are not evenly spaced, so voxels are 1 wide; set \"spacing\"", name)}};
+        if (!ruler || !ruler->is_even) {
+            const std::string fault = ruler ? fmt::format("the positions in \"{}\" are not evenly spaced", name)
+                                            : fmt::format("the axis \"{}\" has no positions in a unit of length", name);
+            placement.warnings.push_back(
+                fmt::format("{}, so voxels are 1 wide along {}; set \"spacing\"", fault, "xyz"[axis]));
+            continue;
+        }
         if (placement.unit == LengthUnit::none) placement.unit = ruler->unit;
         const double factor = conversion_factor(ruler->unit, placement.unit);
         placement.map.axes[axis][int(axis)] = ruler->step * factor;
@@ -88,7 +109,7 @@ std::optional<Placement> placement_by_nexus_axes(hid_t file, const std::string& 
 Placement read_placement(hid_t file, const std::string& path, hid_t dataset) {
     if (auto placement = own_placement(dataset)) return *placement;
     if (auto placement = placement_by_element_size(dataset)) return *placement;
-    return placement_by_nexus_axes(file, path, dataset).value_or(Placement());
+    return placement_by_nexus_axes(file, path, dataset);
 }
 
 void write_placement(hid_t dataset, const Volume& volume) {

@@ -124,5 +124,38 @@ TEST_CASE("an unknown filter, a cut file and a missing source are errors") {
     check_refusal("in/link.h5", "link /scan");
 }
 
+TEST_CASE("NeXus axes in one text place a dataset of two names, as far as they are lengths") {
+    const InScratchFolder here;
+    for (const std::string axes : {"z:y:x", ".:y:x"}) {
+        {
+            const Handle file = new_file("a.nxs"), scan = new_dataset(file, "data/scan", {2, 2, 2}, H5T_STD_U8LE);
+            H5Lcreate_hard(file, "data/scan", file, "alias", H5P_DEFAULT, H5P_DEFAULT);
+            const Handle group(H5Gopen2(file, "data", H5P_DEFAULT));
+            set_text(group, "NX_class", "NXdata");
+            set_text(axes.starts_with('z') ? scan : group, "axes", axes);
+            for (const char* name : {"x", "y", "z"}) {
+                const Handle axis = new_dataset(group, name, {2}, H5T_IEEE_F64LE);
+                write_all(axis, H5T_NATIVE_DOUBLE, std::array{10.0, 12.0}.data());
+                set_text(axis, "units", *name == 'z' ? "degree" : "mm");
+            }
+        }
+        const Loaded scan = loaded("a.nxs");
+        CHECK(scan.lies_at({{{2, 0, 0}, {0, 2, 0}, {0, 0, 1}, {10, 10, 0}}}));
+        check_words(scan.warnings, {"1 wide along z"});
+        CHECK(scan.warnings.find("as large") == std::string::npos);
+    }
+}
+
+TEST_CASE("a second dataset of the same size, and packed values, get a warning") {
+    const InScratchFolder here;
+    {
+        const Handle file = new_file("a.h5");
+        set_numbers(new_dataset(file, "labels", {2, 2, 2}, H5T_STD_U8LE), "scale_factor", Lengths{1}, std::array{0.5});
+        new_dataset(file, "raw", {2, 2, 2}, H5T_STD_U8LE);
+    }
+    check_words(loaded("a.h5").warnings, {"/labels", "/raw is as large", "grid", "a * 0.5 + 0"});
+    CHECK(loaded("a.h5", ", 'grid': 'raw'").warnings == "");
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -27,5 +27,15 @@ TEST_CASE("an HDF5 file has the same bytes at any time and on any ranks, and a f
     CHECK(shell("diff -r one two").status == 0);
 }
 
+TEST_CASE("a file that holds another dataset is not replaced") {
+    const InScratchFolder here;
+    write_sample_nrrd("in.nrrd", SampleType::int16, mirrored_directions);
+    run(converter("in.nrrd", "a.h5", "", ", 'grid': 'entry/raw'"));
+    const std::string before = read_file("a.h5");
+    check_words(attempt(converter("a.h5", "a.h5", "", ", 'grid': 'mask'")).error, {"not replaced", "/entry/raw"});
+    CHECK(read_file("a.h5") == before);
+    run(converter("a.h5", "a.h5", "", ", 'grid': '/entry/raw'"));
+}
+
 } // namespace
 } // namespace voxflow::test
