@@ -230,7 +230,13 @@ Array read_array(const InputFolder& store, const std::string& member) {
         if (field(metadata, "zarr_format") != version) throw Error("\"zarr_format\" must be {}", version);
         array = version == 3 ? array_of_version_3(metadata) : array_of_version_2(metadata);
     });
-    if (version == 2) set_axis_names(array, optional_field(read_json(store, member + ".zattrs"), "_ARRAY_DIMENSIONS"));
+    const Json attributes =
+        version == 3 ? optional_field(metadata, "attributes") : read_json(store, member + ".zattrs");
+    if (version == 2) set_axis_names(array, optional_field(attributes, "_ARRAY_DIMENSIONS"));
+    if (const Json& scale = optional_field(attributes, "scale_factor"); scale.is_number())
+        array.scale_factor = scale.get<double>();
+    if (const Json& offset = optional_field(attributes, "add_offset"); offset.is_number())
+        array.add_offset = offset.get<double>();
     return array;
 }
 

@@ -79,6 +79,7 @@ std::vector<Image> images_of(const Json& attributes, const std::string& group) {
             image.levels.push_back(std::move(level));
         }
         if (image.levels.empty()) throw Error("an image has no levels");
+        image.pivot = image.levels.front().translation;
         for (const Json& channel : items_of(optional_field(optional_field(ome, "omero"), "channels")))
             image.channel_names.push_back(text_of(optional_field(channel, "label")));
         read_own_attributes(optional_field(attributes, "voxflow"), image);
@@ -111,6 +112,32 @@ bool add_member(const InputFolder& store, const std::string& member, int levels_
     return true;
 }
 
+/// Turns a store of one array into an image, if a group above it lists the array as a level.
+void adopt_outer_image(const std::filesystem::path& array, Contents& contents) {
+    constexpr int farthest_group = 3;
+    std::error_code error;
+    std::filesystem::path group = canonical(array, error);
+    std::string member;
+    for (int step = 0; step < farthest_group; ++step) {
+        member.insert(0, group.filename().string() + '/');
+        group = group.parent_path();
+        const bool is_version_3 = exists(group / "zarr.json", error);
+        const std::string name = is_version_3 ? "zarr.json" : ".zattrs";
+        if (!exists(group / name, error)) continue;
+        const Json metadata = read_json(InputFolder(group), name);
+        std::vector<Image> images;
+        blaming_file(group / name,
+                     [&] { images = images_of(is_version_3 ? optional_field(metadata, "attributes") : metadata, ""); });
+        for (Image& image : images) {
+            const auto level = std::ranges::find(image.levels, member, &Level::array);
+            if (level == image.levels.end()) continue;
+            image.levels = {Level{"", level->scale, level->translation}};
+            contents = {{image}, {}, group / name, {}};
+            return;
+        }
+    }
+}
+
 } // namespace
 
 Contents read_contents(const InputFolder& store) {
@@ -124,6 +151,14 @@ Contents read_contents(const InputFolder& store) {
     if (!add_member(store, "", deepest_group, contents))
         throw Error("{}: is no Zarr store, since it has no zarr.json, .zarray or .zgroup", name);
     if (contents.images.empty() && contents.arrays.empty()) throw Error("{}: the store holds no array", name);
+    if (contents.arrays.empty() || !contents.arrays.front().array.empty()) return contents;
+    try {
+        adopt_outer_image(store.path(), contents);
+    } catch (const Error& fault) {
+        contents.warnings.push_back(
+            fmt::format(R"({}: voxels are 1 wide, since the group above it cannot be read ({}); set "spacing")", name,
+                        fault.what()));
+    }
     return contents;
 }
 

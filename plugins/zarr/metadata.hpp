@@ -44,6 +44,8 @@ struct Array {
     /// This has the bits of a 64-bit fill value that no double equals.
     std::optional<std::uint64_t> wide_fill;
     Encoding encoding;
+    /// xarray packs numbers into integers with these attributes.
+    double scale_factor = 1, add_offset = 0;
 
     bool has_shards = false, has_index_first = false;
     Encoding index;
@@ -64,6 +66,8 @@ struct Image {
     std::string group, name;
     std::vector<Axis> axes;
     std::vector<Level> levels;
+    /// This is the translation of the finest level, about which a turned lattice turns.
+    std::vector<double> pivot;
     std::vector<std::string> channel_names;
     /// These are the steps between the voxels of a lattice that OME cannot express, as `write_store` records them.
     std::optional<std::array<Vec3, 3>> steps;
@@ -79,11 +83,15 @@ struct Contents {
     std::vector<Image> images;
     /// These arrays belong to no image.
     std::vector<Entry> arrays;
+    /// A store that is one level of an image is described by this file above it.
+    std::optional<std::filesystem::path> outer_metadata;
+    std::vector<std::string> warnings;
 };
 
 /// Throws for metadata that is missing, damaged or not supported, and names its file.
 Array read_array(const InputFolder& store, const std::string& member);
-/// Finds the images and arrays of a store, which may itself be one. Throws if the folder is no store.
+/// Finds the images and arrays of a store, which may itself be one. Throws if the folder is no store. An array
+/// that is a level of an image above it counts as an image of that one level.
 Contents read_contents(const InputFolder& store);
 
 } // namespace voxflow::plugins::zarr

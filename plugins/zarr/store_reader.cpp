@@ -26,12 +26,14 @@ std::string shape_in_words(const Extents& shape) {
 }
 
 /// Arrays of three or more axes come first, and among those the larger.
+std::pair<std::size_t, double> rank_by_size(const Contents::Entry& entry) {
+    double samples = 1;
+    for (const std::int64_t length : entry.shape) samples *= double(length);
+    return {std::min<std::size_t>(entry.shape.size(), 3), samples};
+}
+
 const Contents::Entry& largest_array(const Contents& contents) {
-    return *std::ranges::max_element(contents.arrays, {}, [](const Contents::Entry& entry) {
-        double samples = 1;
-        for (const std::int64_t length : entry.shape) samples *= double(length);
-        return std::pair(std::min<std::size_t>(entry.shape.size(), 3), samples);
-    });
+    return *std::ranges::max_element(contents.arrays, {}, rank_by_size);
 }
 
 /// Gives each axis a role. The last ones are space, up to three. Of those before, the last is taken for channels if
@@ -77,6 +79,13 @@ public:
         const Chosen chosen = choose();
         if (!options_.series && !chosen.has_used_grid && contents_.images.size() > 1)
             warn_of_others(double(contents_.images.size()), "images", "series");
+        if (!chosen.has_used_grid && contents_.images.empty()) warn_of_equal_array();
+        for (const std::string& warning : contents_.warnings) context_.warn(warning);
+        if (chosen.array.scale_factor != 1 || chosen.array.add_offset != 0)
+            context_.warn(fmt::format("{}: the stored values are read, without scale_factor and add_offset; apply "
+                                      "those with calculate, as a * {} + {}",
+                                      name_, chosen.array.scale_factor, chosen.array.add_offset));
+        if (contents_.outer_metadata) context_.depends_on(*contents_.outer_metadata);
         const std::string& member = chosen.image.levels[chosen.level].array;
         context_.depends_on(store_.path() / member);
         for (const std::string& folder : {chosen.image.group, member})
@@ -123,6 +132,16 @@ private:
     void warn_of_others(double count, std::string_view what, std::string_view parameter) const {
         context_.warn(fmt::format("{}: it holds {} {}, and the first is read; choose one with \"{}\"", name_, count,
                                   what, parameter));
+    }
+
+    void warn_of_equal_array() const {
+        const Contents::Entry& largest = largest_array(contents_);
+        const auto rival = std::ranges::find_if(contents_.arrays, [&](const Contents::Entry& entry) {
+            return &entry != &largest && rank_by_size(entry) == rank_by_size(largest);
+        });
+        if (rival != contents_.arrays.end())
+            context_.warn(fmt::format(R"({}: the array "{}" is read, but "{}" is as large; choose one with "grid")",
+                                      name_, without_slash(largest.array), without_slash(rival->array)));
     }
 
     /// Returns the array of a group that `grid` names, or null.
@@ -229,15 +248,14 @@ private:
 
     static Affine map_of(const Chosen& chosen, const Selection& selection, LengthUnit unit) {
         const Image& image = chosen.image;
-        const Level &level = image.levels[chosen.level], &finest = image.levels.front();
+        const Level& level = image.levels[chosen.level];
         const std::array<Vec3, 3> directions = directions_of(image, selection);
         Affine map{image.steps.value_or(directions), {}};
         for (std::size_t index = 0; index < selection.space.size(); ++index) {
             const std::size_t axis = selection.space[index];
             const double factor = conversion_factor(length_unit_named(image.axes[axis].unit).value_or(unit), unit);
             Vec3& step = map.axes[index];
-            // A turned lattice turns about the first voxel of its finest level.
-            const double pivot = (image.steps ? finest : level).translation[axis];
+            const double pivot = (image.steps ? image.pivot : level.translation)[axis];
             map.origin += (directions[index] * pivot + normalized(step) * (level.translation[axis] - pivot)) * factor;
             step = step * (level.scale[axis] * factor / length(step));
         }
@@ -255,6 +273,33 @@ private:
 
 Volume read_store(const std::filesystem::path& path, const VolumeReadOptions& options, Context& context) {
     return StoreReader(path, options, context).read();
+}
+
+StoredVolumes volumes_in_store(const std::filesystem::path& path) {
+    const InputFolder store(path);
+    const Contents contents = read_contents(store);
+    StoredVolumes volumes{0, {path}};
+    const auto count = [&](const std::vector<Axis>& named, const Extents& shape) {
+        const std::vector<Axis> axes = with_roles(named, false);
+        const bool fits = axes.size() == shape.size();
+        volumes.count += fits ? count_along(Role::time, axes, shape) * count_along(Role::channel, axes, shape) : 1;
+    };
+    for (const Contents::Entry& entry : contents.arrays) {
+        count(std::vector<Axis>(entry.shape.size()), entry.shape);
+        volumes.paths.push_back(path / without_slash(entry.array));
+    }
+    for (const Image& image : contents.images) {
+        count(image.axes, read_array(store, image.levels.front().array).shape);
+        volumes.paths.push_back(path / without_slash(image.group));
+        for (const Level& level : image.levels) volumes.paths.push_back(path / without_slash(level.array));
+        for (const std::string& name : store.list(image.group + "labels")) {
+            const std::filesystem::path labels = path / image.group / "labels" / name;
+            if (std::error_code error; !is_directory(labels, error)) continue;
+            ++volumes.count;
+            volumes.paths.push_back(labels);
+        }
+    }
+    return volumes;
 }
 
 std::vector<FileChoices> list_store(const std::filesystem::path& path, Context& context) {

@@ -3,6 +3,7 @@
 #include "zarr/codecs.hpp"
 #include "zarr/halve.hpp"
 #include "zarr/store_kind.hpp"
+#include "zarr/store_reader.hpp"
 
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/storage/chunked_volume.hpp>
@@ -144,11 +145,31 @@ Volume written_volume(const OutputFolder& folder, std::int64_t level, const Volu
         lattice, Kind::scalar, type, [stored](const Box& box) { return stored.read(box); }, options);
 }
 
+/// A store of several volumes is replaced by one. That is an error if the pipeline reads it, and else gets a warning.
+void check_lost_volumes(const std::filesystem::path& path, Context& context) {
+    StoredVolumes earlier;
+    try {
+        earlier = volumes_in_store(path);
+    } catch (const Error&) {
+        return;
+    }
+    if (earlier.count <= 1) return;
+    const std::string held = fmt::format("{} volumes, as channels, frames, labels or arrays", earlier.count);
+    if (std::ranges::any_of(earlier.paths, [&](const auto& part) { return context.pipeline_reads(part); }))
+        throw Error("{}: is not replaced, since the pipeline reads it, and it holds {}, of which one would be left; "
+                    "write to another store",
+                    path.string(), held);
+    context.warn(fmt::format("{}: the earlier store holds {}, and all are replaced by this one; write to another "
+                             "store to keep such volumes",
+                             path.string(), held));
+}
+
 } // namespace
 
 void write_store(const Volume& volume, const std::filesystem::path& path, const VolumeWriteOptions& options,
                  Context& context) {
     const OutputFolder folder(path, store_kind());
+    check_lost_volumes(path, context);
     if (!is_upright(volume.lattice().map))
         context.warn(
             fmt::format("{}: OME-Zarr cannot say that the axes are turned or mirrored. voxflow reads that back "

@@ -119,7 +119,10 @@ TEST_CASE("an OME image gives its lattice and unit, and the frame, channel and l
     CHECK(chosen.warnings == "");
     CHECK(chosen.lies_at({{{60, 0, 0}, {0, 2000, 0}, {0, 0, 1}, {15, 1000, 0}}}));
     check_words(chosen.header, {"\"um\""});
-    CHECK(loaded("a.zarr/fine", ", 'grid': '1'").samples == "efgh");
+    const Loaded by_path = loaded("a.zarr/coarse/", ", 'grid': 'GFP', 'frame': 1");
+    CHECK(by_path.header + by_path.samples == chosen.header + chosen.samples);
+    for (const char* source : {"a.zarr", "a.zarr/fine"})
+        check_words(attempt(converter(source, "a.zarr")).error, {"not replaced", "4 volumes"});
     check_refusal("a.zarr", "DAPI, GFP", ", 'grid': 'RFP'");
     check_refusal("a.zarr", "no frame 2", ", 'frame': 2");
     std::filesystem::remove_all("a.zarr/coarse");
@@ -133,6 +136,14 @@ TEST_CASE("of a bare group the largest array is read, or the one that grid names
     put("a.zarr/in/scan/.zarray", old_array("[2, 1, 1]", "[1, 1, 1]"));
     CHECK(loaded("a.zarr").samples == "..");
     CHECK(loaded("a.zarr", ", 'grid': '/angles'").samples == ".........");
+    CHECK(loaded("a.zarr").warnings == "");
+    put("a.zarr/other/.zarray", old_array("[1, 1, 2]", "[1, 1, 1]"));
+    put("a.zarr/in/scan/.zattrs", "{'scale_factor': 0.5, 'add_offset': 3}");
+    check_words(loaded("a.zarr").warnings, {"in/scan", "other", "as large", "calculate, as a * 0.5 + 3"});
+    std::filesystem::copy("a.zarr", "plain", std::filesystem::copy_options::recursive);
+    check_refusal("plain", "ends in .zarr");
+    std::filesystem::copy("a.zarr", "b.zarr", std::filesystem::copy_options::recursive);
+    check_words(run(converter("a.zarr", "b.zarr")).node("out").warnings.at(0), {"b.zarr", "3 volumes"});
 }
 
 TEST_CASE("a huge store costs what its chunks cost, with nested keys or flat ones") {

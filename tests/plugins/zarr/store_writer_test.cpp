@@ -21,6 +21,7 @@ TEST_CASE("every type and lattice comes back from a store, with a warning where 
     const Loaded coarse = loaded("a.zarr", ", 'level': 1");
     check_words(coarse.header, {"sizes: 3 2 2"});
     CHECK(coarse.lies_at({{{0.6, 0.8, 0}, {1.6, -1.2, 0}, {0, 0, 5}, {5.55, -6.1, 8.25}}}));
+    CHECK(loaded("a.zarr/1").header == coarse.header);
     check_words(faults_in(converter("in.nrrd", "b.nrrd", "", ", 'levels': 2")), {"b.nrrd", "one resolution"});
     check_words(faults_in(converter("in.nrrd", "b.nrrd", ", 'level': 1")), {"in.nrrd", "no level 1"});
 }
