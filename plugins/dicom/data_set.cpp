@@ -16,7 +16,7 @@ constexpr std::uint64_t preamble_bytes = 128, undefined_length = 0xffff'ffff;
 constexpr std::string_view dicom_mark = "DICM";
 
 /// Says what is done with an element. The sequences of functional groups are flattened into the attributes of a frame.
-enum class Handling { skip, text, short_number, long_number, flatten, frames, note };
+enum class Handling { skip, text, short_number, long_number, flatten, frames, detectors, note };
 
 Handling handling_of(Tag tag) {
     using enum Tag;
@@ -26,7 +26,8 @@ Handling handling_of(Tag tag) {
         series_uid,           acquisition_number,     instance_number,  position,
         orientation,          temporal_position,      slice_location,   photometric_interpretation,
         frame_count,          pixel_spacing,          intercept,        slope,
-        frame_reference_time, grid_frame_offsets,     dose_scaling};
+        frame_reference_time, grid_frame_offsets,     dose_scaling,     image_type,
+        scanned_pixel_spacing};
     constexpr std::array shorts{samples_per_pixel,   rows, columns, bits_allocated, bits_stored, high_bit,
                                 pixel_representation};
     constexpr std::array groups{shared_groups,     frame_content,  plane_position,
@@ -36,6 +37,7 @@ Handling handling_of(Tag tag) {
     if (std::ranges::count(groups, tag) > 0) return Handling::flatten;
     if (tag == temporal_index) return Handling::long_number;
     if (tag == frame_groups) return Handling::frames;
+    if (tag == detectors) return Handling::detectors;
     return tag == modality_lut ? Handling::note : Handling::skip;
 }
 
@@ -151,10 +153,11 @@ private:
         constexpr std::uint64_t longest_text = 1 << 20;
         if (element.tag >= Tag::item) refuse("an item stands outside a sequence");
         Handling handling = attributes != nullptr ? handling_of(element.tag) : Handling::skip;
-        if (handling == Handling::frames && depth > 0) handling = Handling::skip;
+        const auto is_list = [&] { return handling == Handling::frames || handling == Handling::detectors; };
+        if (is_list() && depth > 0) handling = Handling::skip;
         if (handling == Handling::note && element.length > 0) attributes->set(element.tag, "present");
         const std::size_t width = handling == Handling::short_number ? 2 : handling == Handling::long_number ? 4 : 0;
-        if (handling == Handling::flatten || handling == Handling::frames || element.length == undefined_length) {
+        if (handling == Handling::flatten || is_list() || element.length == undefined_length) {
             read_items(element, element.representation == "UN" ? Syntax{false} : syntax, handling, attributes, depth);
         } else if (handling == Handling::text && element.length <= longest_text) {
             attributes->set(element.tag, take(element.length));
@@ -186,9 +189,10 @@ private:
         for_each_within(sequence.length, Tag::sequence_end, syntax, [&](const Element& item) {
             check_cancelled();
             if (item.tag != Tag::item) refuse("a sequence holds something that is no item");
-            Attributes* const target = handling == Handling::frames    ? &set_.frames.emplace_back()
-                                       : handling == Handling::flatten ? attributes
-                                                                       : nullptr;
+            Attributes* const target = handling == Handling::frames      ? &set_.frames.emplace_back()
+                                       : handling == Handling::detectors ? &set_.detectors.emplace_back()
+                                       : handling == Handling::flatten   ? attributes
+                                                                         : nullptr;
             if (target == nullptr && item.length != undefined_length) skip(item.length);
             else
                 for_each_within(item.length, Tag::item_end, syntax,
@@ -229,6 +233,16 @@ std::optional<Codec> codec_of(std::string_view syntax) {
     if (syntax == "4.80" || syntax == "4.81") return Codec::jpeg_ls;
     if (syntax == "4.90" || syntax == "4.91") return Codec::jpeg_2000;
     return std::nullopt;
+}
+
+/// Takes the position and orientation of the first detector, if the image has none. Zeros stand for "unknown".
+void place_by_detector(DataSet& set) {
+    if (set.detectors.empty()) return;
+    for (const Tag tag : {Tag::position, Tag::orientation}) {
+        const std::string_view value = set.detectors.front().text(tag);
+        if (set.common.text(tag).empty() && value.find_first_of("123456789") != std::string_view::npos)
+            set.common.set(tag, value);
+    }
 }
 
 } // namespace
@@ -295,6 +309,7 @@ DataSet read_data_set(const File& file) {
         set.endian = syntax.endian;
         walker.read_until_pixels(syntax);
     }
+    place_by_detector(set);
     if (set.pixels && !set.pixels->fragments.empty()) set.codec = codec_of(name);
     return set;
 }

@@ -48,6 +48,8 @@ struct DataSet {
     Attributes common;
     /// An enhanced image has the functional groups of each frame.
     std::vector<Attributes> frames;
+    /// An image of nuclear medicine has its position and orientation among the attributes of its detectors.
+    std::vector<Attributes> detectors;
 
     std::endian endian = std::endian::little;
     /// This is unset for a compression that cannot be decoded.

@@ -36,7 +36,9 @@ Survey survey_of(const fs::path& path) {
         std::string start(std::min<std::uint64_t>(file.size(), 132), '\0');
         file.read_at(0, std::as_writable_bytes(std::span(start)));
         const bool is_named = has_suffix(path, ".dcm") || has_suffix(path, ".dicom") || has_suffix(path, ".ima");
-        if (!is_named) return {.is_stub = file.size() < 132 && start.find_first_not_of('\0') == std::string::npos};
+        // A slice that was zeroed, or cut before the end of its mark, has only the zeros of a preamble.
+        const std::size_t zeros = std::min(start.find_first_not_of('\0'), start.size());
+        if (!is_named) return {.is_stub = zeros == start.size() || (zeros == 128 && start.size() < 132)};
         if (!starts_with_element(start)) throw Error("{}: it is no DICOM file, or is cut short", path.string());
     }
     return naming_file(file.name(), [&] {
@@ -63,7 +65,8 @@ std::vector<Series> series_in(const fs::path& path, Context& context) {
         if (survey.is_dicom && survey.slices.empty() && classes_of_images.contains(survey.storage_class))
             throw Error("{}: the file is cut short: it ends before its pixels", files[index]);
         if (survey.is_stub)
-            context.warn(fmt::format("{}: it is empty, and is passed over; was it a slice?", files[index]));
+            context.warn(
+                fmt::format("{}: it is empty or starts with zeros, and is passed over; was it a slice?", files[index]));
         std::ranges::move(std::exchange(survey.slices, {}), std::back_inserter(slices));
     }
     if (slices.empty())

@@ -39,7 +39,9 @@ void place_by_numbers(Series& series, Vec3 normal, std::vector<std::string>& war
                               "\"spacing\"");
     }
     const double first = std::ranges::min(series, {}, &Slice::number).number.value_or(0);
-    for (Slice& slice : series) slice.position = normal * (distance * (slice.number.value_or(0) - first));
+    for (Slice& slice : series)
+        slice.position =
+            slice.position_of_file.value_or(Vec3{}) + normal * (distance * (slice.number.value_or(0) - first));
 }
 
 using Places = std::vector<std::vector<Slice>>;
@@ -57,9 +59,9 @@ Places places_in(Series series, Vec3 normal) {
     return places;
 }
 
-/// Sorts the slices of each place by one of their times. Returns whether that tells all of them apart.
-bool sort_by_time(Places& places, std::size_t index) {
-    const auto time = [index](const Slice& slice) { return slice.times[index]; };
+/// Sorts the slices of each place by a time. Returns whether that tells all of them apart.
+template <class Time>
+bool sort_by_time(Places& places, Time time) {
     for (std::vector<Slice>& slices : places) {
         std::ranges::stable_sort(slices, {}, time);
         if (!time(slices.front()) || std::ranges::adjacent_find(slices, {}, time) != slices.end()) return false;
@@ -68,6 +70,7 @@ bool sort_by_time(Places& places, std::size_t index) {
 }
 
 /// Orders the slices of each place in time. Throws unless all places have the same number, and some time differs.
+/// Echoes and directions of diffusion may differ in none, so the numbers of the slices are the last resort.
 void order_in_time(Places& places) {
     const auto [fewest, most] = std::ranges::minmax_element(places, {}, &std::vector<Slice>::size);
     if (most->size() == 1) return;
@@ -75,7 +78,8 @@ void order_in_time(Places& places) {
         throw Error("a slice is missing or doubled: there are {} at the position of {}, but {} at that of {}",
                     fewest->size(), fewest->front().name(), most->size(), most->front().name());
     for (std::size_t index = 0; fewest->size() > 1 && index < Slice::time_tags.size(); ++index)
-        if (sort_by_time(places, index)) return;
+        if (sort_by_time(places, [index](const Slice& slice) { return slice.times[index]; })) return;
+    if (fewest->size() > 1 && sort_by_time(places, [](const Slice& slice) { return slice.number; })) return;
     throw Error("a slice is doubled: {} and {} have the same position; move one away, or choose the files with a glob",
                 most->at(0).name(), most->at(1).name());
 }

@@ -60,6 +60,9 @@ Image image_of(const DataSet& set, const PixelData& pixels, const File& file) {
                                     "calculate");
     if (set.common.text(Tag::photometric_interpretation) == "PALETTE COLOR")
         image.warnings.emplace_back("the indices of its palette are read, and not their colours");
+    if (set.common.text(Tag::image_type).find("MOSAIC") != std::string_view::npos)
+        image.warnings.emplace_back("it is a mosaic, whose slices are read side by side as one; convert it to NIfTI "
+                                    "first, as dcm2niix does");
     return image;
 }
 
@@ -121,7 +124,7 @@ void orient(Slice& slice, const FrameAttributes& attributes) {
         // The cosines have few digits, which must not make the lattice sheared.
         slice.down = normalized(down - slice.across * dot(slice.across, down));
     }
-    for (const Tag tag : {Tag::pixel_spacing, Tag::imager_pixel_spacing}) {
+    for (const Tag tag : {Tag::pixel_spacing, Tag::imager_pixel_spacing, Tag::scanned_pixel_spacing}) {
         // The first number is the distance between rows.
         const auto sizes = attributes.numbers(tag, 2, "pixel spacing");
         if (sizes.empty() || sizes[0] <= 0 || sizes[1] <= 0) continue;
@@ -151,6 +154,8 @@ std::optional<Vec3> position_of(const Slice& slice, const FrameAttributes& attri
 void describe(Slice& slice, const FrameAttributes& attributes, const std::vector<double>& offsets) {
     orient(slice, attributes);
     slice.position = position_of(slice, attributes, offsets);
+    if (const auto first = attributes.numbers(Tag::position, 3, "position"); !slice.position && !first.empty())
+        slice.position_of_file = Vec3{first[0], first[1], first[2]};
     slice.number = slice.image->frames > 1 ? std::optional<double>(slice.frame) : attributes.hint(Tag::instance_number);
     slice.stated_distance = attributes.hint(Tag::spacing_between_slices);
     slice.stated_thickness = attributes.hint(Tag::slice_thickness);

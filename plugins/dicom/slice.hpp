@@ -50,6 +50,8 @@ struct Slice {
     std::optional<std::array<double, 2>> pixel_size;
     /// This is the centre of the first pixel.
     std::optional<Vec3> position;
+    /// A file whose frames have no positions of their own may give that of its first.
+    std::optional<Vec3> position_of_file;
     /// This is the number of the frame in its file, or that of a file of one frame in its series.
     std::optional<double> number;
     std::optional<double> stated_distance, stated_thickness;

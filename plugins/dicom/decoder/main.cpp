@@ -84,9 +84,10 @@ bool answer(const DecodeRequest& request, const std::string& frame) {
     DecodeReply reply;
     if (!has_complained() && is_decoded) {
         const std::size_t size = pixels.GetByteValue()->GetLength();
-        // GDCM pads an odd size.
+        // Some of GDCM's codecs pad an odd size.
         for (const std::uint32_t width : {4U, 2U, 1U})
-            if (size == count * width + count * width % 2 && width * 8 <= request.bits_allocated) {
+            if ((size == count * width || size == count * width + count * width % 2) &&
+                width * 8 <= request.bits_allocated) {
                 reply.pixel_bytes = width;
                 break;
             }

@@ -12,6 +12,7 @@ namespace {
 
 /// Returns the format whose `read` takes the path, or null for images that are to be stacked.
 const VolumeFormat* format_of_whole(const std::filesystem::path& path, const Context& context) {
+    if (const VolumeFormat* dicom = format_of_dicom_image(path, context)) return dicom;
     const VolumeFormat* format = format_to_read(context, path);
     if (format != nullptr && format->read && (format->folder != nullptr || !names_many_files(path))) return format;
     return names_many_files(path) ? format_of_many_files(path, context) : nullptr;

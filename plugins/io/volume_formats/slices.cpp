@@ -26,6 +26,11 @@ std::vector<std::string> slice_files(const fs::path& path, const Context& contex
         const auto* format = context.format_of(file, &VolumeFormat::can_read);
         return format == nullptr || !format->locate;
     });
+    for (const char* mark : {"zarr.json", ".zarray", ".zgroup"})
+        if (std::error_code ignored; files.empty() && fs::exists(path / mark, ignored))
+            throw Error("{}: it is a Zarr store, which is read only by a name that ends in .zarr; rename it, or make "
+                        "a link of such a name",
+                        path.string());
     if (files.empty())
         throw Error("{}: {} no TIFF or PNG file, nor DICOM, and only those can be stacked as slices", path.string(),
                     is_folder(path) ? "the folder holds" : "there is no such file; as a glob it matches");
@@ -147,12 +152,24 @@ void check_slice_distance(const fs::path& path, const StoredSlices& slices, Cont
 
 } // namespace
 
+const VolumeFormat* format_of_dicom_image(const fs::path& path, const Context& context) {
+    constexpr std::uint64_t preamble_bytes = 128;
+    if (std::error_code ignored; !has_suffix(path, ".img") || !fs::is_regular_file(path, ignored)) return nullptr;
+    const File file = File::open(path);
+    std::string mark(4, '\0');
+    if (file.size() >= preamble_bytes + mark.size())
+        file.read_at(preamble_bytes, std::as_writable_bytes(std::span(mark)));
+    return mark == "DICM" ? context.format_of(fs::path(path).replace_extension(".dcm"), &VolumeFormat::can_read)
+                          : nullptr;
+}
+
 const VolumeFormat* format_of_many_files(const fs::path& path, const Context& context) {
     const VolumeFormat* first = nullptr;
     std::int64_t lead = 0;
     for (const std::string& file : files_named_by(path)) {
         check_cancelled();
-        const auto* format = context.format_of(file, &VolumeFormat::can_read);
+        const auto* format = format_of_dicom_image(file, context);
+        if (format == nullptr) format = context.format_of(file, &VolumeFormat::can_read);
         if (format == nullptr) continue;
         if (format->reads_many_files && first == nullptr) first = format;
         lead += format == first ? 1 : format->locate ? -1 : 0;

@@ -13,4 +13,7 @@ const VolumeFormat* format_of_many_files(const std::filesystem::path& path, cons
 Volume read_slices(const std::filesystem::path& path, const VolumeReadOptions& options, bool spacing_given,
                    Context& context);
 
+/// Some scanners give DICOM files the suffix .img, which is NIfTI's. Returns the format of such a file, or else null.
+const VolumeFormat* format_of_dicom_image(const std::filesystem::path& path, const Context& context);
+
 } // namespace voxflow::plugins::io

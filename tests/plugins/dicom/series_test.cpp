@@ -89,5 +89,45 @@ TEST_CASE("slices without positions are ordered by their numbers, with a warning
     check_words(loaded("study").warnings, {"no positions", "spacing"});
 }
 
+TEST_CASE("slices that differ only in their numbers make frames, and copies do not") {
+    const InScratchFolder here;
+    save_study([](DicomFile& file, int z) { file.set(Tag::instance_number, std::to_string(5 + z)); });
+    const auto save_more = [](int first_number) {
+        for (int z = 0; z < 5; ++z)
+            DicomFile(3 + 1.5 * z, std::int16_t(100 + 6 * z))
+                .set(Tag::instance_number, std::to_string(first_number + z))
+                .save(fmt::format("study/t{}", z));
+    };
+    save_more(0);
+    CHECK(loaded("study", ", 'frame': 1").samples == packed(DicomFile::counting<std::int16_t>(30)));
+    save_more(5);
+    check_refusal("study", "a slice is doubled");
+}
+
+TEST_CASE("a slice that is zeroed, or cut within its mark, gets a warning") {
+    const InScratchFolder here;
+    save_study();
+    for (const std::string& rest : {std::string(400, '\0'), std::string("DIC")}) {
+        write_file("study/s3", std::string(128, '\0') + rest);
+        check_words(loaded("study").warnings, {"study/s3", "was it a slice?"});
+    }
+}
+
+TEST_CASE("info lists the series even if the largest has a gap") {
+    const InScratchFolder here;
+    save_study();
+    DicomFile().set(Tag::series_uid, "1.9").save("study/s4");
+    const Outcome info = shell("voxflow info study");
+    CHECK(info.status != 0);
+    check_words(info.err, {"\"1\" (1 slice of 3 x 2)", "a slice is missing"});
+}
+
+TEST_CASE("DICOM files may have the suffix .img") {
+    const InScratchFolder here;
+    for (const int z : {0, 1}) DicomFile(z).save(fmt::format("study/{}.img", z));
+    for (const char* path : {"study", "study/*.img"}) check_words(loaded(path).header, {"sizes: 3 2 2"});
+    check_words(loaded("study/0.img").header, {"sizes: 3 2 1"});
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -59,5 +59,25 @@ TEST_CASE("what cannot be read is refused with its cause") {
     CHECK(loaded("a.dcm", ", 'size': [4, 1, 1], 'type': 'uint8', 'offset': 128").samples == "DICM");
 }
 
+TEST_CASE("frames without positions start at that of their file, or of its detector") {
+    const InScratchFolder here;
+    DicomFile file = two_frames().set(Tag::spacing_between_slices, "2").set(Tag::position, R"(1\2\3)");
+    file.save("a.dcm");
+    CHECK(loaded("a.dcm").lies_at({{{0.25, 0, 0}, {0, 0.5, 0}, {0, 0, 2}, {1, 2, 3}}}));
+    const std::string detector =
+        DicomFile::text(Tag::position, R"(4\5\6)") + DicomFile::text(Tag::orientation, R"(1\0\0\0\0\-1)");
+    file.put(Tag::position, "").put(Tag::orientation, "");
+    file.put(Tag::detectors, DicomFile::sequence(Tag::detectors, {detector})).save("a.dcm");
+    CHECK(loaded("a.dcm").lies_at({{{0.25, 0, 0}, {0, 0, -0.5}, {0, 2, 0}, {4, 5, 6}}}));
+}
+
+TEST_CASE("a scanned image has its nominal spacing, and a mosaic gets a warning") {
+    const InScratchFolder here;
+    DicomFile().put(Tag::pixel_spacing, "").set(Tag::scanned_pixel_spacing, "3\\2").save("a.dcm");
+    CHECK(loaded("a.dcm").lies_at({{{2, 0, 0}, {0, 3, 0}, {0, 0, 9}, {1, 2, 0}}}));
+    DicomFile().set(Tag::image_type, R"(ORIGINAL\PRIMARY\MOSAIC)").save("a.dcm");
+    check_words(loaded("a.dcm").warnings, {"mosaic"});
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -80,5 +80,15 @@ TEST_CASE("a deflated data set is read") {
     CHECK(loaded("a.dcm").samples == packed(DicomFile::counting<std::int16_t>(6)));
 }
 
+TEST_CASE("a JPEG frame may have an odd number of bytes") {
+    const InScratchFolder here;
+    if (!std::filesystem::exists(BUILD_DIR "/lib/voxflow/dicom-decoder")) return;
+    const auto frame = from_base64("/9j/4AAQSkZJRgABAQAAAQABAAD/wwALCAADAAMBAREA/8QAFgABAQEAAAAAAAAAAAAAAAAAAQIF/9oA"
+                                   "CAEBAAEAAMBbW1//2Q==");
+    DicomFile file = DicomFile().set(Tag::rows, 3).set(Tag::bits_allocated, 8).set(Tag::bits_stored, 8);
+    file.set(Tag::pixel_representation, 0).compressed("4.70", {std::string(frame.begin(), frame.end())}).save("a.dcm");
+    CHECK(loaded("a.dcm").samples == "abcdefghi");
+}
+
 } // namespace
 } // namespace voxflow::test
