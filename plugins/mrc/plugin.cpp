@@ -6,7 +6,7 @@
 namespace voxflow::plugins::mrc {
 namespace {
 
-VolumeFormat compressed_mrc_format() {
+VolumeFormat read_only_mrc_format() {
     VolumeFormat format;
     format.read = read_mrc;
     format.may_be_raw = true;
@@ -15,7 +15,7 @@ VolumeFormat compressed_mrc_format() {
 }
 
 VolumeFormat mrc_format() {
-    VolumeFormat format = compressed_mrc_format();
+    VolumeFormat format = read_only_mrc_format();
     format.write = write_mrc;
     format.check_writing = [](const std::filesystem::path& path, const VolumeWriteOptions& options) {
         if (options.compress) throw Error("{}: MRC files are not compressed; leave \"compress\" out", path.string());
@@ -26,6 +26,7 @@ VolumeFormat mrc_format() {
 } // namespace
 
 VOXFLOW_PLUGIN("mrc", VOXFLOW_VERSION, file_format(std::array{".mrc", ".map", ".rec"}, mrc_format),
-               file_format(std::array{".mrc.gz", ".map.gz", ".rec.gz"}, compressed_mrc_format))
+               file_format(std::array{".mrc.gz", ".map.gz", ".rec.gz", ".st", ".ali", ".mrcs", ".ccp4"},
+                           read_only_mrc_format))
 
 } // namespace voxflow::plugins::mrc

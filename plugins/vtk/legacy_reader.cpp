@@ -88,11 +88,15 @@ private:
         std::string word = cursor_.word();
         while (word == "METADATA") {
             cursor_.line();
-            while (!cursor_.line().empty()) {
-            }
+            for (std::string line = cursor_.line(); !line.empty(); line = cursor_.line())
+                if (line.starts_with("COMPONENT_NAMES")) skip_component_names();
             word = cursor_.word();
         }
         return word;
+    }
+    /// Each component has a line, which is empty if it has no name.
+    void skip_component_names() {
+        for (std::uint64_t left = components_; left > 0 && !cursor_.at_end(); --left) cursor_.line();
     }
     std::string keyword() { return in_lower_case(next_word()); }
     std::uint64_t count(std::string_view meaning) { return count_in(cursor_.word(), meaning); }
@@ -178,6 +182,7 @@ private:
     void add_array(const std::string& name, const std::string& type_name, std::uint64_t components,
                    std::uint64_t tuples, bool is_active = false) {
         if (double(components) * double(tuples) > 0x1p58) throw Error("the size of an array is past all limits");
+        components_ = components;
         cursor_.line();
         const std::uint64_t offset = cursor_.offset();
         skip_values(type_name, components * tuples);
@@ -228,6 +233,8 @@ private:
     bool is_binary_ = false, on_cells_ = false;
     /// An array of the present section has so many tuples. It is 0 before the first section.
     std::uint64_t tuples_ = 0;
+    /// The last array has so many components.
+    std::uint64_t components_ = 0;
 };
 
 } // namespace

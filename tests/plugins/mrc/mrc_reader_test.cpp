@@ -86,5 +86,13 @@ TEST_CASE("a stack of volumes has frames") {
     check_words(loaded("a.map").warnings, {"frame 0 of 3"});
 }
 
+TEST_CASE("the suffixes of IMOD, RELION and CCP4 are read") {
+    const InScratchFolder here;
+    for (const char* path : {"a.st", "a.ali", "a.mrcs", "a.ccp4"}) {
+        write_file(path, packed<MrcHeader>({header_for(Mode::bytes, {2, 1, 1})}) + "ab");
+        CHECK(loaded(path).samples == "ab");
+    }
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -38,5 +38,12 @@ TEST_CASE("other data sets and wrong counts are refused") {
     check_refusal("a.vtk", "one or three components");
 }
 
+TEST_CASE("only some components may have names") {
+    const InScratchFolder here;
+    save_legacy("ASCII", "POINT_DATA 3\nVECTORS flow float\n1 2 3 4 5 6 7 8 9\nMETADATA\nCOMPONENT_NAMES\n\nv\n\n"
+                         "INFORMATION 0\n\nSCALARS density float\nLOOKUP_TABLE default\n1 2 3\n");
+    CHECK(loaded("a.vtk", ", 'grid': 'density'").samples == packed<float>({1, 2, 3}));
+}
+
 } // namespace
 } // namespace voxflow::test
