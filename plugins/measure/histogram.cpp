@@ -6,6 +6,9 @@
 
 #include <voxflow/volume/brick_totals.hpp>
 
+#include <iterator>
+#include <set>
+
 namespace voxflow::plugins::measure {
 namespace {
 
@@ -69,36 +72,51 @@ bool too_wide(const FineBins& bins, const Percentiles& percentiles) {
     return 1024 * bins.width() > std::max({high - low, std::abs(low), std::abs(high)});
 }
 
+/// Returns whether the values crowd into few bins, as they do beside padding or an outlier of a far value.
+bool are_crowded(const Tallies& tallies) { return tallies.size() < 1024; }
+
+/// Adds the fullest bins to those that get a closer look.
+void add_fullest(const FineBins& bins, Tallies tallies, std::size_t count, std::vector<ValueRange>& closer) {
+    std::ranges::stable_sort(tallies, std::greater(), &Tally::voxels);
+    tallies.resize(std::min(tallies.size(), count));
+    for (const Tally& tally : tallies)
+        if (std::ranges::count(closer, tally.least, &ValueRange::min) == 0)
+            closer.push_back({tally.least, bins.end_of_bin(tally.least)});
+}
+
 /// Holds what a second pass counts. A member that is empty is not wanted.
 struct Recount {
     std::vector<std::int64_t> table;
     std::vector<Tally> for_levels;
-    /// Each of these has the values of the bin that holds one of the percentiles.
-    std::vector<FineBins> for_percentiles;
+    /// Each of these has the values of one bin that gets a closer look.
+    std::vector<FineBins> within_bins;
 
     void add(const Recount& other) {
         std::ranges::transform(table, other.table, table.begin(), std::plus());
         for (std::size_t bin = 0; bin < for_levels.size(); ++bin) for_levels[bin].add(other.for_levels[bin]);
-        for (std::size_t one = 0; one < for_percentiles.size(); ++one)
-            for_percentiles[one].add(other.for_percentiles[one]);
+        for (std::size_t one = 0; one < within_bins.size(); ++one) within_bins[one].add(other.within_bins[one]);
     }
-    auto fields() { return std::tie(table, for_levels, for_percentiles); }
+    auto fields() { return std::tie(table, for_levels, within_bins); }
 };
 
 /// Reads the volume again, to count the voxels between the table's edges, and to look closer at the values in `closer`.
+/// With `refines_levels`, those values are left out of `for_levels`.
 Recount count_again(const std::vector<Volume>& inputs, const Bins& table_bins, const std::vector<double>& edges,
-                    const std::vector<ValueRange>& closer) {
+                    const std::vector<ValueRange>& closer, bool refines_levels) {
     const Bins level_bins{table_bins.range, closer.empty() ? 0 : bins_for_levels};
     const auto count_brick = [&](Recount& total, std::span<const Block> blocks) {
         const auto count = [&](double value, std::int64_t voxels) {
             if (!std::isfinite(value)) return;
             if (table_bins.count > 0) total.table[bin_of(value, table_bins, edges)] += voxels;
             if (closer.empty()) return;
-            // Adding zero turns -0 into 0, so it does not matter which came first.
-            total.for_levels[level_bins.near(value)].add({value + 0.0, voxels});
+            bool is_close = false;
             for (std::size_t one = 0; one < closer.size(); ++one)
-                if (std::clamp(value, closer[one].min, closer[one].max) == value)
-                    total.for_percentiles[one].add(Tally{value, voxels});
+                if (std::clamp(value, closer[one].min, closer[one].max) == value) {
+                    total.within_bins[one].add(Tally{value, voxels});
+                    is_close = true;
+                }
+            // Adding zero turns -0 into 0, so it does not matter which came first.
+            if (!is_close || !refines_levels) total.for_levels[level_bins.near(value)].add({value + 0.0, voxels});
         };
         const auto count_runs = [&](std::span<const double> samples) {
             for (std::size_t first = 0, end = 0; first < samples.size(); first = end) {
@@ -113,6 +131,14 @@ Recount count_again(const std::vector<Volume>& inputs, const Bins& table_bins, c
     Recount all = total_of_bricks(inputs, nothing, count_brick, std::mem_fn(&Recount::add));
     std::erase_if(all.for_levels, [](const Tally& tally) { return tally.voxels == 0; });
     return all;
+}
+
+/// Adds the tallies from within bins to those of all other values. Percentiles may share a bin, which counts once.
+void add_refined(const std::vector<FineBins>& within_bins, Tallies& tallies) {
+    std::set<double> added;
+    for (const FineBins& bins : within_bins)
+        if (added.insert(bins.range().min).second) std::ranges::copy(bins.tallies(), std::back_inserter(tallies));
+    std::ranges::sort(tallies, {}, &Tally::least);
 }
 
 /// Merges the tallies that share one of the bins among which the thresholds of wide samples are sought.
@@ -157,13 +183,20 @@ Histogram histogram(const Volume& volume, const std::optional<Volume>& within, c
     Percentiles percentiles = percentiles_of(found);
     if (found.bins) {
         std::vector<ValueRange> closer;
-        if (result.count <= options.few_voxels || too_wide(*found.bins, percentiles))
+        const bool is_coarse = too_wide(*found.bins, percentiles);
+        // The first threshold parts far values from the rest, and only further ones must see within the rest.
+        const bool refines_levels = options.classes > 2 && (is_coarse || are_crowded(found.tallies));
+        if (result.count <= options.few_voxels || is_coarse || refines_levels)
             for (const Place& place : percentiles) closer.push_back({place.least, found.bins->end_of_bin(place.least)});
-        Recount again = bins.count > 0 || !closer.empty() ? count_again(inputs, bins, result.edges, closer) : Recount();
+        if (refines_levels) add_fullest(*found.bins, found.tallies, options.classes, closer);
+        Recount again = bins.count > 0 || !closer.empty()
+                            ? count_again(inputs, bins, result.edges, closer, refines_levels)
+                            : Recount();
         result.voxels = std::move(again.table);
         if (!closer.empty()) found.tallies = std::move(again.for_levels);
-        for (std::size_t one = 0; one < closer.size(); ++one)
-            percentiles[one] = place_of_rank(again.for_percentiles[one].tallies(), percentiles[one].rank);
+        if (refines_levels) add_refined(again.within_bins, found.tallies);
+        for (std::size_t one = 0; one < std::min(closer.size(), percentiles.size()); ++one)
+            percentiles[one] = place_of_rank(again.within_bins[one].tallies(), percentiles[one].rank);
     } else {
         result.voxels.resize(bins.count);
         if (bins.count > 0)

@@ -34,7 +34,8 @@ struct Histogram {
 /// Samples of up to 16 bits take one pass, and all results are exact. Wider ones go into `FineBins` in one pass, and
 /// the thresholds and percentiles are rounded down to the edges of those. A second pass follows for the table, which is
 /// exact. It also follows if there are few voxels, or if outliers have made the fine bins too wide. Then the
-/// percentiles are found within their bins, and the thresholds among the least values of 16,384 equal bins.
+/// percentiles are found within their bins, and the thresholds among the least values of 16,384 equal bins. For
+/// more than two classes, values that crowd into few bins have their thresholds sought within the fullest of those too.
 Histogram histogram(const Volume& volume, const std::optional<Volume>& within, const HistogramOptions& options = {});
 
 } // namespace voxflow::plugins::measure

@@ -41,11 +41,13 @@ void weigh(std::vector<WeightedValue>& rows, Summary& summary) {
         weight += row.weight;
         moment += (long double)row.weight * row.value;
     }
+    // Weights such as volumes are rounded, which must not decide on which side of a tie a row falls.
+    constexpr long double tolerance = 1e-12L;
     const auto percentile = [&](int tenths) {
         long double reached = 0;
         for (const WeightedValue& row : rows) {
             reached += row.weight;
-            if (10 * reached >= tenths * weight) return row.value;
+            if (10 * reached >= tenths * weight * (1 - tolerance)) return row.value;
         }
         return rows.back().value;
     };

@@ -96,6 +96,23 @@ TEST_CASE("many floats take one pass, and a second only for the table or past an
     check_passes({.bins = 0, .few_voxels = 0}, 2, 1.8 / 16383);
 }
 
+TEST_CASE("padding of a far value, however much of it, leaves the threshold between two materials") {
+    Random random(4);
+    const Box box = Box::of_size({40, 10, 20});
+    for (const int padded_slices : {1, 5, 19})
+        for (const double padding : {-9999.0, 1e5}) {
+            const Block samples = block_of(box, SampleType::float32, [&](Index3 voxel) {
+                return voxel.z < padded_slices ? padding : (voxel.x < 12 ? 0.004 : 0.02) + 0.002 * random.uniform();
+            });
+            for (const std::int64_t few_voxels : {0, 1 << 24}) {
+                const auto found = plugins::measure::histogram(volume_of(samples, {16, 4, 4}), {},
+                                                               {.classes = 3, .few_voxels = few_voxels});
+                REQUIRE(found.levels.size() == 2);
+                CHECK(std::abs(found.levels[padding < 0 ? 1 : 0] - 0.02) < 1e-4);
+            }
+        }
+}
+
 TEST_CASE("a histogram counts tiles whole") {
     const Volume parts = boxes_in(Box::of_size(Index3::all(1 << 20)), {Box::of_size(Index3::all(1 << 19))});
     const auto found = plugins::measure::histogram(parts, {}, {.bins = 2, .classes = 3});

@@ -43,5 +43,13 @@ TEST_CASE("a summary refuses what is no column of numbers or no weight") {
     check_words(error_of([] { summarize(parts(), {"size", "debt"}); }), {"row 3", "-2", "debt"});
 }
 
+TEST_CASE("the scale of the weights does not decide a tie") {
+    for (const double scale : {1.0, 0.1, 0.3, 0.7, 0.001, 0.027}) {
+        const Table table(
+            {{"size", Column::Numbers{1, 2, 3}}, {"volume", Column::Numbers{scale, 2 * scale, 3 * scale}}});
+        CHECK(summarize(table, {"size", "volume"}).median == 2);
+    }
+}
+
 } // namespace
 } // namespace voxflow::test
