@@ -17,7 +17,7 @@ bool is_sheared(const Affine& map) {
 /// long come last, so that an image stays in its plane.
 std::array<Vec3, 3> square_directions(const Lattice& lattice) {
     std::array order{0, 1, 2};
-    std::ranges::stable_partition(order, [&](int axis) { return lattice.bounds.size()[axis] > 1; });
+    std::stable_partition(order.begin(), order.end(), [&](int axis) { return lattice.bounds.size()[axis] > 1; });
     std::array<Vec3, 3> directions{};
     for (const int axis : order) {
         Vec3 step = lattice.map.axes[std::size_t(axis)];
