@@ -8,6 +8,8 @@
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/volume/level_set.hpp>
 
+#include <fmt/format.h>
+
 namespace voxflow::plugins::vdb {
 namespace {
 

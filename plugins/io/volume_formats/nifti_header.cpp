@@ -208,7 +208,7 @@ Header header_as(const Volume& volume, const Affine& map, bool detached) {
     header.datatype = std::int16_t(std::ranges::find(nifti_types, type, &TypeCode::type)->code);
     header.bitpix = std::int16_t(8 * size_of(type));
     header.scl_slope = 1;
-    header.xyzt_units = char(unit_code_of(volume));
+    header.xyzt_units = decltype(header.xyzt_units)(unit_code_of(volume));
     header.dim[0] = 3;
     for (int axis = 0; axis < 7; ++axis) {
         header.dim[axis + 1] = axis < 3 ? size[axis] : 1;

@@ -1,6 +1,7 @@
 #include "measure/histogram.hpp"
 #include "support/pipelines.hpp"
 
+#include <atomic>
 #include <numeric>
 
 namespace voxflow::test {
@@ -81,7 +82,7 @@ TEST_CASE("many floats take one pass, and a second only for the table or past an
             if (mask.at(voxel) != 0) values.push_back(samples.at(voxel));
         });
         passes = 0;
-        const auto found = plugins::measure::histogram(volume, volume_of(mask, box.size()), options);
+        auto found = plugins::measure::histogram(volume, volume_of(mask, box.size()), options);
         CHECK(passes == expected);
         check_statistics(found, values, tolerance);
         CHECK(found.levels.at(0) == Approx(best_split(values)).epsilon(2e-3));

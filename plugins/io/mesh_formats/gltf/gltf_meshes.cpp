@@ -7,6 +7,8 @@
 #include <voxflow/core/work.hpp>
 #include <voxflow/mesh/attributes.hpp>
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 namespace voxflow::plugins::io {

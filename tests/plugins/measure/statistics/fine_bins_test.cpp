@@ -30,8 +30,8 @@ std::vector<float> growing_samples(Random& random, double middle, double spread)
 
 TEST_CASE("fine bins are the same in any order and on each SIMD path, and agree with rounding down") {
     Random random(1);
-    for (const auto& [middle, spread] :
-         {std::pair(0.0, 1.0), {0, 3e38}, {0, 1e-36}, {-1e6, 3}, {16777000, 9e3}, {5, 0}}) {
+    for (const auto& scale : {std::pair(0.0, 1.0), {0, 3e38}, {0, 1e-36}, {-1e6, 3}, {16777000, 9e3}, {5, 0}}) {
+        const double middle = scale.first, spread = scale.second;
         INFO(middle, " ", spread);
         const std::vector<float> samples = growing_samples(random, middle, spread);
         FineBins backwards(SampleType::float32);
