@@ -108,7 +108,8 @@ FAMILIES: dict[str, Callable[[int], tuple[dict[str, Node], str]]] = {
     "a 1×1×n volume": needle,
     "stacked diamonds": diamonds,
     "to_sdf, in the segments of a cylinder": lambda scale: last(
-        op("cylinder", segments=1600 * scale), op("to_sdf", resolution=128)
+        op("cylinder", segments=1600 * scale, radius=1, to=[0, 0, 4]) | {"from": [0, 0, 0]},
+        op("to_sdf", resolution=128),
     ),
     "to_sdf and offset, in the distance between parts": lambda scale: far_apart(
         scale, op("to_sdf", voxel_size=1), op("offset", distance=2)
