@@ -5,6 +5,16 @@
 #include <utility>
 
 namespace voxflow::storage {
+namespace {
+
+/// Numbers the threads in the order in which they first spill.
+std::size_t number_of_thread() {
+    static std::atomic<std::size_t> next = 0;
+    thread_local const std::size_t own = next++;
+    return own;
+}
+
+} // namespace
 
 BlockStore::BlockStore(std::size_t count) : slots_(count) {
     if (node_) pool_ = &node_->run->storage->stores;
@@ -52,7 +62,7 @@ Block BlockStore::around(std::size_t index, const Box& region) {
     Block block(slices, slot.type);
     const std::size_t size = block.bytes().size();
     const std::size_t skipped = size / std::size_t(slices.size().z) * std::size_t(slices.min.z - slot.box.min.z);
-    spool_.read({slot.room.offset + skipped, size}, block.writable_bytes());
+    slot.spool->read({slot.room.offset + skipped, size}, block.writable_bytes());
     return block;
 }
 
@@ -62,8 +72,13 @@ bool BlockStore::evict(std::size_t index) {
     slot.is_queued = false;
     if (!slot.block) return true;
     const std::string_view bytes = as_text(slot.block->bytes());
-    if (bytes.size() <= slot.room.size) spool_.overwrite(slot.room, bytes);
-    else slot.room = spool_.append(bytes);
+    if (slot.spool != nullptr && bytes.size() <= slot.room.size) {
+        slot.spool->overwrite(slot.room, bytes);
+    } else {
+        Spool& spool = spools_[number_of_thread() % spools_.size()];
+        slot.room = spool.append(bytes);
+        slot.spool = &spool;
+    }
     slot.box = slot.block->box();
     slot.type = slot.block->type();
     node_->run->storage->spilled_bytes += std::ssize(bytes);

@@ -6,6 +6,7 @@
 
 #include <voxflow/volume/block.hpp>
 
+#include <array>
 #include <vector>
 
 namespace voxflow::storage {
@@ -38,6 +39,7 @@ private:
         Box box;
         SampleType type = SampleType::bit;
         Span room;
+        Spool* spool = nullptr;
         /// This says that the pool has an entry for the slot, which it will offer to `evict`.
         bool is_queued = false;
     };
@@ -49,7 +51,8 @@ private:
     std::shared_ptr<core::RunningNode> node_ = core::current_node();
     /// The node keeps the pool alive. Outside a run there is neither, and all blocks stay in memory.
     MemoryPool* pool_ = nullptr;
-    Spool spool_;
+    /// The kernel lets one thread at a time write to a file, so the threads spread over several.
+    std::array<Spool, 4> spools_;
 };
 
 } // namespace voxflow::storage
