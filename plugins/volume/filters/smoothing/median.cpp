@@ -8,6 +8,9 @@
 
 #include <cstring>
 
+// Arithmetic is what limits this kernel, so it is built for AVX-512 too.
+#undef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_AVX3_DL | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "volume/filters/smoothing/median.cpp"
 #include <hwy/foreach_target.h>
