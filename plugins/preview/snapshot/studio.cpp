@@ -2,6 +2,8 @@
 
 #include <voxflow/geometry/triangulation.hpp>
 
+#include <algorithm>
+
 namespace voxflow::plugins::preview {
 namespace {
 
@@ -147,7 +149,8 @@ Sample Studio::on_floor(const Ray& ray, double x, double y, std::size_t directio
 }
 
 void Studio::put_behind_glass(Sample& sample, const Ray& ray, double far) const {
-    constexpr int most_layers = 24;
+    // Each layer costs a ray. A porous container has so many that they would also hide all that it holds.
+    const int most_layers = std::ranges::any_of(scene_.figures, &Figure::container) ? 6 : 24;
     Vec3 in_front;
     double passing = 1, near = 0;
     for (int layer = 0; layer < most_layers && passing > 0.01 && near < far; ++layer) {

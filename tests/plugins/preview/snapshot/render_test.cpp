@@ -44,6 +44,21 @@ TEST_CASE("near faces hide far ones, unless they are faint") {
     CHECK(redness(picture_of(sheets, {.view = from_above, .opacity = 0.4}).at(40, 30)) > solid + 0.2);
 }
 
+TEST_CASE("a container of many layers hides no more than one of six") {
+    const auto redness_behind = [](VertexIndex layers) {
+        MeshData container = sheet_of(1, -1), held = sheet_of(1);
+        for (Vec3& point : held.points) point = point * 0.5;
+        for (VertexIndex layer = 1; layer <= layers; ++layer) {
+            const MeshData sheet = sheet_of(1, 1 - 0.02 * layer);
+            for (const Vec3& point : sheet.points) container.points.push_back(point);
+            container.add_face({4 * layer, 4 * layer + 1, 4 * layer + 3, 4 * layer + 2});
+        }
+        return redness(picture_of({container, held}, {.view = from_above}).at(42, 30));
+    };
+    CHECK(redness_behind(30) == Approx(redness_behind(6)));
+    CHECK(redness_behind(2) > redness_behind(6));
+}
+
 TEST_CASE("x runs to the right and y up, seen from above") {
     const auto options = SceneOptions{.view = from_above, .opacity = 0, .point_radius = 0.1};
     const Extent box = covered_in(picture_of({sheet_of(1), cloud_of({{0.7, 0.7, 0}})}, options));
