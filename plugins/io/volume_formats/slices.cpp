@@ -190,8 +190,10 @@ Volume read_slices(const fs::path& path, const VolumeReadOptions& options, bool 
     double depth = 0;
     for (auto& [file, slices] : parts) {
         if (shape_of(slices) != shape_of(first.slices))
-            throw Error("{} has {}, but {} has {}; the slices of a stack must be alike", file, shape_of(slices),
-                        first.file, shape_of(first.slices));
+            throw Error("{} has {}, but {} has {}; the slices of a stack must be alike, so move away a file that "
+                        "is no slice, or choose the slices with a glob, such as *[0-9]{}",
+                        file, shape_of(slices), first.file, shape_of(first.slices),
+                        fs::path(first.file).extension().string());
         if (const auto warning = spacing_given ? std::nullopt : spacing_warning(slices, first))
             slices.warnings.push_back(*warning);
         for (const std::string& warning : slices.warnings)

@@ -34,6 +34,7 @@ TEST_CASE("slices that do not make a stack") {
     check_words(loaded("s").warnings, {"not evenly numbered", "s/4.png"});
     write_slice("s/3.png", "abc");
     check_refusal("s", "s/3.png has 3 x 1 pixels");
+    check_refusal("s", "such as *[0-9].png");
     write_slice("s/overview.tif", "ab");
     check_refusal("s", "choose the slices with a glob");
 }
