@@ -285,6 +285,34 @@ TEST_CASE("flattening gives the same porosity where the solid is near 0") {
     CHECK(Findings("porosity flatten=true")["total_porosity_percent"] == Approx(expected));
 }
 
+TEST_CASE("bright pores give the figures of the scan's negative, at a level in the scan's own greys") {
+    const InScratchFolder here;
+    const std::string greys = "round(100 + 90 * noise(x / 6, y / 6, z / 6))";
+    save_formula_as_scan(greys, Index3::all(24));
+    const Findings dark("porosity level=80"), dark_voids("defects level=80");
+    save_formula_as_scan("255 - " + greys, Index3::all(24));
+    const Findings bright("porosity level=175 bright_pores=true");
+    CHECK(bright["level"] == 175);
+    CHECK(bright["total_porosity_percent"] == dark["total_porosity_percent"]);
+    CHECK(bright["porosity_at_lower_level_percent"] == Approx(dark["porosity_at_higher_level_percent"]));
+    CHECK(Findings("defects level=175 bright_pores=true")["void_percent"] == dark_voids["void_percent"]);
+
+    save_formula_as_scan("x < 2", Index3::all(20));
+    for (const std::string name : {"porosity", "pore_sizes", "grains", "network", "tortuosity"})
+        CHECK(Findings(name + " bright_pores=true")["total_porosity_percent"] == Approx(10));
+}
+
+TEST_CASE("air, closed pores and specks do not decide a figure without a warning") {
+    const InScratchFolder here;
+    const std::string pores = ball_at({20, 20, 10}, 5) + " || x == 10 && y == 20 && z == 10";
+    save_formula_as_scan("(x - 20)^2 + (y - 20)^2 < 16^2 && (" + pores + ") == 0", {41, 41, 21});
+    check_words(shell("voxflow run percolation --set scan=scan.nrrd --set report=a.html").err, {"sample in air"});
+    check_words(read_file("a.html"), {"tinted"});
+    check_words(Findings("pore_sizes radius=14").outcome.err, {"intrusion_d50 is 0"});
+    check_words(Findings("network radius=14").outcome.err, {"1 of the 2 pores"});
+    CHECK(Findings("tortuosity envelope=8").outcome.out.find("tortuosity_x") == std::string::npos);
+}
+
 TEST_CASE("an image is measured in its plane") {
     const InScratchFolder here;
     const std::string discs = fmt::format("{} || {}", ball_at({25, 25, 0}, 20), ball_at({61, 25, 0}, 20));
