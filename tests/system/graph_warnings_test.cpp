@@ -48,6 +48,8 @@ TEST_CASE("wrap, particles and cloud warn of results in pieces, or of none") {
     CHECK(warners("wrap mesh=box.obj resolution=20 thickness=0.5") == "thin");
     CHECK(warners("particles points=box.obj radius=1").empty());
     CHECK(warners("particles points=box.obj radius=0.1 voxel_size=1") == "empty");
+    write_file("spray.xyz", "x y z radius\n0 0 0 5\n20 0 0 1.2\n");
+    CHECK(warners("particles points=spray.xyz voxel_size=1") == "lost");
     CHECK(warners("cloud mesh=box.obj resolution=20").empty());
     CHECK(warners("cloud mesh=sheet.obj resolution=20") == "empty");
 }

@@ -37,6 +37,7 @@ TEST_CASE("hollow tells what stays pooled below its drains, whichever way is up"
     // The cavity is 8 by 6 by 4.
     const std::string line = "voxflow run hollow -q --set mesh=box.obj --set wall=1 --set voxel_size=0.25 "
                              "--set drain_diameter=1 --set pools=pools.csv ";
+    CHECK(shell(line).out.starts_with("volume: "));
     check_words(shell(line).out, {"sealed_volume: 192\n", "pooled_volume: 192\n"});
     check_words(shell(line + "--set drain=0,0,-3").out, {"sealed_volume: 0\n", "pooled_volume: 0\n"});
     check_words(shell(line + "--set drain=0,0,-3 --set up=0,1,0").out, {"sealed_volume: 0\n", "pooled_volume: 80\n"});
@@ -80,6 +81,7 @@ TEST_CASE("layers are seen from above, and list their areas and islands") {
     CHECK(grey_at("framed/layer_5.png", 11, 5) == 255);
     check_words(shell(line + "--set width=30 --set out=cut").err, {"takes 40 x 30 pixels", "frame of 30 x 32"});
     check_words(shell(line + "--set scale=0.001 --set out=dark").err, {"no pixel is lit"});
+    check_words(shell("voxflow run layers --set mesh=two.obj --set scale=0.05 --set out=tiny").err, {"scale=1000"});
     for (const char* wrong : {"pixel=0", "pixel_y=-1", "layer=0", "layer=-1"})
         check_words(shell(fmt::format("voxflow run layers --set mesh=two.obj --set {}", wrong)).err,
                     {"pixel_and_layer", "must be above 0"});

@@ -88,6 +88,10 @@ TEST_CASE("compare measures a volume or a mesh against a model") {
 
     CHECK(printed_number(shell(line + "--set mesh=cad.stl --set scale=0.95"), "max") == Approx(-0.6).epsilon(0.01));
     check_words(shell(line + "--set mesh=cad.stl --set translate=30,0,0").err, {"Adding -30,0,0 to translate"});
+    check_words(shell(line + "--set mesh=cad.stl --set scale=1000").err, {"reference_unit"});
+
+    save_radial_scan("a - 12.5", "float32");
+    CHECK(printed_number(shell(line + "--set scan=scan.nrrd --set sdf=true"), "mean") == Approx(0.5).epsilon(0.03));
 
     save_radial_scan("(a < 12 ? 1000 : 0) + 505 * b");
     check_words(shell(line + "--set scan=scan.nrrd --set level=500").err, {"separate shells", "set smooth"});
