@@ -82,6 +82,9 @@ private:
 
     bool begin_resource(const XmlElement& element) {
         using enum PropertyGroup::Kind;
+        if (element.name == "texture2d")
+            model_.losses.insert("its textures were left out; UVs are kept, so assign them again in the program that "
+                                 "opens the result");
         if (element.name == "object") begin_object(element);
         else if (element.name == "basematerials") begin_group(element, materials);
         else if (element.name == "colorgroup") begin_group(element, colors);

@@ -19,6 +19,12 @@ struct MeshSource {
     std::function<void(const std::filesystem::path&)> depends_on = [](const std::filesystem::path&) {};
     std::function<void(LengthUnit)> set_unit = [](LengthUnit) {};
     std::function<void(MeshDescription)> describe = [](const MeshDescription&) {};
+
+    /// Warns that the file's materials have something that a mesh cannot keep, such as "textures".
+    void warn_of_lost_looks(const std::string& what) const {
+        warn(file.name() + ": its materials lose these: " + what.substr(0, 300) +
+             "; UVs are kept, so set them again in the program that opens the result");
+    }
 };
 
 } // namespace voxflow::plugins::io

@@ -146,6 +146,8 @@ TEST_CASE("3MF materials, colours and UVs come from the object, from a triangle 
            layered.attribute("uv", Domain::corner)->values[1] == 2 && layered.groups.size() == 1));
     for (const char* wrong : {"pid='6' p1='2'", "pid='9' p1='0'", "pid='8' p1='1'"})
         check_words(with("", wrong).warnings, {"the file lacks"});
+    check_words(read_model(model_of("<m:texture2d id='9' path='/a.png'/>" + object_of(1, tetrahedron()))).warnings,
+                {"textures"});
 }
 
 TEST_CASE("3MF warns of what it leaves out") {

@@ -168,6 +168,22 @@ std::vector<MeshDescription::Material> materials_in(Json& json) {
     return materials;
 }
 
+std::vector<std::vector<std::string>> lost_looks_in(Json& json) {
+    std::vector<std::vector<std::string>> all;
+    for_each_at(json, "materials/*", [&](const Json& material, const std::string&) {
+        std::vector<std::string>& lost = all.emplace_back();
+        if (object_named(material, "Texture") != nullptr) lost.emplace_back("textures");
+        const Json &glow = member_of(material, "emissiveFactor"), &extensions = member_of(material, "extensions");
+        if (std::any_of(glow.begin(), glow.end(), [](const Json& part) { return fraction_in(part, 0) > 0; }))
+            lost.emplace_back("emissive colours");
+        if (member_of(material, "doubleSided") == true) lost.emplace_back("doubleSided");
+        if (!extensions.is_object()) return;
+        for (const auto& extension : extensions.items())
+            if (extension.key().starts_with("KHR_materials_")) lost.push_back(extension.key());
+    });
+    return all;
+}
+
 /// Returns the UV source of each material, and leaves the materials only their names and extras.
 std::vector<UvSource> take_uv_sources(Json& json) {
     std::vector<UvSource> sources;
@@ -220,7 +236,8 @@ GltfDocument document_in(const GltfStorage& storage) {
     check_required_extensions(json);
     make_numbers_whole(json);
     check_placements(json);
-    GltfDocument document{{}, materials_in(json), take_uv_sources(json)};
+    std::vector<std::vector<std::string>> lost_looks = lost_looks_in(json);
+    GltfDocument document{{}, materials_in(json), take_uv_sources(json), std::move(lost_looks)};
     std::vector<tinygltf::Buffer> buffers = load_buffers(json, storage);
     const std::vector<int> indices = take_indices(json);
     for (const char* part : {"buffers", "images", "textures", "samplers", "animations", "cameras", "extensions"})

@@ -20,9 +20,11 @@ struct UvSource {
 struct GltfDocument {
     /// The model has its buffers, but no images or animations. Its materials have only their names and extras.
     tinygltf::Model model;
-    /// Each material of the model has an entry in both of these.
+    /// Each material of the model has an entry in each of these.
     std::vector<MeshDescription::Material> materials;
     std::vector<UvSource> uv_sources;
+    /// These name what a material has and a mesh cannot keep, such as "textures".
+    std::vector<std::vector<std::string>> lost_looks = {};
 };
 
 /// Checks the file's JSON, has tinygltf parse it, and loads its buffers. Errors do not name the file.

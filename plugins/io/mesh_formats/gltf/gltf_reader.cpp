@@ -8,6 +8,9 @@
 #include <voxflow/geometry/mesh_builder.hpp>
 #include <voxflow/mesh/attributes.hpp>
 
+#include <fmt/format.h>
+
+#include <set>
 #include <tuple>
 
 namespace voxflow::plugins::io {
@@ -105,7 +108,11 @@ private:
                     elements[group.domain].push_back(scene_.count(group.domain) + member);
             };
             const PrimitiveGroups groups = groups_of(mesh.primitives[primitive], document_);
-            if (groups.material) add_members(contents_.materials.at(*groups.material).second);
+            if (groups.material) {
+                add_members(contents_.materials.at(*groups.material).second);
+                const std::vector<std::string>& lost = document_.lost_looks.at(*groups.material);
+                lost_looks_.insert(lost.begin(), lost.end());
+            }
             for (const std::string& name : groups.others)
                 add_members(contents_.groups.emplace_back(name, SceneContents::Elements{}).second);
         }
@@ -137,6 +144,7 @@ private:
             source_.warn(fmt::format("{}: {} meshes that are not in the default scene were left out; export them in "
                                      "that scene to read them",
                                      source_.file.name(), hidden_meshes));
+        if (!lost_looks_.empty()) source_.warn_of_lost_looks(fmt::format("{}", fmt::join(lost_looks_, ", ")));
         meshes_.warn_of_losses(source_);
     }
 
@@ -148,6 +156,7 @@ private:
     PlacedNodes nodes_;
     MeshData scene_;
     SceneContents contents_;
+    std::set<std::string> lost_looks_;
     /// The file has a pose or morph weights that were not applied.
     bool unposed_ = false;
 };

@@ -3,7 +3,10 @@
 #include "io/codecs/text.hpp"
 #include "io/codecs/text_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <fstream>
+#include <set>
 
 namespace voxflow::plugins::io {
 namespace {
@@ -37,7 +40,14 @@ void apply_statement(std::string_view keyword, const std::vector<double>& number
     if (same_word(keyword, "Pr")) material.roughness = numbers[0];
 }
 
-void read_mtl(const File& file, MaterialsByName& materials) {
+bool names_a_texture(std::string_view keyword) {
+    constexpr std::array<std::string_view, 5> others{"bump", "decal", "disp", "norm", "refl"};
+    return same_word(keyword.substr(0, 4), "map_") ||
+           std::ranges::any_of(others, [&](std::string_view other) { return same_word(keyword, other); });
+}
+
+/// Adds the file's materials, and puts into `lost` the names of what they have and a mesh cannot keep.
+void read_mtl(const File& file, MaterialsByName& materials, std::set<std::string>& lost) {
     const std::string bytes = read_bytes(file);
     MeshDescription::Material* material = nullptr;
     for (TextReader text(bytes, file.name(), {}); text.next_line();) {
@@ -47,7 +57,11 @@ void read_mtl(const File& file, MaterialsByName& materials) {
             const auto [place, is_new] = materials.try_emplace(name, MeshDescription::Material{name, ""});
             material = is_new ? &place->second : nullptr;
         } else if (material != nullptr) {
-            apply_statement(keyword, fractions_in(text), *material);
+            const std::vector<double> numbers = fractions_in(text);
+            apply_statement(keyword, numbers, *material);
+            if (names_a_texture(keyword)) lost.emplace("textures");
+            if (same_word(keyword, "Ke") && std::ranges::any_of(numbers, [](double part) { return part > 0; }))
+                lost.emplace("emissive colours");
         }
     }
 }
@@ -74,12 +88,13 @@ bool is_of_another_program(const std::filesystem::path& path) {
 
 void read_mtl_files(std::string_view names, const MeshSource& source, MaterialsByName& materials) {
     const std::filesystem::path folder = std::filesystem::path(source.file.name()).parent_path();
+    std::set<std::string> lost;
     const auto read = [&](std::string_view name) {
         const std::optional<std::filesystem::path> path = find_mtl(std::string(name), folder);
         if (!path) return false;
         source.depends_on(*path);
         try {
-            read_mtl(File::open(*path), materials);
+            read_mtl(File::open(*path), materials, lost);
         } catch (const Error& error) {
             source.warn(fmt::format("{}; its materials have no colours", error.what()));
         }
@@ -94,6 +109,7 @@ void read_mtl_files(std::string_view names, const MeshSource& source, MaterialsB
     if (!found)
         source.warn(fmt::format("{}: its materials have no colours, since \"{}\" is missing; put that file beside it",
                                 source.file.name(), printable(names)));
+    if (!lost.empty()) source.warn_of_lost_looks(fmt::format("{}", fmt::join(lost, ", ")));
 }
 
 std::optional<std::string> write_mtl_file(const MaterialsByName& materials, const File& obj,

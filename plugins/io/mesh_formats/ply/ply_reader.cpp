@@ -109,6 +109,8 @@ public:
         for (const Domain domain : {Domain::vertex, Domain::face}) restore_groups(header_.comments, domain, mesh_);
         for (const std::string& comment : header_.comments)
             if (const LengthUnit unit = unit_in_comment(comment); unit != LengthUnit::none) source_.set_unit(unit);
+        const auto names_a_texture = [](const std::string& comment) { return comment.starts_with("TextureFile"); };
+        if (std::ranges::any_of(header_.comments, names_a_texture)) source_.warn_of_lost_looks("textures");
         return of_faces.empty() ? without_gaps() : without_short_faces();
     }
 

@@ -269,6 +269,19 @@ TEST_CASE("glTF warns of what it leaves out") {
     check_words(warnings_with(R"({"nodes": [0]})", R"({}, {"nodes": [0]})"), {"1 meshes", "default scene"});
 }
 
+TEST_CASE("glTF warns of what the materials in use lose") {
+    const auto warnings_with = [](std::string_view material,
+                                  std::string_view use = R"("POSITION": 0}, "material": 0)") {
+        const std::string list = fmt::format("[{}]", material);
+        return parse_all(read_gltf, triangle_file({{"[{}]", list}, {R"("POSITION": 0})", use}})).warnings;
+    };
+    constexpr std::string_view rich = R"({"doubleSided": true, "emissiveFactor": [0, 1, 0],
+        "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "extensions": {"KHR_materials_unlit": {}}})";
+    check_words(warnings_with(rich), {"KHR_materials_unlit, doubleSided, emissive colours, textures", "UVs are kept"});
+    CHECK(warnings_with(rich, R"("POSITION": 0})").empty());
+    CHECK(warnings_with(R"({"doubleSided": false, "emissiveFactor": [0, 0, 0]})").empty());
+}
+
 TEST_CASE("glTF warns that it has no place for a group of vertices beside faces") {
     MeshData mesh = dart();
     mesh.groups.push_back({"tip", Domain::vertex, {3}});

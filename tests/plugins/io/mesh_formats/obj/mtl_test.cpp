@@ -8,7 +8,7 @@ constexpr std::string_view two_objects = "mtllib C:\\my models\\old look.mtl\n"
                                          "o left leg\nusemtl Red #2\nf 1 2 3\ng toe\nf 1 2 4\n"
                                          "o right leg\ng default\nf 1 3 4\nusemtl glass\nf 2 3 4\n";
 constexpr std::string_view two_materials =
-    "newmtl Red #2\r\n  KD 0.8 0.1 0.2 # red\r\nmap_Kd red.png\r\n\r\nnewmtl glass\r\nd 0.25\r\nKd .5\r\n";
+    "newmtl Red #2\r\n  KD 0.8 0.1 0.2 # red\r\nKe 0 0 0\r\n\r\nnewmtl glass\r\nd 0.25\r\nKd .5\r\n";
 
 std::vector<std::string> warnings_of_copy(std::string_view from, std::string_view to, std::string_view options = "") {
     const auto report =
@@ -35,6 +35,13 @@ TEST_CASE("an OBJ file keeps its objects, groups, materials and colours apart, a
     CHECK(read_file("c.mtl") == read_file("b.mtl"));
     check_words(read_file("c.obj"), {"o left leg\n", "g toe\n", "o right leg\n", "usemtl glass\n"});
     check_words(warnings_of_copy("a.obj", "d.ply").at(0), {"colours of materials", "glTF"});
+}
+
+TEST_CASE("the textures and emissive colours of an MTL file get a warning") {
+    const InScratchFolder here;
+    write_file("a.obj", two_objects);
+    write_file("old look.mtl", "newmtl glass\nmap_Kd -s 2 2 1 red.png\nKe 1 0 0\n");
+    check_words(warnings_of_copy("a.obj", "b.obj").at(0), {"a.obj", "emissive colours, textures", "UVs are kept"});
 }
 
 TEST_CASE("a material called default is one if it has a colour") {

@@ -139,5 +139,11 @@ TEST_CASE("any number of groups comes back from PLY, however they overlap") {
         }
 }
 
+TEST_CASE("the texture of a PLY file gets a warning") {
+    const std::string file = "ply\nformat ascii 1.0\ncomment TextureFile a.jpg\nelement vertex 1\n"
+                             "property float x\nproperty float y\nproperty float z\nend_header\n0 0 0\n";
+    check_words(parse_all(read_ply, file).warnings, {"textures"});
+}
+
 } // namespace
 } // namespace voxflow::test
