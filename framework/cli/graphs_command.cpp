@@ -6,8 +6,8 @@ namespace {
 
 using graph::Outline;
 
-/// Describes each parameter by its `name`, its `help`, whether it is `required`, and its `default` and `choices` if it
-/// has them.
+/// Describes each parameter by its `name`, its `help`, whether it is `required`, and its `default`, `choices` and
+/// limits if it has them.
 Datum::List parameters_of(const Outline& outline) {
     Datum::List list;
     const Datum* section = outline.document.root().find("params");
@@ -15,12 +15,14 @@ Datum::List parameters_of(const Outline& outline) {
     for (const Member& parameter : section->get<Datum::Object>()) {
         const Datum* help = parameter.value.find("help");
         const Datum* fallback = parameter.value.find("default");
-        const Datum* choices = help != nullptr || fallback != nullptr ? parameter.value.find("choices") : nullptr;
-        if (help == nullptr && fallback == nullptr) fallback = &parameter.value;
+        const bool is_described = help != nullptr || fallback != nullptr;
+        if (!is_described) fallback = &parameter.value;
         Datum::Object entry{
             {"name", parameter.name}, {"help", help != nullptr ? help->text() : ""}, {"required", fallback == nullptr}};
         if (fallback != nullptr) entry.push_back({"default", *fallback});
-        if (choices != nullptr) entry.push_back({"choices", *choices});
+        for (const char* key : {"choices", "whole", "above", "at_least"})
+            if (const Datum* value = parameter.value.find(key); is_described && value != nullptr)
+                entry.push_back({key, *value});
         list.emplace_back(std::move(entry));
     }
     return list;
@@ -36,19 +38,31 @@ Datum graph_datum(const std::string& name, const Outline& outline) {
                          {"inputs", inputs},       {"outputs", outputs}};
 }
 
-/// Returns what follows a parameter's help. `fallback` is a null pointer for a required parameter.
-std::string note_on_default(const Datum* fallback) {
-    if (fallback == nullptr) return " [required]";
-    if (fallback->is_null()) return "";
-    const Datum* expression = fallback->find("$expr");
-    return " [default " + (expression != nullptr ? expression : fallback)->text() + "]";
+/// Returns what follows a parameter's help, such as " [one of x y z, default z]".
+std::string note_on(const Datum& parameter) {
+    std::string text;
+    if (const Datum* choices = parameter.find("choices");
+        choices != nullptr && choices->get_if<Datum::List>() != nullptr) {
+        text += ", one of";
+        for (const Datum& choice : choices->get<Datum::List>()) text += " " + choice.text();
+    }
+    if (const Datum* whole = parameter.find("whole"); whole != nullptr && whole->text() == "true") text += ", integer";
+    if (const Datum* least = parameter.find("above")) text += ", above " + least->text();
+    if (const Datum* least = parameter.find("at_least")) text += ", at least " + least->text();
+    if (const Datum* fallback = parameter.find("default"); fallback == nullptr) {
+        text += ", required";
+    } else if (!fallback->is_null() && !fallback->text().empty()) {
+        const Datum* expression = fallback->find("$expr");
+        text += ", default " + (expression != nullptr ? expression : fallback)->text();
+    }
+    return text.empty() ? text : " [" + text.substr(2) + "]";
 }
 
 void explain_graph(const Outline& outline) {
     fmt::print("{}\n  {}\n\nParameters\n", outline.source.file.string(), outline.help());
     for (const Datum& parameter : parameters_of(outline))
         fmt::print("  {:<16} {}{}\n", parameter.find("name")->text(), parameter.find("help")->text(),
-                   note_on_default(parameter.find("default")));
+                   note_on(parameter));
     fmt::print("\nA parameter of one of its nodes is given as --set NODE.NAME=VALUE.\n");
     if (!outline.inputs.empty() || !outline.outputs.empty()) fmt::print("\nAs a node\n");
     for (const auto& input : outline.inputs) fmt::print("  input  {:<9} {} [{}]\n", input.name, input.help, input.type);

@@ -31,10 +31,27 @@ bool has_several_numbers(const Datum& value) {
     return value.get_if<Datum::List>() != nullptr || (text != nullptr && text->find(',') != std::string::npos);
 }
 
-/// Returns the `choices` of an entry of `params`, if it has any. An object without `help` or `default` is a mere value.
-const Datum* choices_of(const Datum& declared) {
+/// Returns a key of an entry of `params`, if it has that. An object without `help` or `default` is a mere value.
+const Datum* key_of(const Datum& declared, const char* key) {
     const bool is_described = declared.find("help") != nullptr || declared.find("default") != nullptr;
-    return is_described ? declared.find("choices") : nullptr;
+    return is_described ? declared.find(key) : nullptr;
+}
+
+/// Returns what `above`, `at_least` and `whole` ask of a parameter, if its entry has any of them.
+std::optional<detail::ParameterSpec> limits_of(const Member& parameter) {
+    const Datum *above = key_of(parameter.value, "above"), *whole = key_of(parameter.value, "whole");
+    const Datum* at_least = key_of(parameter.value, "at_least");
+    const Datum* least = above != nullptr ? above : at_least;
+    if (least == nullptr && whole == nullptr) return std::nullopt;
+    if (above != nullptr && at_least != nullptr) throw Error(R"(give "above" or "at_least", not both)");
+    if (least != nullptr && !least->number()) throw Error(R"("above" and "at_least" must be numbers)");
+    if (whole != nullptr && whole->get_if<bool>() == nullptr) throw Error(R"("whole" must be true or false)");
+    const bool is_whole = whole != nullptr && whole->get<bool>();
+    return detail::ParameterSpec{.name = parameter.name,
+                                 .help = "",
+                                 .type = {is_whole ? detail::BaseType::integer : detail::BaseType::number},
+                                 .minimum = least != nullptr ? least->number() : std::nullopt,
+                                 .minimum_excluded = above != nullptr};
 }
 
 } // namespace
@@ -74,10 +91,9 @@ GraphParameters::GraphParameters(const Document& document, const GivenParameters
         }
     }
     // Every parameter is resolved here, so that a fault in its default is reported at its own line.
-    const auto settle = [&](const std::string& name, const Datum* choices) {
+    const auto settle = [&](const std::string& name, const auto& work) {
         try {
-            find(name);
-            if (choices != nullptr) choose(name, *choices);
+            work();
         } catch (const Error& error) {
             faults.add(document.line({"params", name}), fmt::format("parameter \"{}\": {}", name, error.what()));
         } catch (const AlreadyReported&) {
@@ -85,8 +101,22 @@ GraphParameters::GraphParameters(const Document& document, const GivenParameters
     };
     // Those with choices come first, so that the defaults which use them get the declared spelling.
     for (const Member& parameter : *declared)
-        if (const Datum* choices = choices_of(parameter.value)) settle(parameter.name, choices);
-    for (const std::string& name : names_) settle(name, nullptr);
+        if (const Datum* choices = key_of(parameter.value, "choices"))
+            settle(parameter.name, [&] {
+                find(parameter.name);
+                choose(parameter.name, *choices);
+            });
+    for (const Member& parameter : *declared) settle(parameter.name, [&] { check_limits(parameter); });
+}
+
+void GraphParameters::check_limits(const Member& parameter) {
+    const Datum& value = *find(parameter.name);
+    const std::optional<detail::ParameterSpec> spec = limits_of(parameter);
+    if (!spec || is_absent(value, spec->type) || expression_text(value) != nullptr) return;
+    Entry& entry = entries_.at(parameter.name);
+    entry.state = Entry::State::faulty; // It stays so if this throws.
+    converted_and_checked(value, *spec);
+    entry.state = Entry::State::resolved;
 }
 
 void GraphParameters::choose(const std::string& name, const Datum& choices) {
@@ -184,7 +214,7 @@ void GraphParameters::declare(const Member& parameter, int line, Faults& faults)
         return;
     }
     entry = fallback != nullptr ? Entry{*fallback} : Entry{{}, Entry::State::faulty};
-    const std::vector<std::string> keys{"help", "default", "choices"};
+    const std::vector<std::string> keys{"help", "default", "choices", "above", "at_least", "whole"};
     for (const Member& member : parameter.value.get<Datum::Object>())
         if (std::ranges::find(keys, member.name) == keys.end())
             faults.add(line, fmt::format("parameter \"{}\" takes no key \"{}\"{}", parameter.name, member.name,

@@ -78,6 +78,8 @@ private:
     void take(const GivenParameters& given, Faults& faults);
     /// Gives the value of a parameter that has `choices` their spelling. Throws if it is none of them.
     void choose(const std::string& name, const Datum& choices);
+    /// Resolves a parameter, and throws if it is outside its declared limits. An expression is not checked.
+    void check_limits(const Member& parameter);
     void set(Entry& entry, const Setting& setting);
     void replace(Entry& entry, Datum value);
     /// Puts the other parameters into a value as it was written.

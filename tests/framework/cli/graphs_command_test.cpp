@@ -13,6 +13,9 @@ TEST_CASE("shipped graphs explain themselves and can be drawn without their para
         CHECK(shell("voxflow draw " + one.find("name")->text()).out.ends_with("}\n"));
     }
     check_words(shell("voxflow graphs porosity").out, {"scan", "[required]"});
+    check_words(shell("voxflow graphs segment").out, {"[one of x y z, default z]"});
+    check_words(shell("voxflow graphs shatter").out, {"[integer, at least 1, default 20]"});
+    CHECK(shell("voxflow graphs printable").out.find("[default ]") == std::string::npos);
 }
 
 } // namespace

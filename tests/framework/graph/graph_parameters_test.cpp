@@ -53,6 +53,17 @@ TEST_CASE("a parameter with choices takes them in any letter case, and nothing e
     check_words(faults_in(graph(node, "'a': {'default': 'x', 'choices': 'x'}")), {"a list of texts"});
 }
 
+TEST_CASE("a parameter outside its limits is refused under its own name") {
+    const std::string node = "'e': {'op': 'echo', 'number': '${a}'}";
+    const std::string count = "'a': {'default': 1, 'whole': true, 'at_least': 1}";
+    CHECK(echoed("number", "'${a}'", count, {{"a", "3"}}) == "3");
+    CHECK(faults_in(graph(node, count), {{"a", "0"}}) == "g.json:1: parameter \"a\": must be at least 1, not 0");
+    check_words(faults_in(graph(node, count), {{"a", "1.5"}}), {"parameter \"a\"", "a whole number"});
+    check_words(faults_in(graph(node, "'a': {'default': 0, 'above': 0}")), {"must be above 0"});
+    check_words(faults_in(graph(node, "'a': {'default': 1, 'above': 'x'}")), {"must be numbers"});
+    CHECK(echoed("number", "'${a}'", "'a': {'default': {'$expr': '1 + 1'}, 'above': 0}") == "2");
+}
+
 TEST_CASE("given is a whole word, and may have blanks round its brackets") {
     CHECK(echoed("number", "{'$expr': 'given (a) + 2 * given(\\tb\\n) + given_c'}",
                  "'a': null, 'b': 0, 'given_c': 4") == "6");
