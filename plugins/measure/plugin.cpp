@@ -196,6 +196,7 @@ void declare_assess_level(Operator& op) {
     op.fact("has_nan", "whether there are such voxels, or the parameter says so");
     op.fact("dimensions", "how many axes are longer than a voxel: 2 for an image");
     op.fact("voxel_size", "the geometric mean of the spacings along those axes");
+    op.fact("is_sdf", "whether the volume is a signed distance field, whose solid is what lies below the level");
     op.run([=](Context& context) {
         std::optional<Volume> mask = context[within];
         if (mask) mask = on_lattice(as_mask(*mask), context[volume].lattice());
@@ -221,6 +222,7 @@ void declare_assess_level(Operator& op) {
         const VoxelScale scale = voxel_scale_of(context[volume].lattice());
         context.fact("dimensions", std::int64_t{scale.dimensions});
         context.fact("voxel_size", scale.voxel_size);
+        context.fact("is_sdf", context[volume].kind() == Kind::sdf);
         const Volume counted = mask ? *mask : all_voxels_of(context[volume]);
         context.set(region, leaves_nan_out ? without_nan(counted, context[volume]) : counted);
         context.set(same, context[volume]);

@@ -92,6 +92,7 @@ TEST_CASE("compare measures a volume or a mesh against a model") {
 
     save_radial_scan("a - 12.5", "float32");
     CHECK(printed_number(shell(line + "--set scan=scan.nrrd --set sdf=true"), "mean") == Approx(0.5).epsilon(0.03));
+    CHECK(printed_number(shell(line + "--set scan=scan.nrrd --set read.kind=sdf"), "level") == 0);
 
     save_radial_scan("(a < 12 ? 1000 : 0) + 505 * b");
     check_words(shell(line + "--set scan=scan.nrrd --set level=500").err, {"separate shells", "set smooth"});
