@@ -1,6 +1,8 @@
 #include "marching_cubes/case_table.hpp"
 #include "marching_cubes/patch.hpp"
 
+#include <cstring>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "marching_cubes/crossings.cpp"
 #include <hwy/foreach_target.h>
@@ -74,15 +76,18 @@ public:
         patch.cells.assign(cells_.keys().begin(), cells_.keys().end());
         patch.cases.resize(patch.cells.size());
         const auto& table = case_table();
-        const Word* const first = row(0, 0);
-        const std::ptrdiff_t along_y = words_, along_z = along_y * size_.y;
+        const auto* const first = reinterpret_cast<const std::uint8_t*>(row(0, 0));
+        const std::ptrdiff_t along_y = words_ * std::ptrdiff_t{sizeof(Word)}, along_z = along_y * size_.y;
         std::size_t triangles = 0;
         std::uint8_t* next_case = patch.cases.data();
         for (const Key cell : cells_.keys()) {
             const Index3 at = cell.offset();
-            const Word* bits = first + at.y * along_y + at.z * along_z;
-            const unsigned corners = pair_at(bits, at.x) | pair_at(bits + along_y, at.x) << 2 |
-                                     pair_at(bits + along_z, at.x) << 4 | pair_at(bits + along_y + along_z, at.x) << 6;
+            // Bits x and x + 1 are in the two bytes that start at this one, and those end within the row.
+            const int byte = std::min(at.x >> 3, int(along_y) - 2), shift = at.x - 8 * byte;
+            const std::uint8_t* bits = first + at.y * along_y + at.z * along_z + byte;
+            const Word rows = two_bytes_at(bits) | two_bytes_at(bits + along_y) << 16 |
+                              two_bytes_at(bits + along_z) << 32 | two_bytes_at(bits + along_y + along_z) << 48;
+            const unsigned corners = lowest_pairs(rows >> shift);
             *next_case++ = std::uint8_t(corners);
             triangles += table[corners].triangles;
         }
@@ -106,10 +111,17 @@ private:
         return inside_.bits(inside_.box().min.y + y, inside_.box().min.z + z);
     }
 
-    /// Returns bits x and x + 1 of a row.
-    static HWY_INLINE unsigned pair_at(const Word* row, int x) {
-        const auto* bytes = reinterpret_cast<const std::uint8_t*>(row);
-        return (unsigned(bytes[x >> 3]) | unsigned(bytes[(x + 1) >> 3]) << 8) >> (x & 7) & 3;
+    static HWY_INLINE Word two_bytes_at(const std::uint8_t* bytes) {
+        std::uint16_t bits = 0;
+        std::memcpy(&bits, bytes, sizeof bits);
+        return bits;
+    }
+
+    /// Gathers the lowest two bits of each quarter of a word into one byte. The product has a copy of each pair at four
+    /// places, none of which overlap, and its top byte gets one of each.
+    static HWY_INLINE unsigned lowest_pairs(Word quarters) {
+        constexpr Word shifts = Word{1} << 56 | Word{1} << 42 | Word{1} << 28 | Word{1} << 14;
+        return unsigned((quarters & 0x0003'0003'0003'0003) * shifts >> 56);
     }
 
     /// Lists the busy words in `busy_`, and returns whether there are any. To avoid a branch, every word is written to

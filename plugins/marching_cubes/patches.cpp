@@ -138,14 +138,36 @@ struct Outline {
     auto fields() { return std::tie(counts, extent, portions, has_rounded_labels); }
 };
 
-Outline outline_of(const Patch& patch, const Affine map) {
+/// Tells whether each axis of a lattice runs along the same axis of the world, forwards or backwards.
+bool is_aligned(const Affine& map) {
+    const auto& [x, y, z] = map.axes;
+    return x.y == 0 && x.z == 0 && y.x == 0 && y.z == 0 && z.x == 0 && z.y == 0;
+}
+
+/// Returns the box of a patch's own vertices in the world.
+Extent extent_of(const Patch& patch, const Affine map) {
+    // On an aligned lattice, a vertex cannot be outermost if others start from samples beyond its own on all sides.
+    Index3 low = Patch::max_shape, high;
+    if (is_aligned(map))
+        for (const Key key : std::span(patch.vertices).first(patch.own_count)) {
+            low = lowest(low, key.offset());
+            high = highest(high, key.offset());
+        }
+    const Box inner{low + Index3::all(1), high - Index3::all(1)};
     Extent extent;
-    for (std::size_t vertex = 0; vertex < patch.own_count; ++vertex) extent.add(map.to_world(patch.position(vertex)));
+    for (std::size_t vertex = 0; vertex < patch.own_count; ++vertex)
+        if (!inner.contains(patch.vertices[vertex].offset())) extent.add(map.to_world(patch.position(vertex)));
+    return extent;
+}
+
+Outline outline_of(const Patch& patch, const Affine& map) {
     const bool has_rounded_labels = std::ranges::any_of(patch.labels, [](std::int64_t label) {
         return double(label) == 0x1p63 || std::int64_t(double(label)) != label;
     });
-    return {
-        {patch.own_count, patch.triangle_count, 3 * patch.triangle_count}, extent, patch.portions, has_rounded_labels};
+    return {{patch.own_count, patch.triangle_count, 3 * patch.triangle_count},
+            extent_of(patch, map),
+            patch.portions,
+            has_rounded_labels};
 }
 
 } // namespace

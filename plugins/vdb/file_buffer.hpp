@@ -57,7 +57,7 @@ protected:
     }
 
 private:
-    static constexpr std::uint64_t bytes_per_fetch = 256 << 10;
+    static constexpr std::uint64_t bytes_per_fetch = 64 << 10;
 
     const File& file_;
     std::uint64_t size_;
