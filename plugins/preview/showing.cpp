@@ -12,13 +12,6 @@
 namespace voxflow::plugins::preview {
 namespace {
 
-std::optional<ValueRange> window_from(const std::optional<std::vector<double>>& ends) {
-    if (!ends) return std::nullopt;
-    if (ends->size() != 2 || !(ends->front() < ends->back()) || std::isinf(ends->front()) || std::isinf(ends->back()))
-        throw Error("\"window\" takes the least value to show and then a greater one, such as [-200, 1200]");
-    return ValueRange{ends->front(), ends->back()};
-}
-
 /// Declares the parameters and facts that both operators have. Returns a function that reads the parameters into
 /// `SceneOptions`.
 auto scene_parameters(Operator& op, std::int64_t default_budget, const std::string& budget_help) {

@@ -89,6 +89,7 @@ interface ColoringData {
   paints: PaintData[];
   swatches: { name: string; color: number }[];
   range: ValueRange | null;
+  ramp: number[];
 }
 
 interface SceneData {
@@ -99,7 +100,6 @@ interface SceneData {
   opacity: number;
   wireframe: boolean;
   coloring: string;
-  ramp: number[];
   no_number: number;
   figures: FigureData[];
   colorings: ColoringData[];

@@ -46,12 +46,12 @@ export async function loadFigure(data) {
  * Returns the colours that a colouring gives to the figure with this index.
  * @type {(scene: SceneData, coloring: ColoringData, index: number) => Promise<Paint>}
  */
-export async function loadPaint(scene, { paints, swatches, range }, index) {
+export async function loadPaint(scene, { paints, swatches, range, ramp }, index) {
   const paint = paints[index], { plain, domain } = paint, { labels } = scene.figures[index];
   /** @type {(value: number) => number} */
   const colorOf = (value) => {
     if (swatches.length > 0) return swatches[value] ? swatches[value].color : plain;
-    return range && !Number.isNaN(value) ? rampColor(scene.ramp, shareOf(value, range)) : scene.no_number;
+    return range && !Number.isNaN(value) ? rampColor(ramp, shareOf(value, range)) : scene.no_number;
   };
   const values = await unpackDoubles(paint.values);
   const colors = paint.values ? Uint32Array.from(values, colorOf) : await unpack(paint.colors);

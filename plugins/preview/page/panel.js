@@ -17,8 +17,8 @@ function summaryOf({ data, corners, dots }) {
   return parts.join(", ") || "empty";
 }
 
-/** @type {(coloring: ColoringData, ramp: number[]) => HTMLElement[]} */
-function legendOf({ quantity, unit, swatches, range }, ramp) {
+/** @type {(coloring: ColoringData) => HTMLElement[]} */
+function legendOf({ quantity, unit, swatches, range, ramp }) {
   if (range) return rampLegend(quantity, unit, range, ramp);
   const items = swatches.slice(0, mostSwatches).map(({ name, color }) => element("li", [swatch(color), name]));
   if (swatches.length > mostSwatches) items.push(element("li", [`and ${swatches.length - mostSwatches} more`]));
@@ -75,7 +75,7 @@ export class Panel {
 
   showLegend() {
     const coloring = this.chosenColoring;
-    byId("legend", HTMLElement).replaceChildren(...legendOf(coloring, this.scene.ramp));
+    byId("legend", HTMLElement).replaceChildren(...legendOf(coloring));
     this.inputs.forEach(({ mark }, index) => {
       const { plain, colors, values } = coloring.paints[index];
       mark.style.background = cssColor(plain);

@@ -26,19 +26,24 @@ void declare_write_report(Operator& op) {
     auto color =
         op.param<std::string>("color", "of meshes, as for snapshot; it may be a column of the table that follows them")
             .or_default(SceneOptions().color);
+    auto window = op.param<std::optional<std::vector<double>>>(
+        "window", "the values at the ends of the meshes' ramp of colours; by default they follow the values");
     auto view = op.param<std::optional<Vec3>>("view", "the direction from meshes to the eye");
     auto up = op.param<Vec3>("up", "the direction that is up for meshes").or_default(SceneOptions().up);
     const auto options_of = [=](const Arguments& arguments) {
         return ReportOptions{.title = arguments[title].value_or(""),
                              .notes = arguments[notes].value_or(""),
                              .rows = std::size_t(arguments[rows]),
-                             .scene = {.view = arguments[view], .up = arguments[up], .color = arguments[color]}};
+                             .scene = {.view = arguments[view],
+                                       .up = arguments[up],
+                                       .color = arguments[color],
+                                       .window = window_from(arguments[window])}};
     };
     op.check([=](const Arguments& arguments) {
         if (!has_suffix(arguments[path], ".html") && !has_suffix(arguments[path], ".htm"))
             throw Error("{}: a report is a web page, so its name must end in .html; a browser can print it as PDF",
                         arguments[path].string());
-        bearing_of(options_of(arguments).scene); // This throws if "view" or "up" is not a direction.
+        bearing_of(options_of(arguments).scene); // This throws for a wrong "view", "up" or "window".
         if (const auto texts = arguments[captions]; texts && texts->size() != arguments.link_count(values))
             throw Error("there are {} captions for {} links; give one for each", texts->size(),
                         arguments.link_count(values));

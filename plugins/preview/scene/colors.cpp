@@ -1,10 +1,18 @@
 #include "preview/scene/colors.hpp"
 
+#include <voxflow/core/error.hpp>
 #include <voxflow/core/random.hpp>
 
 #include <array>
 
 namespace voxflow::plugins::preview {
+
+std::optional<ValueRange> window_from(const std::optional<std::vector<double>>& ends) {
+    if (!ends) return std::nullopt;
+    if (ends->size() != 2 || !(ends->front() < ends->back()) || std::isinf(ends->front()) || std::isinf(ends->back()))
+        throw Error("\"window\" takes the least value to show and then a greater one, such as [-200, 1200]");
+    return ValueRange{ends->front(), ends->back()};
+}
 
 Color distinct_color(std::uint64_t index) {
     static constexpr std::array<Color, 10> first{0x3fae98, 0xf4685c, 0xf6b53f, 0x4f8fe0, 0xa478d8,
@@ -25,12 +33,11 @@ Color label_color(double label) {
                           label_color_count);
 }
 
-Color ramp_color(double share) {
-    static constexpr std::array<Color, 5> stops{0x34509c, 0x8a5cb8, 0xe8607c, 0xfa9c48, 0xfae27a};
+Color ramp_color(double share, const Ramp& ramp) {
     if (std::isnan(share)) return no_number;
-    const double place = std::clamp(share, 0.0, 1.0) * double(stops.size() - 1);
-    const std::size_t stop = std::min(std::size_t(place), stops.size() - 2);
-    return color_of(mixed(channels_of(stops[stop]), channels_of(stops[stop + 1]), place - double(stop)));
+    const double place = std::clamp(share, 0.0, 1.0) * double(ramp.size() - 1);
+    const std::size_t stop = std::min(std::size_t(place), ramp.size() - 2);
+    return color_of(mixed(channels_of(ramp[stop]), channels_of(ramp[stop + 1]), place - double(stop)));
 }
 
 Vec3 backdrop(double share) { return mixed(channels_of(0xfbfcfd), channels_of(0xe9edf3), share); }

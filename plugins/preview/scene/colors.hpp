@@ -2,7 +2,10 @@
 
 #include <voxflow/core/vector.hpp>
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 namespace voxflow::plugins::preview {
 
@@ -18,6 +21,9 @@ struct ValueRange {
         return low < high || std::isnan(value) ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5;
     }
 };
+
+/// Returns the range that the parameter "window" gives, if any. Throws unless that is two rising numbers.
+std::optional<ValueRange> window_from(const std::optional<std::vector<double>>& ends);
 
 /// This colour stands for a value that is not a number.
 constexpr Color no_number = 0xe040c0;
@@ -40,8 +46,14 @@ Color distinct_color(std::uint64_t index);
 constexpr int label_color_count = 1000;
 /// Returns the distinct colour of a label. Label 1 has the first.
 Color label_color(double label);
-/// Returns a colour on a ramp that grows ever lighter, from deep blue at 0 through red to yellow at 1.
-Color ramp_color(double share);
+/// A ramp runs evenly through these colours.
+using Ramp = std::array<Color, 5>;
+/// This one grows ever lighter, from deep blue through red to yellow.
+constexpr Ramp rising_ramp{0x34509c, 0x8a5cb8, 0xe8607c, 0xfa9c48, 0xfae27a};
+/// This one is for values on both sides of 0. It runs from blue through white to red.
+constexpr Ramp signed_ramp{0x1752c7, 0x82a0da, 0xededed, 0xe28585, 0xd61c1c};
+/// Returns the colour at a share from 0 to 1 of a ramp.
+Color ramp_color(double share, const Ramp& ramp = rising_ramp);
 /// Returns the channels of the paper behind every picture, where `share` is 0 at the top and 1 at the bottom.
 Vec3 backdrop(double share);
 

@@ -90,7 +90,7 @@ LengthUnit common_unit(const Scene& scene) {
 }
 
 /// Colours the paints' values on one ramp. That spans the window, or else the finite values of all figures, which count
-/// as one value if they differ by no more than the share `noise`.
+/// as one value if they differ by no more than the share `noise`. Without a window, a signed ramp has 0 in its middle.
 void paint_ramp(Coloring& coloring, const ValueRange* window, double noise = 1e-12) {
     ValueRange range{HUGE_VAL, -HUGE_VAL};
     for (const Paint& paint : coloring.paints)
@@ -98,11 +98,14 @@ void paint_ramp(Coloring& coloring, const ValueRange* window, double noise = 1e-
             if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
     if (range.low <= range.high) {
         if (range.high - range.low <= noise * std::abs(range.high)) range.low = range.high;
+        if (const double most = std::max(-range.low, range.high); coloring.ramp == signed_ramp && most > 0)
+            range = {-most, most};
         if (window != nullptr) range = *window;
         coloring.range = range;
     }
     for (Paint& paint : coloring.paints)
-        for (const double value : paint.values) paint.colors.push_back(ramp_color(range.share_of(value)));
+        for (const double value : paint.values)
+            paint.colors.push_back(ramp_color(range.share_of(value), coloring.ramp));
 }
 
 /// Returns a colour, a normal or a UV as red, green and blue. Returns nothing for other attributes, which have no such
@@ -125,6 +128,7 @@ double magnitude_of(std::span<const double> value) {
 
 void paint_attribute(const Scene& scene, const std::string& name, Coloring& coloring) {
     coloring.unit = symbol_of_attribute(name, common_unit(scene));
+    if (name == "deviation") coloring.ramp = signed_ramp;
     for (std::size_t index = 0; index < scene.figures.size(); ++index) {
         const Attribute* attribute = scene.figures[index].attribute(name);
         if (attribute == nullptr) continue;

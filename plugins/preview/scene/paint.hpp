@@ -35,6 +35,7 @@ struct Coloring {
     /// The legend has either named swatches or the range of values between the two ends of the ramp.
     std::vector<std::pair<std::string, Color>> swatches = {};
     std::optional<ValueRange> range = {};
+    Ramp ramp = rising_ramp;
     /// These say what the values are, such as "diameter" and "µm". The unit is empty if it is not known.
     std::string quantity = {}, unit = {};
 };

@@ -55,6 +55,20 @@ void draw_key(Image& image, const ColorKey& key, double left, double top, double
     draw_text(image, after, left + bar + gap, top, letter, caption_ink);
 }
 
+void draw_label_key(Image& image, const std::map<double, Color>& colors, double left, double top, double width,
+                    double letter) {
+    const auto room_for = [&](double label) { return text_width(fmt::format("{}", label), letter) + 4 * letter; };
+    double needed = 0;
+    for (const auto& [label, color] : colors) needed += room_for(label);
+    if (needed > width) return;
+    left += (width - needed) / 2;
+    const auto color_of_label = [&](double label) { return colors.at(label); };
+    for (const auto& [label, color] : colors) {
+        draw_key(image, {"", color_of_label, ValueRange{label, label}}, left, top, room_for(label), letter);
+        left += room_for(label);
+    }
+}
+
 double round_length(double most) {
     const double decade = std::pow(10.0, std::floor(std::log10(most)));
     return decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);

@@ -2,6 +2,7 @@
 
 #include "preview/snapshot/image.hpp"
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -24,6 +25,10 @@ struct ColorKey {
 
 /// Draws a key in the middle of a line that is `width` long. A title that does not fit is cut short.
 void draw_key(Image& image, const ColorKey& key, double left, double top, double width, double letter);
+
+/// Draws a swatch with its number for each label, in the middle of a line that is `width` long, if they all fit.
+void draw_label_key(Image& image, const std::map<double, Color>& colors, double left, double top, double width,
+                    double letter);
 
 /// Returns the greatest length that is 1, 2 or 5 times a power of ten, and at most `most`.
 double round_length(double most);

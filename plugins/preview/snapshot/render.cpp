@@ -111,7 +111,7 @@ public:
         for (std::size_t x = 0; x < row.size(); ++x) foot_.set(int(x), y, row[x]);
         if (next_row_ < foot_.size().height) return;
         const ValueRange range = coloring_.range.value_or(ValueRange{});
-        const auto color = [range](double value) { return ramp_color(range.share_of(value)); };
+        const auto color = [&](double value) { return ramp_color(range.share_of(value), coloring_.ramp); };
         draw_key(foot_, {coloring_.quantity, color, range, coloring_.unit}, letter_, 0.3 * letter_,
                  foot_.size().width - 2 * letter_, letter_);
         foot_.for_each_row(take_);

@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace voxflow::plugins::preview {
 namespace {
 
@@ -174,6 +176,23 @@ ColorKey key_of_overlay(const Tint& tint, const std::string& name) {
     return {name.empty() ? "overlay" : name, [tint](double value) { return tinted(0x808080, tint, value); }};
 }
 
+/// Returns the mean colour that each label of an overlay has in the panels, or none if they are too many for a key.
+std::map<double, Color> colors_of_labels(const std::vector<Panel>& panels, const Shading& shading, const Tint& tint) {
+    constexpr std::size_t most = 8;
+    std::map<double, std::pair<Vec3, double>> sums;
+    for (const Panel& panel : panels)
+        for (std::size_t index = 0; index < panel.overlay.values.size(); ++index) {
+            if (!tint.covers(panel.overlay.values[index])) continue;
+            auto& [channels, count] = sums[panel.overlay.values[index]];
+            channels += channels_of(shading.color(panel.section.values[index]));
+            ++count;
+            if (sums.size() > most) return {};
+        }
+    std::map<double, Color> colors;
+    for (const auto& [label, sum] : sums) colors[label] = tinted(color_of(sum.first / sum.second), tint, label);
+    return colors;
+}
+
 } // namespace
 
 Image draw_slices(const Volume& volume, const std::optional<Volume>& overlay, const VolumePictureOptions& options) {
@@ -182,11 +201,10 @@ Image draw_slices(const Volume& volume, const std::optional<Volume>& overlay, co
     if (volume.bounds().empty()) return image;
     const Index3 voxel = shared_voxel(volume.bounds(), options.at);
 
-    // Labels need no key. Two keys share a line if the picture is wide enough.
+    // Two keys share a line if the picture is wide enough.
     const double letter = options.captions ? letter_height(size) : 0, gap = 1.5 * letter, line = 2 * letter;
     const bool keys_volume = volume.kind() == Kind::scalar || volume.kind() == Kind::sdf;
-    const bool keys_overlay = overlay && overlay->kind() != Kind::labels;
-    const int key_count = int(keys_volume) + int(keys_overlay);
+    const int key_count = int(keys_volume) + int(overlay.has_value());
     const int key_lines = size.width < 70 * letter ? key_count : std::min(key_count, 1);
     const Area room{gap / 2, gap / 2, size.width - gap, size.height - gap - key_lines * line};
 
@@ -214,13 +232,16 @@ Image draw_slices(const Volume& volume, const std::optional<Volume>& overlay, co
         keys.push_back({"", [&](double value) { return shading.color(value); }, shading.window,
                         has_unit ? unit_symbol(volume.unit()) : ""});
     }
-    if (keys_overlay) keys.push_back(key_of_overlay(tint, options.overlay_name));
+    const bool has_labels = overlay && overlay->kind() == Kind::labels;
+    if (overlay && !has_labels) keys.push_back(key_of_overlay(tint, options.overlay_name));
     Area place{room.left, room.top + room.height + 0.4 * letter, room.width / (key_lines < key_count ? 2 : 1), line};
     for (const ColorKey& key : keys) {
         draw_key(image, key, place.left, place.top, place.width, letter);
         if (key_lines < key_count) place.left += place.width;
         else place.top += line;
     }
+    if (has_labels)
+        draw_label_key(image, colors_of_labels(panels, shading, tint), place.left, place.top, place.width, letter);
     return image;
 }
 

@@ -15,12 +15,7 @@ std::string_view name_of(Domain domain) { return std::array{"vertex", "face", "c
 
 Datum describe_range(ValueRange range) { return Datum::Object{{"low", range.low}, {"high", range.high}}; }
 
-/// Returns the colours between which the ramp runs evenly.
-Datum describe_ramp() {
-    Datum::List stops;
-    for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) stops.emplace_back(ramp_color(share));
-    return stops;
-}
+Datum describe_ramp(const Ramp& ramp) { return Datum::List(ramp.begin(), ramp.end()); }
 
 Datum describe_attribute(const Attribute* attribute, int width, Arrays& arrays) {
     if (attribute == nullptr || attribute->width != width) return {};
@@ -78,10 +73,13 @@ Datum describe_coloring(const Scene& scene, const std::string& name, Arrays& arr
     }
     for (const auto& [label, color] : coloring.swatches)
         swatches.emplace_back(Datum::Object{{"name", label}, {"color", color}});
-    return Datum::Object{
-        {"name", name},          {"quantity", coloring.quantity},
-        {"unit", coloring.unit}, {"paints", paints},
-        {"swatches", swatches},  {"range", coloring.range ? describe_range(*coloring.range) : Datum()}};
+    return Datum::Object{{"name", name},
+                         {"quantity", coloring.quantity},
+                         {"unit", coloring.unit},
+                         {"paints", paints},
+                         {"ramp", describe_ramp(coloring.ramp)},
+                         {"swatches", swatches},
+                         {"range", coloring.range ? describe_range(*coloring.range) : Datum()}};
 }
 
 Datum describe_layer(const StackLayer& layer, LengthUnit unit, Arrays& arrays) {
@@ -106,7 +104,7 @@ Datum describe_palette() {
         labels.emplace_back(label_color(label));
         label_tints.emplace_back(Tint{Kind::labels}.color(label));
     }
-    return Datum::Object{{"ramp", describe_ramp()},
+    return Datum::Object{{"ramp", describe_ramp(rising_ramp)},
                          {"no_number", no_number},
                          {"empty", Shading::empty},
                          {"inside", Datum::List{Shading::inside[0], Shading::inside[1]}},
@@ -125,8 +123,7 @@ Datum describe_scene(const Scene& scene, Arrays& arrays) {
     for (const std::string& name : coloring_names(scene)) colorings.push_back(describe_coloring(scene, name, arrays));
     return Datum::Object{{"zenith", scene.bearing.zenith}, {"right", scene.bearing.right}, {"back", scene.bearing.back},
                          {"opacity", scene.opacity},       {"wireframe", scene.wireframe}, {"coloring", chosen},
-                         {"ramp", describe_ramp()},        {"no_number", no_number},       {"figures", figures},
-                         {"colorings", colorings}};
+                         {"no_number", no_number},         {"figures", figures},           {"colorings", colorings}};
 }
 
 Datum describe_stack(const Stack& stack, Arrays& arrays) {

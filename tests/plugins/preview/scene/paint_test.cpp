@@ -25,6 +25,15 @@ TEST_CASE("colours follow groups, parts and attributes") {
     check_words(error_of([&] { chosen_coloring(scene_with({mesh}, {.color = "hat"})); }), {"\"hat\"", "heat"});
 }
 
+TEST_CASE("a deviation is white at 0, blue below it and red above it") {
+    MeshData mesh = sheet_of(1);
+    mesh.attributes.push_back({"deviation", Domain::vertex, 1, SampleType::float32, {0, -1, 2, -2}});
+    const Coloring coloring = coloring_of(scene_with({mesh}, {.color = "deviation"}), "deviation");
+    const Paint& paint = coloring.paints[0];
+    for (std::size_t vertex = 0; vertex < 4; ++vertex)
+        CHECK(paint.colors[vertex] == signed_ramp.at(std::size_t(paint.values[vertex] + 2)));
+}
+
 TEST_CASE("a column colours each label by its row, also where thinning leaves a part as a dot") {
     MeshData speck = sheet_of(1, 2);
     for (Vec3& point : speck.points) point = Vec3{0.3, 0.3, 2} + point * 1e-6;

@@ -60,6 +60,19 @@ TEST_CASE("the greys show through a tint, which lies where its own lattice puts 
           0.6 * length(channels_of(0x969696) - channels_of(0x323232)));
 }
 
+TEST_CASE("an overlay of a few labels has a key, and one of many has none") {
+    const auto ink_with = [](int count) {
+        const Box box = Box::of_size({40, 40, 1});
+        const Block labels = block_of(box, SampleType::uint8, [&](Index3 at) { return 1 + at.x % count; });
+        const Volume scan = Volume::resident(labels, Kind::scalar);
+        return census_of(draw_slices(scan, Volume::resident(labels, Kind::labels),
+                                     {.size = {1200, 600}, .window = ValueRange{0, 99}}))[caption_ink];
+    };
+    CHECK(ink_with(8) > ink_with(2));
+    CHECK(ink_with(2) > ink_with(9));
+    CHECK(ink_with(9) == ink_with(20));
+}
+
 TEST_CASE("the scale bar has a round length in the world") {
     const Block on = block_of(Box::of_size({100, 10, 1}), SampleType::bit, [](Index3) { return 1; });
     const Volume strip = Volume::resident(on, Kind::mask, Affine::scaled({0.008, 0.04, 1}));
