@@ -209,9 +209,16 @@ private:
         } else if (is_binary_) {
             cursor_.skip(type ? values * size_of(*type) : (values + 7) / 8);
         } else {
-            for (std::uint64_t left = values; left > 0; --left)
-                if (cursor_.word().empty())
+            for (std::uint64_t left = values; left > 0; --left) {
+                const std::string word = cursor_.word();
+                if (word.empty())
                     throw Error("the file is cut short: an array has {} of its {} values", values - left, values);
+                // The decoder would part the word at the comma, and so shift all later values.
+                if (word.find(',') < word.size() - 1)
+                    throw Error("the value before byte {} has a comma; write decimals with a point, and part values by "
+                                "blanks",
+                                cursor_.offset());
+            }
         }
     }
 

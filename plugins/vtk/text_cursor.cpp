@@ -13,6 +13,15 @@ constexpr std::size_t longest_kept = 1024;
 
 bool is_blank(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
+bool number_follows(const Decoder& next, SampleType type) {
+    std::vector<std::byte> sample(size_of(type));
+    try {
+        return next(sample) > 0;
+    } catch (const Error&) {
+        return false; // A tag follows, which the decoder takes for a bad number.
+    }
+}
+
 } // namespace
 
 std::string_view TextCursor::ahead() {
@@ -88,7 +97,7 @@ std::uint64_t count_in(std::string_view text, std::string_view meaning) {
     return std::uint64_t(count);
 }
 
-Stretch text_stretch(const File& file, std::uint64_t offset, SampleType type, std::uint64_t size) {
+Stretch text_stretch(const File& file, std::uint64_t offset, SampleType type, std::uint64_t size, bool stand_alone) {
     const std::uint64_t count = size / size_of(type);
     if (count > (file.size() - offset + 1) / 2)
         throw Error("the header promises {} values, but the file is too short for them", count);
@@ -99,6 +108,10 @@ Stretch text_stretch(const File& file, std::uint64_t offset, SampleType type, st
             buffer.resize(std::min<std::uint64_t>(left, 256 << 10));
             if (next(buffer) < buffer.size())
                 throw Error("{}: the file is cut short: it ends before its {} values do", open.name(), count);
+            if (stand_alone && left == buffer.size() && number_follows(next, type))
+                throw Error("{}: an array has more than the {} values that its extent calls for; if commas stand for "
+                            "decimals in it, replace them by points",
+                            open.name(), count);
             sink(buffer);
         }
     };

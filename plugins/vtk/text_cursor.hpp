@@ -37,7 +37,9 @@ std::vector<double> numbers_in(std::string_view text, std::size_t count, std::st
 /// Returns the one number of a text, which must be whole and not negative.
 std::uint64_t count_in(std::string_view text, std::string_view meaning);
 
-/// Returns the stretch of the values that stand as text from `offset` on, and make `size` bytes of a type.
-Stretch text_stretch(const File& file, std::uint64_t offset, SampleType type, std::uint64_t size);
+/// Returns the stretch of the values that stand as text from `offset` on, and make `size` bytes of a type. If they
+/// `stand_alone`, as in an element of XML, a further number after them is an error.
+Stretch text_stretch(const File& file, std::uint64_t offset, SampleType type, std::uint64_t size,
+                     bool stand_alone = false);
 
 } // namespace voxflow::plugins::vtk

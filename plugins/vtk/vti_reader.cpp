@@ -78,7 +78,7 @@ ArrayPiece piece_of(pugi::xml_node root, pugi::xml_node array, SampleType type, 
     const std::uint64_t offset = data.as_ullong() + (is_appended ? count_in(text_of(array, "offset"), "offset") : 0);
     if (format == "ascii")
         return {points, [=](const File& file, std::uint64_t size) {
-                    return std::vector{text_stretch(file, std::min(offset, file.size()), type, size)};
+                    return std::vector{text_stretch(file, std::min(offset, file.size()), type, size, true)};
                 }};
     const BinaryArray binary{.offset = offset,
                              .is_base64 = !is_appended || text_of(appended, "encoding") != "raw",

@@ -38,6 +38,12 @@ TEST_CASE("other data sets and wrong counts are refused") {
     check_refusal("a.vtk", "one or three components");
 }
 
+TEST_CASE("a decimal comma is refused") {
+    const InScratchFolder here;
+    save_legacy("ASCII", "POINT_DATA 3\nSCALARS a float\nLOOKUP_TABLE default\n1 2,5 3\n");
+    check_refusal("a.vtk", "has a comma");
+}
+
 TEST_CASE("only some components may have names") {
     const InScratchFolder here;
     save_legacy("ASCII", "POINT_DATA 3\nVECTORS flow float\n1 2 3 4 5 6 7 8 9\nMETADATA\nCOMPONENT_NAMES\n\nv\n\n"

@@ -49,6 +49,10 @@ TEST_CASE("damaged values and unknown codecs are errors") {
     const InScratchFolder here;
     save_row("", "ascii", "1 2");
     check_refusal("a.vti", "not a number");
+    for (const char* values : {"1 2 3 4", "1,0 2,0 3,0"}) {
+        save_row("", "ascii", values);
+        check_refusal("a.vti", "more than the 3 values");
+    }
     save_row("", "binary", to_base64(packed<std::uint32_t>({4, 0})));
     check_refusal("a.vti", "calls for 6 bytes");
     const std::string block = to_base64(packed<std::uint32_t>({1, 6, 0, 5})) + to_base64("wrong");

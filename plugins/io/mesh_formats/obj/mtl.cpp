@@ -13,14 +13,23 @@ namespace {
 
 constexpr std::string_view own_first_line = "# Materials, written by voxflow";
 
-/// Reads the numbers of a statement as fractions. Those of a form such as `Kd spectral FILE` are none.
+/// Reads the numbers of a statement as fractions. Those of a form such as `Kd spectral FILE` are none. Throws for
+/// a decimal comma.
 std::vector<double> fractions_in(TextReader& text) {
     std::vector<double> numbers;
-    while (const std::optional<double> number = parse_number(text.word())) {
+    while (true) {
+        const std::string_view word = text.word();
+        if (word.find(',') != std::string_view::npos) text.expected("a number with a point for decimals", word);
+        const std::optional<double> number = parse_number(word);
+        if (!number) return numbers;
         if (!std::isfinite(*number)) return {};
         numbers.push_back(std::clamp(*number, 0.0, 1.0));
     }
-    return numbers;
+}
+
+bool needs_numbers(std::string_view keyword) {
+    constexpr std::array<std::string_view, 5> known{"Kd", "Ke", "d", "Pm", "Pr"};
+    return std::ranges::any_of(known, [&](std::string_view one) { return same_word(keyword, one); });
 }
 
 void apply_statement(std::string_view keyword, const std::vector<double>& numbers,
@@ -57,7 +66,7 @@ void read_mtl(const File& file, MaterialsByName& materials, std::set<std::string
             const auto [place, is_new] = materials.try_emplace(name, MeshDescription::Material{name, ""});
             material = is_new ? &place->second : nullptr;
         } else if (material != nullptr) {
-            const std::vector<double> numbers = fractions_in(text);
+            const std::vector<double> numbers = needs_numbers(keyword) ? fractions_in(text) : std::vector<double>{};
             apply_statement(keyword, numbers, *material);
             if (names_a_texture(keyword)) lost.emplace("textures");
             if (same_word(keyword, "Ke") && std::ranges::any_of(numbers, [](double part) { return part > 0; }))
@@ -96,7 +105,7 @@ void read_mtl_files(std::string_view names, const MeshSource& source, MaterialsB
         try {
             read_mtl(File::open(*path), materials, lost);
         } catch (const Error& error) {
-            source.warn(fmt::format("{}; its materials have no colours", error.what()));
+            source.warn(fmt::format("{}; the colours that were not yet read are left out", error.what()));
         }
         return true;
     };

@@ -58,6 +58,13 @@ TEST_CASE("a material called default is one if it has a colour") {
     CHECK(read_file("b.obj") == start + "f 1 2 3\nf 1 2 4\n");
 }
 
+TEST_CASE("a colour with decimal commas gets a warning") {
+    const InScratchFolder here;
+    write_file("a.obj", two_objects);
+    write_file("old look.mtl", "newmtl glass\nNs 96,5\nKd 0,5 0,25 1\n");
+    check_words(warnings_of_copy("a.obj", "b.obj").at(0), {"old look.mtl:3", "a point for decimals", "0,5"});
+}
+
 TEST_CASE("another program's MTL file is not replaced") {
     const InScratchFolder here;
     write_file("old look.mtl", two_materials);
