@@ -49,9 +49,10 @@ void declare_marching_cubes(Operator& op) {
                 fmt::format("the sdf holds distances only up to {:.6g}, so its surface at level {} is not the true one",
                             band, options.level));
         const Mesh mesh = marching_cubes(context[volume], options);
-        if (mesh.counts().faces == 0)
-            context.warn(emptiness_warning(context[volume], options.closed,
-                                           fmt::format("the volume has no surface at level {}", options.level)));
+        const bool outlines_mask = kind == Kind::mask && options.closed && options.level == 0.5 && !inside_below;
+        const std::string cause = outlines_mask ? "nothing was found for it, as the mask has no voxel that is on"
+                                                : fmt::format("the volume has no surface at level {}", options.level);
+        if (mesh.counts().faces == 0) context.warn(emptiness_warning(context[volume], options.closed, cause));
         context.set(result, mesh);
     });
 }

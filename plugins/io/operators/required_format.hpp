@@ -10,8 +10,9 @@ const Format& required_format(const Arguments& arguments, const std::filesystem:
                               bool (Format::*is_able)() const) {
     if (const Format* format = arguments.format_of(path, is_able)) return *format;
     const bool is_known = arguments.format_of<Format>(path) != nullptr;
-    throw Error("{}: {}the name must end in one of {}", path.string(),
-                is_known ? "the plugin of this format cannot both read and write it; " : "",
+    const char* lack =
+        is_able == &Format::can_write ? "this format cannot be written; " : "this format cannot be read; ";
+    throw Error("{}: {}the name must end in one of {}", path.string(), is_known ? lack : "",
                 arguments.suffixes_of(is_able));
 }
 

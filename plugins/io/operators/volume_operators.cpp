@@ -14,18 +14,19 @@
 namespace voxflow::plugins::io {
 
 void declare_read_volume(Operator& op) {
-    op.help("Read a volume from VDB, NRRD, NIfTI, MetaImage, TIFF, PNG, Zarr, HDF5 or raw files. Samples are fetched "
-            "when they are needed.");
+    op.help("Read a volume from VDB, DICOM, NRRD, NIfTI, MetaImage, MRC, VTK, TIFF, PNG, Zarr, HDF5 or raw files. "
+            "Samples are fetched when they are needed.");
     auto path = op.param<InputPath>("path", "the file, whose suffix tells the format; or a glob or folder of slices");
-    auto grid =
-        op.param<std::optional<std::string>>("grid", "which grid of a VDB file, by name or index from 0; which channel "
-                                                     "of a TIFF or Zarr image; or which dataset of an HDF5 file");
+    auto grid = op.param<std::optional<std::string>>(
+        "grid", "which grid of a VDB file, by name or index from 0; which channel "
+                "of a TIFF or Zarr image; which dataset of an HDF5 file, array of a VTK file or series of DICOM");
     auto frame =
         op.param<std::optional<std::int64_t>>("frame", "which volume of a time series, from 0; by default the first")
             .at_least(0);
-    auto series = op.param<std::optional<std::int64_t>>(
-                        "series", "which image of a TIFF file or Zarr store with several, from 0; by default the first")
-                      .at_least(0);
+    auto series =
+        op.param<std::optional<std::int64_t>>("series", "which image of a TIFF file or Zarr store with several, or "
+                                                        "which DICOM series, from 0; by default the first")
+            .at_least(0);
     auto level = op.param<std::int64_t>("level", "which resolution of an OME-Zarr store; 0 is the finest")
                      .at_least(0)
                      .or_default(0);
@@ -116,16 +117,15 @@ void declare_read_volume(Operator& op) {
 }
 
 void declare_write_volume(Operator& op) {
-    op.help(
-        "Write a volume as VDB, NRRD, NIfTI, MetaImage, TIFF, PNG, Zarr, HDF5 or raw samples. Dense formats cover the "
-        "bounds, and hold masks as 0 and 1, or in PNG as 0 and 255.");
+    op.help("Write a volume as VDB, NRRD, NIfTI, MetaImage, MRC, VTI, TIFF, PNG, Zarr, HDF5 or raw samples. Dense "
+            "formats cover the bounds, and hold masks as 0 and 1, or in PNG as 0 and 255.");
     auto volume = op.input<Volume>("volume", "what to write").or_vector();
     auto path = op.param<OutputPath>("path", "the file; its suffix tells the format");
-    auto compress =
-        op.param<bool>("compress", "compress the samples of a NRRD, MetaImage, TIFF or HDF5 file").or_default(false);
+    auto compress = op.param<bool>("compress", "compress the samples of a NRRD, MetaImage, VTI, TIFF or HDF5 file")
+                        .or_default(false);
     auto grid = op.param<std::optional<std::string>>(
         "grid", "its name in a VDB file; by default its own, or density, surface, vel, mask or "
-                "labels, after its kind. In HDF5 the dataset, by default data");
+                "labels, after its kind. In HDF5 the dataset, by default data, and in VTI the array");
     auto levels = op.param<std::int64_t>("levels", "how many resolutions a Zarr store gets, each half the last")
                       .at_least(1)
                       .at_most(25)

@@ -35,7 +35,7 @@ void warn_of_lost_balls(const std::vector<Ball>& balls, double voxel_size, Conte
 } // namespace
 
 void declare_points_to_sdf(Operator& op) {
-    op.help("Make the signed distance field of the union of balls round points. It holds 32 bytes for each point.");
+    op.help("Make the signed distance field of the union of balls round points. It holds all points in memory.");
     auto points = op.input<Mesh>("points", "a point cloud, or a mesh for its vertices");
     auto voxel_size =
         op.param<std::optional<double>>("voxel_size", "in world units; by default a third of the median radius")

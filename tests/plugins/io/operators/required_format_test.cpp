@@ -22,7 +22,10 @@ TEST_CASE("a format that only writes leaves reading to the next one that fits") 
     std::filesystem::rename("a.off", "a.own.off");
     const auto report = run(graph("'a': {'op': 'read_mesh', 'path': 'a.own.off'}, 'm': {'op': 'measure', 'in': 'a'}"));
     CHECK(number(report, "m.vertices") == 8);
-    check_words(faults_in(graph("'a': {'op': 'read_mesh', 'path': 'a.note'}")), {"cannot both read and write"});
+    check_words(faults_in(graph("'a': {'op': 'read_mesh', 'path': 'a.note'}")), {"this format cannot be read"});
+    check_words(
+        faults_in(graph("'a': {'op': 'noise', 'size': 2}, 'b': {'op': 'write_volume', 'in': 'a', 'path': 'a.vtk'}")),
+        {"this format cannot be written", ".vti"});
 }
 
 TEST_CASE("an unknown suffix is told those of all plugins that can do the job") {
