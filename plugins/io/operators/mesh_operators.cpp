@@ -1,3 +1,4 @@
+#include "io/operators/folder_formats.hpp"
 #include "io/operators/object_files.hpp"
 #include "io/operators/operators.hpp"
 #include "io/operators/required_format.hpp"
@@ -26,6 +27,11 @@ void declare_read_mesh(Operator& op) {
     auto grid = op.param<std::optional<std::string>>("grid", "which point grid of a VDB file, by name or index from 0");
     auto mesh = op.output<Mesh>("mesh", "its polygons, attributes and groups");
     const auto format_of = [=](const Arguments& arguments) -> const MeshFormat& {
+        if (arguments.format_of(arguments[path], &MeshFormat::can_read) == nullptr &&
+            format_to_read(arguments, arguments[path]) != nullptr)
+            throw Error("{}: this format is read only as a volume, but a mesh is needed here; read_volume reads it, "
+                        "and the graph isosurface makes a mesh of a volume. A mesh's name must end in one of {}",
+                        arguments[path].string(), arguments.suffixes_of(&MeshFormat::can_read));
         return required_format(arguments, arguments[path], &MeshFormat::can_read);
     };
     op.check([=](const Arguments& arguments) {

@@ -5,6 +5,7 @@
 #include "io/operators/required_format.hpp"
 #include "io/volume_formats/raw.hpp"
 
+#include <voxflow/mesh/mesh_format.hpp>
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/storage/many_files.hpp>
 #include <voxflow/volume/description.hpp>
@@ -68,9 +69,13 @@ void declare_read_volume(Operator& op) {
         const bool known = format != nullptr || (!arguments[size] && names_many_files(arguments[path]));
         if (known && (arguments[size] || arguments[type] || arguments[offset] != 0 || arguments[endian] != "little"))
             throw Error("{} has a header; size, type, endian and offset are for raw files", arguments[path].string());
-        if (!known && !(arguments[size] && arguments[type]))
-            throw Error("{}: give \"size\" and \"type\" to read raw samples; the formats with a header are {}",
-                        arguments[path].string(), arguments.suffixes_of(&VolumeFormat::can_read));
+        if (known || (arguments[size] && arguments[type])) return;
+        if (arguments.format_of(arguments[path], &MeshFormat::can_read) != nullptr)
+            throw Error("{} is a mesh file, but a volume is needed here; read_mesh reads it, and voxelize makes a "
+                        "volume of a mesh",
+                        arguments[path].string());
+        throw Error("{}: give \"size\" and \"type\" to read raw samples; the formats with a header are {}",
+                    arguments[path].string(), arguments.suffixes_of(&VolumeFormat::can_read));
     });
     const auto options_of = [=](const Arguments& arguments) {
         using Form = VolumeReadOptions::Form;

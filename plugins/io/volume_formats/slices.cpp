@@ -20,6 +20,16 @@ bool is_folder(const fs::path& path) {
     return fs::is_directory(path, ignored);
 }
 
+/// Returns the advice to name one of the volume files among those of a folder or glob, or nothing if there is none.
+std::string advice_on_whole_volumes(const fs::path& path, const Context& context) {
+    std::vector<std::string> files = files_named_by(path);
+    std::erase_if(files,
+                  [&](const std::string& file) { return context.format_of(file, &VolumeFormat::can_read) == nullptr; });
+    if (files.empty()) return {};
+    return fmt::format("; to read a file that holds or describes a whole volume, give its own name, such as {}",
+                       files.front());
+}
+
 std::vector<std::string> slice_files(const fs::path& path, const Context& context) {
     std::vector<std::string> files = files_named_by(path);
     std::erase_if(files, [&](const std::string& file) {
@@ -32,8 +42,9 @@ std::vector<std::string> slice_files(const fs::path& path, const Context& contex
                         "a link of such a name",
                         path.string());
     if (files.empty())
-        throw Error("{}: {} no TIFF or PNG file, nor DICOM, and only those can be stacked as slices", path.string(),
-                    is_folder(path) ? "the folder holds" : "there is no such file; as a glob it matches");
+        throw Error("{}: {} no TIFF or PNG file, nor DICOM, and only those can be stacked as slices{}", path.string(),
+                    is_folder(path) ? "the folder holds" : "there is no such file; as a glob it matches",
+                    advice_on_whole_volumes(path, context));
     return files;
 }
 

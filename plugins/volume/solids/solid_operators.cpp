@@ -91,8 +91,8 @@ void declare_thicken(Operator& op) {
         context.set(sdf, fineness.convert(context[mesh], context, [&](const MeshVoxels& voxels) {
             const MeshData& faces = context[mesh].whole();
             const double size = voxels.sampling.voxel_size.x;
-            if (faces.face_count() == 0) context.warn("the mesh is empty, and so is the volume");
-            else if (context[thickness] < thinnest_whole_layer * size)
+            if (faces.points.empty()) context.warn("the mesh is empty, and so is the volume");
+            else if (faces.face_count() > 0 && context[thickness] < thinnest_whole_layer * size)
                 context.warn(fmt::format("a thickness of {:g} is too thin for voxels of {:g}, and may have holes or be "
                                          "lost; {} would keep it whole, and so would a thickness of {:g}",
                                          context[thickness], size, voxels.keeping(context[thickness]), 2 * size));

@@ -38,5 +38,10 @@ TEST_CASE("an unknown suffix is told those of all plugins that can do the job") 
     CHECK(of_volume.find(".raw") == std::string::npos);
 }
 
+TEST_CASE("a mesh file in place of a volume is called a mesh, and the other way round") {
+    check_words(faults_in(graph("'a': {'op': 'read_volume', 'path': 'a.STL'}")), {"is a mesh file", "read_mesh"});
+    check_words(faults_in(graph("'a': {'op': 'read_mesh', 'path': 'a.nii.gz'}")), {"only as a volume", "read_volume"});
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -64,5 +64,11 @@ TEST_CASE("a stack may have more slices than a process may open files") {
     CHECK(read_file("all.raw").size() == 400);
 }
 
+TEST_CASE("a folder of raw slices is told the header that lies in it") {
+    const InScratchFolder here;
+    write_slice("s/scan.nhdr", "ab");
+    check_refusal("s", "give its own name, such as s/scan.nhdr");
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -94,5 +94,13 @@ TEST_CASE("to_sdf takes either side of a level") {
     CHECK(inside(", 'inside': 'below'") == 300);
 }
 
+TEST_CASE("thicken refuses a point cloud, and does not call it empty") {
+    const auto report =
+        attempt(graph("'cloud': {'op': 'phyllotaxis', 'count': 9}, 'facts': {'op': 'measure', 'in': 'it'}, "
+                      "'it': {'op': 'thicken', 'in': 'cloud', 'voxel_size': 1, 'thickness': 1}"));
+    check_words(report.error, {"no faces", "points_to_sdf"});
+    CHECK(warnings_of(report).empty());
+}
+
 } // namespace
 } // namespace voxflow::test
