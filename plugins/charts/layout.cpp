@@ -204,15 +204,29 @@ private:
              true});
     }
 
+    /// Writes each name above the frame. One that would run into an earlier one there goes down by whole lines.
     void draw_marks() {
+        std::vector<std::vector<Span>> lines(options_.marks.size());
         for (const auto& [name, value] : options_.marks) {
             if (!x_.shows(value)) continue;
             const double x = frame_.across(x_.position_of(value));
             drawing_.shapes.emplace_back(Lines{{{{x, frame_.top}, {x, frame_.bottom}}}, 1.25, mark_color});
             const std::string text = font_.shortened(name, label_size, options_.width / 3);
             const double half = font_.width_of(text, label_size) / 2;
-            const Point place{std::clamp(x, margin + half, options_.width - margin - half), frame_.top - 5};
-            add({{text}, place, label_size, Anchor::middle, false, mark_color});
+            const auto fitted = [&](double at) {
+                return std::clamp(at, margin + half, options_.width - margin - half);
+            };
+            // Within the frame a name stands beside its line, on the side that has more room.
+            const double beside = x < middle().x ? x + half + 4 : x - half - 4;
+            for (std::size_t line = 0; line < lines.size(); ++line) {
+                const Point place{fitted(line == 0 ? x : beside), frame_.top - 5 + double(line) * legend_line};
+                const Span room{place.x - half - 2, place.x + half + 2};
+                const auto meets = [&](Span other) { return other.low < room.high && room.low < other.high; };
+                if (std::ranges::any_of(lines[line], meets)) continue;
+                lines[line].push_back(room);
+                add({{text}, place, label_size, Anchor::middle, false, mark_color});
+                break;
+            }
         }
     }
 

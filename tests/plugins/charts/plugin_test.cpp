@@ -51,5 +51,16 @@ TEST_CASE("parameters that do not fit are refused before the run") {
     check_words(faults_in(plot_of_parts("'x': 'label', 'y': 'voxels', 'marks': {'a': 'b'}")), {"mark", "number"});
 }
 
+TEST_CASE("the names of marks that lie close together stand on different lines") {
+    const InScratchFolder here;
+    run(plot_of_parts("'x': 'label', 'y': 'voxels', 'path': 'a.svg', 'marks': {'mean': 2, 'median': 2, 'far': 900}"));
+    const std::string svg = read_file("a.svg");
+    const auto height_of = [&](const std::string& name) {
+        return std::stod(svg.substr(svg.rfind(" y=", svg.find(">" + name + "<")) + 4));
+    };
+    CHECK(height_of("median") > height_of("mean") + 12);
+    CHECK(height_of("far") == height_of("mean"));
+}
+
 } // namespace
 } // namespace voxflow::test
