@@ -96,5 +96,6 @@ endforeach()
 # Each of these two defines a plugin, so they cannot be joined into one source.
 voxflow_outside_sources(release_1_names release_1/sdk/names.cpp)
 voxflow_outside_sources(release_1_grids release_1/sdk/grids.cpp)
+voxflow_outside_sources(release_2_sdk release_2/sdk/*.cpp)
 
 add_subdirectory(fuzz)
