@@ -171,6 +171,9 @@ ExitStatus run_command(const CommandLine& line, const loader::Catalog& catalog, 
                 throw Error("{} names the pipeline file itself", option);
         if (line.summary && line.run.report && core::resolved(*line.summary) == core::resolved(*line.run.report))
             throw Error("--summary and --report name the same file");
+        if (line.summary && line.summary->has_extension() && !has_suffix(*line.summary, ".csv") &&
+            !has_suffix(*line.summary, ".txt"))
+            throw Error("--summary writes CSV, which any spreadsheet opens, so its name must end in .csv");
         runs = plan_runs(line, graph::LoadOptions::Purpose::run);
         if (line.each || !line.own_outputs().empty()) refuse_clashes(runs, line, source, catalog);
         reporter.emplace(line, console);

@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(example LANGUAGES CXX)
 
-find_package(voxflow 1.0 REQUIRED)
+find_package(voxflow 1.1 REQUIRED)
 voxflow_add_plugin(example plugin.cpp slope.cpp heal.cpp twist.cpp fog.cpp)
 
 enable_testing()

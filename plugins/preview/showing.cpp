@@ -1,6 +1,7 @@
 #include "preview/showing.hpp"
 
 #include "preview/page/page.hpp"
+#include "preview/scene/stack.hpp"
 #include "preview/snapshot/png_writer.hpp"
 #include "preview/snapshot/render.hpp"
 #include "preview/snapshot/snapshot.hpp"
@@ -62,6 +63,18 @@ auto at_parameter(Operator& op) {
 auto names_parameter(Operator& op) {
     return op.param<std::optional<std::vector<std::string>>>(
         "names", "what to call each mesh and volume; by default the names of their nodes");
+}
+
+/// Tells whether a sparse volume is known to have one value on all three slices through a voxel, but not everywhere.
+bool slices_miss_content(const Volume& volume, std::optional<Index3> at) {
+    if (volume.bounds().empty() || volume.kind() == Kind::vector || volume.uniform(volume.bounds())) return false;
+    const Index3 voxel = shared_voxel(volume.bounds(), at);
+    return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+        Box slice = volume.bounds();
+        slice.min[axis] = voxel[axis];
+        slice.max[axis] = voxel[axis];
+        return volume.uniform(slice).has_value();
+    });
 }
 
 /// Draws the one or two volumes that a picture can show.
@@ -141,6 +154,9 @@ void declare_snapshot(Operator& op) {
         PngWriter png(context.create(context[path]), pixels);
         const auto write = [&](std::span<const Color> row) { png.add_row(row); };
         const SceneOptions chosen = options(context);
+        if (subjects.volumes.size() == 1 && slices_miss_content(subjects.volumes[0].volume, context[at]))
+            context.warn("the three slices miss all that the sparse volume holds; give \"at\" a voxel within a part, "
+                         "or show the volume's marching_cubes");
         if (subjects.volumes.empty())
             render(reported_scene(context, subjects.meshes, chosen), pixels, int(context[samples]), write,
                    context[captions]);

@@ -32,6 +32,7 @@ TEST_CASE("the columns of a summary all have different names") {
     write_file("a.xyz", "1 2 3\n");
     save_counter("'p': {'op': 'print', 'values': {'n': 1, 'file': 2, 'at': [3, 4, 5]}}, "
                  "'q': {'op': 'print', 'values': {'n': 6}}");
+    check_words(shell("voxflow run g.json --set part=a.xyz --summary all.xlsx").err, {"must end in .csv"});
     CHECK(shell("voxflow run g.json --set part=a.xyz --summary all.csv").status == 0);
     CHECK(read_file("all.csv") == "file,status,n,p.file,at_x,at_y,at_z,q.n,warnings,error\n,ok,1,2,3,4,5,6,,\n");
 }

@@ -37,6 +37,21 @@ TEST_CASE("shipped graphs write a picture and a page") {
                 {"wrote demo_pores/pores.png", "wrote demo_pores/pores.html"});
 }
 
+TEST_CASE("slices that miss all of a sparse volume get a warning") {
+    const InScratchFolder here;
+    const auto warnings_at = [](const std::string& voxel) {
+        return run(graph("'a': {'op': 'box', 'size': 9}, 'b': {'op': 'box', 'size': 9, 'center': 5000}, 'm': {'op': "
+                         "'merge', 'in': "
+                         "['a', 'b']}, 'v': {'op': 'voxelize', 'in': 'm', 'voxel_size': 1},"
+                         "'p': {'op': 'snapshot', 'in': 'v', 'path': 'a.png', 'size': [60, 40], 'at': " +
+                         voxel + "}"))
+            .nodes.back()
+            .warnings;
+    };
+    check_words(warnings_at("2500").at(0), {"miss all", "\"at\""});
+    CHECK(warnings_at("0").empty());
+}
+
 TEST_CASE("a picture that cannot be made is refused") {
     const InScratchFolder here;
     const auto snapshot = [](const std::string& keys) {
