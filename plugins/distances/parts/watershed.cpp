@@ -4,6 +4,7 @@
 #include "distances/parts/levels.hpp"
 
 #include <voxflow/volume/masks.hpp>
+#include <voxflow/volume/resample.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -53,7 +54,7 @@ Field depth_field(const Volume& height, const std::optional<Volume>& within) {
     std::vector<Volume> inputs{height};
     std::function<bool(const Box&)> is_tile;
     if (within) {
-        inputs.push_back(as_mask(*within));
+        inputs.push_back(*within);
         is_tile = [&](const Box& box) { return inputs[1].uniform_value(box, EdgeRule::background) == 0; };
     }
     const Volume depths = with_sample_type(height.type(), [&]<class T>(T) {
@@ -95,11 +96,20 @@ Store<Markers> markers_of(const Volume& markers, const BrickPlan& plan) {
             }};
 }
 
+/// Returns the markers or a mask at the indices of the height, since the floods know voxels only by those.
+Volume at_indices_of(const Volume& height, const Volume& other) {
+    if (other.lattice().map == height.lattice().map) return other;
+    return on_lattice(other, height.lattice(), Interpolation::nearest);
+}
+
 } // namespace
 
 Volume watershed(const Volume& height, const Volume& markers, const WatershedOptions& options) {
-    const Volume labels = markers.kind() == Kind::sdf ? as_mask(markers) : markers;
-    Field depths = depth_field(height, options.within);
+    const Volume own_labels = markers.kind() == Kind::sdf ? as_mask(markers) : markers;
+    const Volume labels = at_indices_of(height, rebounded(own_labels, own_labels.bounds(), 0));
+    std::optional<Volume> within;
+    if (options.within) within = at_indices_of(height, as_mask(*options.within));
+    Field depths = depth_field(height, within);
     const Store<Markers> starts = markers_of(labels, depths.plan());
     level_from_markers(depths, starts);
     Flood flood(depths, starts);
@@ -107,7 +117,7 @@ Volume watershed(const Volume& height, const Volume& markers, const WatershedOpt
         options.warn(options.within ? R"(no marker lies on an on voxel of "within", so all labels are 0)"
                                     : "no marker lies within the bounds of the height, so all labels are 0");
     return std::move(flood).painted(labels.type() == SampleType::bit ? SampleType::uint8 : labels.type(),
-                                    options.within.value_or(height));
+                                    within.value_or(height));
 }
 
 } // namespace voxflow::plugins::distances::parts

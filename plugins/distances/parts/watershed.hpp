@@ -20,6 +20,8 @@ struct WatershedOptions {
 ///
 /// The markers are the non-zero values of their volume, whose type the result has; a mask or an sdf has the one
 /// marker 1. No flood enters a voxel whose height is NaN. See levels.hpp and flood.hpp for the method and its papers.
+///
+/// The markers and the mask may be on any lattice. Each voxel of the height takes the nearest voxel of theirs.
 Volume watershed(const Volume& height, const Volume& markers, const WatershedOptions& options = {});
 
 } // namespace voxflow::plugins::distances::parts

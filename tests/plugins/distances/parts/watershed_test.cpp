@@ -92,5 +92,18 @@ TEST_CASE("a watershed within parts that are far apart costs what they hold, and
     check_words(warning, {"no marker", "within"});
 }
 
+TEST_CASE("markers and a mask count where they lie in the world, whatever their indices") {
+    const Box box = Box::of_size({8, 1, 1}, {3, 0, 0}), from_zero = Box::of_size(box.size());
+    const Affine moved{Affine().axes, to_vec3(box.min)};
+    const Volume height = Volume::resident(Block::filled(box, SampleType::float32, 0), Kind::scalar);
+    const Block markers = block_of(from_zero, SampleType::uint8, [](Index3 voxel) {
+        return voxel.x == 1 ? 1 : voxel.x == 6 ? 2 : 0;
+    });
+    const Block within = block_of(from_zero, SampleType::bit, [](Index3 voxel) { return voxel.x > 0 ? 1 : 0; });
+    const Volume found = watershed(height, Volume::resident(markers, Kind::labels, moved),
+                                   {Volume::resident(within, Kind::mask, moved)});
+    CHECK(Numbers(found.read(box)).values == std::vector<double>{0, 1, 1, 1, 2, 2, 2, 2});
+}
+
 } // namespace
 } // namespace voxflow::test
