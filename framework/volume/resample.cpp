@@ -4,6 +4,8 @@
 #include <voxflow/volume/resample.hpp>
 #include <voxflow/volume/vectors.hpp>
 
+#include <fmt/format.h>
+
 #include <vector>
 
 namespace voxflow {
@@ -254,6 +256,23 @@ Box bounds_on(const Affine& map, const Lattice& lattice) {
     const Vec3 first{std::ceil(image.min.x), std::ceil(image.min.y), std::ceil(image.min.z)};
     const Vec3 last{std::floor(image.max.x), std::floor(image.max.y), std::floor(image.max.z)};
     return checked_bounds(highest(last - first + Vec3::all(1), Vec3::all(1)), first);
+}
+
+std::optional<std::string> warning_if_misplaced(std::string_view name, const std::optional<Volume>& input,
+                                                const Volume& first) {
+    const Box bounds = first.bounds();
+    if (!input || bounds.empty() || input->bounds().size() != bounds.size()) return std::nullopt;
+    const Extent centres = image_of(between(input->lattice().map, first.lattice().map), to_vec3(input->bounds().min),
+                                    to_vec3(input->bounds().max));
+    double miss = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        miss = std::max(
+            {miss, std::abs(centres.min[axis] - bounds.min[axis]), std::abs(centres.max[axis] - bounds.max[axis])});
+    if (miss <= 0.5 + coincidence) return std::nullopt;
+    return fmt::format("\"{}\" has the size of the first input, but lies up to {:.3g} voxels from it, and voxels are "
+                       "paired by their places; if they belong together one for one, give both the same \"spacing\" "
+                       "and \"origin\" in read_volume",
+                       name, miss);
 }
 
 } // namespace voxflow

@@ -4,6 +4,7 @@
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/runtime/context.hpp>
 #include <voxflow/table/expressions.hpp>
+#include <voxflow/volume/resample.hpp>
 
 namespace voxflow::plugins::labels {
 namespace {
@@ -29,6 +30,8 @@ void declare_measure_labels(Operator& op) {
     op.fact("first", "the least indices of the volume, to compare the columns min_x, min_y and min_z with");
     op.fact("last", "its greatest indices");
     op.run([=](Context& context) {
+        if (const auto warning = warning_if_misplaced("values", context[values], context[labels]))
+            context.warn(*warning);
         const Measures found = measure_labels(
             context[labels], {context[values], context[zero], context[outside], context.wants(contacts)});
         context.fact("count", found.labels.row_count());

@@ -133,6 +133,8 @@ void declare_histogram(Operator& op) {
     op.fact("p10", "the same for a tenth of the voxels");
     op.fact("p90", "the same for nine tenths");
     op.run([=](Context& context) {
+        if (const auto warning = warning_if_misplaced("within", context[within], context[volume]))
+            context.warn(*warning);
         std::optional<Volume> mask = context[within];
         if (mask) mask = on_lattice(as_mask(*mask), context[volume].lattice());
         const HistogramOptions options{.bins = context.wants(table) ? std::size_t(context[bins]) : 0,

@@ -7,6 +7,7 @@
 
 #include <voxflow/loader/plugin.hpp>
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/resample.hpp>
 
 namespace voxflow::plugins::scans {
 namespace {
@@ -50,6 +51,8 @@ void declare_flatten(Operator& op) {
                       .or_default(2);
     auto result = op.output<Volume>("volume", "a scalar on the same lattice");
     op.run([=](Context& context) {
+        if (const auto warning = warning_if_misplaced("within", context[within], context[volume]))
+            context.warn(*warning);
         const FlattenOptions options{.degree = int(context[degree]),
                                      .within = context[within],
                                      .warn = [&](std::string message) { context.warn(std::move(message)); }};
@@ -67,6 +70,8 @@ void declare_profile(Operator& op) {
     auto table =
         op.output<Table>("table", "index, position (the distance from the first), voxels and mean of each slice");
     op.run([=](Context& context) {
+        if (const auto warning = warning_if_misplaced("within", context[within], context[volume]))
+            context.warn(*warning);
         context.set(table, profile(context[volume], context[within], context[axis][0] - 'x'));
     });
 }

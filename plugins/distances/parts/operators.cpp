@@ -6,6 +6,7 @@
 
 #include <voxflow/mesh/mesh.hpp>
 #include <voxflow/runtime/context.hpp>
+#include <voxflow/volume/resample.hpp>
 
 namespace voxflow::plugins::distances::parts {
 namespace {
@@ -41,6 +42,10 @@ void declare_watershed(Operator& op) {
     auto labels =
         op.output<Volume>("labels", "the marker that reaches each voxel over the lowest pass; 0 if none does");
     op.run([=](Context& context) {
+        if (const auto warning = warning_if_misplaced("markers", context[markers], context[height]))
+            context.warn(*warning);
+        if (const auto warning = warning_if_misplaced("within", context[within], context[height]))
+            context.warn(*warning);
         const auto warn = [&](std::string message) { context.warn(std::move(message)); };
         context.set(labels, watershed(context[height], context[markers], {context[within], warn}));
     });

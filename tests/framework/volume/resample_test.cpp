@@ -44,5 +44,20 @@ TEST_CASE("a turned lattice is resampled as an upright one is, where centres tie
     }
 }
 
+TEST_CASE("an input of the same size that lies elsewhere gets a warning") {
+    const auto ones = [](const Box& box, const Affine& map) {
+        return Volume::resident(Block::filled(box, SampleType::uint8, 1), Kind::scalar, map);
+    };
+    const Box box = Box::of_size({9, 5, 1});
+    const Volume first = ones(box, {});
+    const auto warning = [&](const Volume& input) { return warning_if_misplaced("values", input, first).value_or(""); };
+    check_words(warning(ones(box, Affine::scaled(Vec3::all(2)))), {"values", "8 voxels", "spacing"});
+    CHECK(warning(ones(box, Affine::scaled({1, 1, 7}))).empty());
+    CHECK(warning(ones(box, {Affine::scaled({-1, 1, 1}).axes, {8, 0, 0}})).empty());
+    CHECK(warning(ones(Box::of_size(box.size(), {3, 0, 0}), {Affine().axes, {-3, 0, 0}})).empty());
+    CHECK(warning(ones(Box::of_size({4, 5, 1}), Affine::scaled(Vec3::all(2)))).empty());
+    CHECK(!warning_if_misplaced("values", std::nullopt, first));
+}
+
 } // namespace
 } // namespace voxflow::test

@@ -18,4 +18,9 @@ Volume on_lattice(const Volume& volume, const Lattice& lattice, Interpolation me
 /// Returns the voxels of `map` whose centres may lie within a lattice. Throws if they are past the limits of a lattice.
 Box bounds_on(const Affine& map, const Lattice& lattice);
 
+/// Returns a warning if a further input of an operator has the size of the first, but lies elsewhere. Most often one of
+/// their files has then lost its spacing or its origin, and `on_lattice` would pair the wrong voxels.
+std::optional<std::string> warning_if_misplaced(std::string_view name, const std::optional<Volume>& input,
+                                                const Volume& first);
+
 } // namespace voxflow
