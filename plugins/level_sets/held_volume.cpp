@@ -45,4 +45,16 @@ HeldVolume::HeldVolume(const Volume& volume)
                       ? readers_of<openvdb::FloatGrid>(volume)
                       : readers_of<openvdb::DoubleGrid>(volume)) {}
 
+HeldVolume::HeldVolume(const Volume& volume, double beyond) : HeldVolume(volume) {
+    if (volume.background() == beyond) return;
+    new_reader_ = [new_reader = std::move(new_reader_), bounds = bounds_, beyond]() -> CornerReader {
+        return [read = new_reader(), bounds, beyond](Index3 first, Corners& corners) {
+            read(first, corners);
+            for (int corner = 0; corner < 8; ++corner)
+                if (!bounds.contains(first + Index3{corner >> 2, corner >> 1 & 1, corner & 1}))
+                    corners[std::size_t(corner)] = beyond;
+        };
+    };
+}
+
 } // namespace voxflow::plugins::level_sets

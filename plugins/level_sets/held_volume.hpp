@@ -14,6 +14,9 @@ public:
 
     /// Reads the whole volume, which must not be of vectors. Throws if it does not fit the memory limit.
     explicit HeldVolume(const Volume& volume);
+    /// Does the same, but has the value `beyond` outside the bounds. The grid keeps the volume's own background, since
+    /// another would take leaves all along the bounds.
+    HeldVolume(const Volume& volume, double beyond);
 
     /// A place lies between the voxel `first` and the next ones, which have these shares in its value.
     struct Place {

@@ -19,9 +19,7 @@ double largest_part(Vec3 vector) { return std::max({std::abs(vector.x), std::abs
 /// Applies a map to a direction.
 Vec3 turned(const Affine& map, Vec3 way) { return map.axes[0] * way.x + map.axes[1] * way.y + map.axes[2] * way.z; }
 
-HeldVolume held_component(const Volume& velocity, int axis) {
-    return HeldVolume(rebounded(velocity.component(axis), velocity.bounds(), 0));
-}
+HeldVolume held_component(const Volume& velocity, int axis) { return HeldVolume(velocity.component(axis), 0); }
 
 } // namespace
 

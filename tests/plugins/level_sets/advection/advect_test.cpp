@@ -134,5 +134,18 @@ TEST_CASE("a velocity that is not finite, and an endless time, are refused") {
     check_words(error_of([&] { advect(sdf, whirl(), {1e9}); }), {"steps", "shorter time"});
 }
 
+TEST_CASE("a wind that is the background of a sparse velocity costs nothing, and ends at the bounds") {
+    const Box bounds{Index3::all(-21), Index3::all(1'000'021)};
+    const auto all = [&](double value) {
+        return Volume::recipe({bounds}, Kind::scalar, SampleType::float32,
+                              [=](const Box& box) { return Block::filled(box, SampleType::float32, value); },
+                              {.background = value, .uniform = [=](const Box&) { return std::optional(value); }});
+    };
+    const Volume breeze = Volume::of_components({all(4), all(0), all(0)});
+    CHECK(largest_error(advect(sampled(lattice_round(8, {}), ball(6)), breeze, {}).volume, ball(6, {4, 0, 0})) < 0.15);
+    const Volume beyond = sampled(lattice_round(8, {}), ball(6)).placed({Affine().axes, {-50, 0, 0}}, Space::none);
+    check_words(advect(beyond, breeze, {}).warning, {"nothing has moved"});
+}
+
 } // namespace
 } // namespace voxflow::test
