@@ -97,6 +97,7 @@ void use_vectors(const Volume& volume, const Lattice& lattice) {
     gives<Volume>(placed_component(volume, 0));
     gives<Volume>(resample_components(volume, lattice, [](const Volume& one, const Lattice&) { return one; }));
     gives<Volume>(at_centres(volume));
+    gives<std::optional<string>>(warning_if_misplaced("within", volume, volume));
     gives<Volume>(turned_vectors(volume, std::array<Vec3, 3>{}));
     gives<Volume>(magnitude(volume));
     const VectorRecipe make = [](const Box&) { return std::array<SparseBlock, 3>(); };
