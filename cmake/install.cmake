@@ -34,7 +34,7 @@ if(TARGET voxflow_python)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-numpy)
 endif()
 # These are needed to build a plugin, and to use several machines.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, cmake, libfmt-dev, libopenvdb-dev, libblosc-dev, libtbb-dev, \
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, cmake, make, libfmt-dev, libopenvdb-dev, libblosc-dev, libtbb-dev, \
 libboost-iostreams-dev, libboost-system-dev, zlib1g-dev, openmpi-bin")
 set(CPACK_STRIP_FILES ON)
 include(CPack)
