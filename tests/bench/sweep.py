@@ -166,7 +166,9 @@ def row(name: str, readers: dict[int, dict[str, Node]], outputs: dict[str, list[
         for output in outputs[node["op"]]:
             if output["type"] in WRITERS:
                 writer, suffix = WRITERS[output["type"]]
-                nodes[f"write_{output['name']}"] = op(writer, f"it.{output['name']}", path=f"out/{output['name']}.{suffix}")
+                nodes[f"write_{output['name']}"] = op(
+                    writer, f"it.{output['name']}", path=f"out/{output['name']}.{suffix}"
+                )
         result = voxflow(nodes, {}, "--no-sync", *options, launcher=launcher)
         checksums.add((scale, checksum_of_outputs()))
         return result
@@ -189,7 +191,9 @@ def main(work: Path, names: list[str]) -> None:
     with tempfile.TemporaryDirectory(dir=work) as folder:
         os.chdir(folder)
         readers = {scale: made_inputs(scale) for scale in (1, 10)}
-        print(f"| operator | time | of a tenth's | peak | under {LIMIT} | two ranks | same bytes |\n" + "|---" * 7 + "|")
+        print(
+            f"| operator | time | of a tenth's | peak | under {LIMIT} | two ranks | same bytes |\n" + "|---" * 7 + "|"
+        )
         for name in names or rows(1):
             print("| " + " | ".join(row(name, readers, outputs)) + " |", flush=True)
 
