@@ -67,6 +67,8 @@ class DocsTest(unittest.TestCase):
                 Path(folder, "inputs.json").write_text(json.dumps({"voxflow": 1, "nodes": INPUTS}))
                 for words in ["run", "inputs.json"], shlex.split(command, comments=True):
                     done = subprocess.run([RUNNER, *words], text=True, capture_output=True, cwd=folder)
+                    if "voxflow was built without it" in done.stderr:
+                        self.skipTest("an optional format is left out")
                     self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_links_lead_somewhere(self) -> None:
