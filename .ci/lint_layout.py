@@ -23,8 +23,11 @@ FENCES = {
     "muParser": ("framework/core/postfix.cpp",),
 }
 
-# The tree of tests/release_1 has this hash in git. It records what a release accepted, so it never changes.
-RELEASE_1_TREE = "6ff208491e01d6a56072f46cfd2954aeb59f6874"
+# These folders have these hashes in git. Each records what a release accepted, so it never changes.
+RELEASE_TREES = {
+    "tests/release_1": "6ff208491e01d6a56072f46cfd2954aeb59f6874",
+    "tests/release_2": "713109816081463547e11c8248c0a9b10601b6e9",
+}
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 # This finds a namespace that is opened at the start of a line, unless it holds just one forward declaration.
@@ -107,9 +110,9 @@ def tree_faults() -> Faults:
     for folder, count in sorted(Counter(path.parent for path in files).items()):
         if count > MOST_FILES and not folder.is_relative_to("tests/release_1"):
             yield f"{folder}: holds {count} files, which is more than {MOST_FILES}; give it folders by job"
-    committed = git("rev-parse", "HEAD:tests/release_1").strip()
-    if committed != RELEASE_1_TREE or git("status", "--porcelain", "tests/release_1"):
-        yield "tests/release_1: has been changed; if one of its tests fails, mend the product"
+    for record, tree in RELEASE_TREES.items():
+        if git("rev-parse", f"HEAD:{record}").strip() != tree or git("status", "--porcelain", record):
+            yield f"{record}: has been changed; if one of its tests fails, mend the product"
 
 
 if __name__ == "__main__":
